@@ -1,0 +1,176 @@
+//! What grading found: the shape of `results.json`, from which every report is rendered.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Points;
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    /// The problem, the machine or `judge` failed.
+    Je,
+    Missing,
+    Review,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Ac => "accepted",
+            Self::Wa => "wrong answer",
+            Self::Tle => "time limit exceeded",
+            Self::Mle => "memory limit exceeded",
+            Self::Ole => "output limit exceeded",
+            Self::Re => "run-time error",
+            Self::Ce => "compile error",
+            Self::Je => "judge error",
+            Self::Missing => "nothing handed in",
+            Self::Review => "a person must look",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    /// Whether the submission is at fault.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Wa | Self::Tle | Self::Mle | Self::Ole | Self::Re | Self::Ce)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub schema: u32,
+    /// The protection in force: `namespaces+landlock`, `namespaces`, `landlock` or `none`.
+    #[serde(default)]
+    pub sandbox: String,
+    #[serde(default)]
+    pub problems: Vec<ProblemInfo>,
+    pub results: Vec<Graded>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProblemInfo {
+    pub problem: String,
+    pub name: String,
+    /// The id of the test set. For staff only: it names the folder of the hidden tests.
+    pub set: String,
+    pub max_score: Points,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+}
+
+/// One student's result on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Graded {
+    pub student: String,
+    pub problem: String,
+    pub verdict: Verdict,
+    /// `None` for JE, MISSING and REVIEW.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// Equal for identical sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_hash: Option<String>,
+    /// The compiler's first messages for CE; the cause for JE and REVIEW.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// What was mended before the submission could be built.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repairs: Vec<String>,
+    #[serde(default)]
+    pub groups: Vec<GroupResult>,
+    pub tests: Vec<TestResult>,
+    /// A small failing input, found without the secret or the hidden tests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<Example>,
+}
+
+impl Graded {
+    /// A result with no score and no tests yet.
+    pub fn new(student: &str, problem: &str, verdict: Verdict, max_score: Points) -> Self {
+        Self {
+            student: student.into(),
+            problem: problem.into(),
+            verdict,
+            score: None,
+            max_score,
+            language: None,
+            source_hash: None,
+            message: None,
+            repairs: Vec::new(),
+            groups: Vec::new(),
+            tests: Vec::new(),
+            example: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub max_score: Points,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub group: String,
+    pub hidden: bool,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// Why it failed, in `judge`'s own words. Never quotes the test or the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Everything that quotes the test or the output. Only failures have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// Short, printable excerpts that explain a failure. An empty field does not apply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    /// The first difference, the exception, or the checker's message.
+    pub message: String,
+    /// A usual slip that explains it, such as a prompt printed before the answer.
+    pub hint: String,
+    pub input: String,
+    pub answer: String,
+    pub output: String,
+    pub stderr: String,
+    /// Lines that start with `-` (answer), `+` (output) or a space (both).
+    pub diff: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub verdict: Verdict,
+    pub input: String,
+    pub answer: String,
+    pub output: String,
+    /// The first difference, or why the run failed.
+    pub message: String,
+}

@@ -1,0 +1,78 @@
+//! Content names and cache keys.
+
+use std::fmt;
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Hash(pub [u8; 32]);
+
+impl Hash {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+
+    pub fn of_file(path: &Path) -> Result<Self> {
+        let mut hasher = blake3::Hasher::new();
+        File::open(path)
+            .and_then(|file| hasher.update_reader(file).map(drop))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self(hasher.finalize().into()))
+    }
+
+    /// 128 bits in hex: a file name that cannot be guessed or made to collide by chance.
+    pub fn short(&self) -> String {
+        self.to_string()[..32].into()
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&blake3::Hash::from(self.0).to_hex())
+    }
+}
+
+impl Serialize for Hash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Hash {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let hash = blake3::Hash::from_hex(String::deserialize(deserializer)?);
+        Ok(Self(hash.map_err(de::Error::custom)?.into()))
+    }
+}
+
+/// A hash of several fields. Each is length-prefixed, so that none can run into the next.
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new(purpose: &str) -> Self {
+        Self(blake3::Hasher::new()).bytes(purpose)
+    }
+
+    pub fn bytes(mut self, field: impl AsRef<[u8]>) -> Self {
+        let field = field.as_ref();
+        self.0.update(&(field.len() as u64).to_le_bytes()).update(field);
+        self
+    }
+
+    pub fn hash(self, field: Hash) -> Self {
+        self.bytes(field.0)
+    }
+
+    /// Adds settings by their `Debug` form, which may change between releases: for caches only.
+    pub fn settings(self, field: &impl fmt::Debug) -> Self {
+        self.bytes(format!("{field:?}"))
+    }
+
+    pub fn finish(self) -> Hash {
+        Hash(self.0.finalize().into())
+    }
+}
