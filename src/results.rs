@@ -62,7 +62,63 @@ pub struct Results {
     pub sandbox: String,
     #[serde(default)]
     pub problems: Vec<ProblemInfo>,
+    /// Set when these results are one share of a class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub results: Vec<Graded>,
+}
+
+impl Results {
+    pub fn new(sandbox: &str, problems: Vec<ProblemInfo>, results: Vec<Graded>) -> Self {
+        Self { schema: SCHEMA, sandbox: sandbox.into(), problems, shard: None, results }
+    }
+
+    pub fn problem(&self, problem: &str) -> Option<&ProblemInfo> {
+        self.problems.iter().find(|info| info.problem == problem)
+    }
+
+    /// Each student's results, which are stored side by side.
+    pub fn students(&self) -> impl Iterator<Item = &[Graded]> {
+        self.results.chunk_by(|a, b| a.student == b.student)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub index: usize,
+    pub count: usize,
+    /// A hash of who handed in what, equal in all shards of one class.
+    pub class: String,
+    /// How many results all the shards hold together.
+    pub total: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lms {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+}
+
+/// Who a student is to the LMS that their work came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub lms: Lms,
+    /// Canvas's user id, Moodle's participant number, Blackboard's username or Brightspace's user id.
+    pub id: String,
+    /// As the download spells it. Names are not unique.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// `2027-01-15 23:58`, in the LMS's time zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submitted: Option<String>,
+    /// How a file's name must start for the LMS to take it as feedback for this student.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub feedback_prefix: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +141,8 @@ pub struct Graded {
     /// `None` for JE, MISSING and REVIEW.
     pub score: Option<Points>,
     pub max_score: Points,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// Equal for identical sources.
@@ -113,6 +171,7 @@ impl Graded {
             verdict,
             score: None,
             max_score,
+            origin: None,
             language: None,
             source_hash: None,
             message: None,
@@ -120,6 +179,46 @@ impl Graded {
             groups: Vec::new(),
             tests: Vec::new(),
             example: None,
+        }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.late)
+    }
+
+    pub fn first_failure(&self) -> Option<&TestResult> {
+        self.tests.iter().find(|test| test.verdict.is_failure())
+    }
+
+    pub fn passed(&self) -> usize {
+        self.tests.iter().filter(|test| test.verdict == Verdict::Ac).count()
+    }
+}
+
+/// One student's sum over several problems.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Total {
+    /// `None` when nothing was handed in, or when a JE or a REVIEW leaves the sum unknown.
+    pub score: Option<Points>,
+    pub max_score: Points,
+}
+
+impl Total {
+    pub fn of(results: &[Graded]) -> Self {
+        let unknown = results.iter().any(|graded| graded.score.is_none() && graded.verdict != Verdict::Missing);
+        let scores = results.iter().filter_map(|graded| graded.score).map(|score| score.0);
+        Self {
+            score: scores.reduce(|a, b| a + b).filter(|_| !unknown).map(Points::new),
+            max_score: Points::new(results.iter().map(|graded| graded.max_score.0).sum()),
+        }
+    }
+}
+
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.score {
+            Some(score) => f.pad(&format!("{score}/{}", self.max_score)),
+            None => f.pad("-"),
         }
     }
 }

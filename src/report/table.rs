@@ -1,0 +1,47 @@
+//! Columns of text for a terminal.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::safe;
+
+#[derive(Default)]
+pub struct Cell {
+    text: String,
+    style: Style,
+    right: bool,
+}
+
+impl Cell {
+    pub fn left(text: impl ToString) -> Self {
+        Self { text: safe::line(&text.to_string()), ..Self::default() }
+    }
+
+    pub fn right(text: impl ToString) -> Self {
+        Self { right: true, ..Self::left(text) }
+    }
+
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+}
+
+pub fn render(rows: &[Vec<Cell>]) -> String {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &Cell| cell.text.width()).max();
+    let widths: Vec<usize> = (0..columns).filter_map(width).collect();
+    let mut out = String::new();
+    for row in rows {
+        for (Cell { text, style, right }, &width) in row.iter().zip(&widths).filter(|(_, width)| **width > 0) {
+            let gap = width - text.width();
+            let (before, after) = if *right { (gap, 2) } else { (0, gap + 2) };
+            let style = if text.is_empty() { Style::new() } else { *style };
+            let _ = write!(out, "{:before$}{style}{text}{style:#}{:after$}", "", "");
+        }
+        out.truncate(out.trim_end_matches(' ').len());
+        out.push('\n');
+    }
+    out
+}
