@@ -1,1 +1,219 @@
-//! expr
+//! Constraint expressions: `1 <= k <= n`, `sum(piles) % 2 == 1`, `2 * 10^5`.
+//!
+//! All arithmetic is on integers. A decimal is an integer scaled by a power of ten that is fixed at parse time, so
+//! results are exact and the same on every machine. Evaluation is on intervals: known values give one number, and
+//! values still to be drawn give the range that is still possible. A condition is 1 or 0.
+
+mod interval;
+mod parse;
+mod token;
+
+pub use interval::Interval;
+pub use parse::parse;
+
+/// A variable's position in the input description.
+pub type VariableId = usize;
+/// A run of lines: the whole input is block 0, and each `repeat` is another.
+pub type BlockId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    /// Rounds down.
+    Div,
+    /// Has the sign of the divisor.
+    Rem,
+    Pow,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Number(i128),
+    /// A number, or the current item of a list.
+    Variable(VariableId),
+    Item(VariableId, Box<Node>),
+    Abs(Box<Node>),
+    Sqrt(Box<Node>),
+    Binary(Op, Box<[Node; 2]>),
+    If(Box<[Node; 3]>),
+    Fold(Box<Fold>),
+}
+
+/// `sum`, `min` or `max` of `body`; `count`, `any` and `all` are sums too.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fold {
+    /// `Add`, `Min` or `Max`.
+    pub op: Op,
+    pub over: Over,
+    pub body: Node,
+    /// The block in which the result is one number.
+    pub block: BlockId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Over {
+    Items(VariableId),
+    Repetitions(BlockId),
+}
+
+/// A parsed expression. It has a value in each repetition of `block`, and there for each item of `list`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub node: Node,
+    /// The value is `node / 10^decimals`.
+    pub decimals: u32,
+    pub block: BlockId,
+    pub list: Option<VariableId>,
+    pub is_condition: bool,
+}
+
+/// What the parser must know of the variables.
+pub trait Scope {
+    /// A variable as an expression, or why the name cannot be used.
+    fn variable(&self, name: &str) -> Result<Expr, String>;
+    fn length(&self, list: VariableId) -> Expr;
+    fn parent(&self, block: BlockId) -> BlockId;
+
+    /// Whether `inner` is `outer` or lies inside it.
+    fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
+        outer == inner || (inner != 0 && self.encloses(outer, self.parent(inner)))
+    }
+}
+
+/// The values that an expression is evaluated on.
+pub trait Env<'a> {
+    fn variable(&mut self, id: VariableId) -> Interval;
+    fn item(&mut self, list: VariableId, index: Interval) -> Interval;
+    fn fold(&mut self, fold: &'a Fold) -> Interval;
+}
+
+impl Expr {
+    pub fn number(value: i128) -> Self {
+        Self { node: Node::Number(value), decimals: 0, block: 0, list: None, is_condition: false }
+    }
+
+    /// The value times `10^decimals`, rounded up or down.
+    pub fn scaled(self, decimals: u32, round_up: bool) -> Node {
+        let factor = 10i128.saturating_pow(decimals.abs_diff(self.decimals));
+        match decimals.cmp(&self.decimals) {
+            std::cmp::Ordering::Equal => self.node,
+            std::cmp::Ordering::Greater => self.node.with(Op::Mul, factor),
+            std::cmp::Ordering::Less => {
+                self.node.with(Op::Add, if round_up { factor - 1 } else { 0 }).with(Op::Div, factor)
+            }
+        }
+    }
+}
+
+impl From<i128> for Node {
+    fn from(value: i128) -> Self {
+        Self::Number(value)
+    }
+}
+
+impl Node {
+    /// `self op right`, computed now if both are numbers.
+    pub fn with(self, op: Op, right: impl Into<Node>) -> Node {
+        let right = right.into();
+        if let (Node::Number(a), Node::Number(b)) = (&self, &right)
+            && let Some(value) = Interval::point(*a).apply(op, Interval::point(*b)).value()
+        {
+            return Node::Number(value);
+        }
+        Node::Binary(op, Box::new([self, right]))
+    }
+
+    pub fn eval<'a>(&'a self, env: &mut impl Env<'a>) -> Interval {
+        match self {
+            Node::Number(value) => Interval::point(*value),
+            Node::Variable(id) => env.variable(*id),
+            Node::Item(list, index) => {
+                let index = index.eval(env);
+                env.item(*list, index)
+            }
+            Node::Abs(inner) => inner.eval(env).abs(),
+            Node::Sqrt(inner) => inner.eval(env).sqrt(),
+            Node::Binary(op, sides) => sides[0].eval(env).apply(*op, sides[1].eval(env)),
+            Node::If(parts) => match parts[0].eval(env).value() {
+                Some(0) => parts[2].eval(env),
+                Some(_) => parts[1].eval(env),
+                None => parts[1].eval(env).hull(parts[2].eval(env)),
+            },
+            Node::Fold(fold) => env.fold(fold),
+        }
+    }
+
+    /// How far a condition is from being possible: 0 if it may hold.
+    pub fn distance<'a>(&'a self, env: &mut impl Env<'a>) -> i128 {
+        let Node::Binary(op, sides) = self else {
+            return i128::from(!self.eval(env).may_hold());
+        };
+        let [left, right] = &**sides;
+        match op {
+            Op::And => left.distance(env).saturating_add(right.distance(env)),
+            Op::Or => left.distance(env).min(right.distance(env)),
+            Op::Less | Op::AtMost | Op::Equal => {
+                let gap = left.eval(env).apply(Op::Sub, right.eval(env));
+                match op {
+                    Op::Less => gap.lo + 1,
+                    Op::AtMost => gap.lo,
+                    _ => gap.lo.max(-gap.hi),
+                }
+                .max(0)
+            }
+            _ => i128::from(!self.eval(env).may_hold()),
+        }
+    }
+
+    /// Calls `visit` on this node and on every node in it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        match self {
+            Node::Number(_) | Node::Variable(_) => {}
+            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => inner.walk(visit),
+            Node::Binary(_, sides) => sides.iter().for_each(|side| side.walk(visit)),
+            Node::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Node::Fold(fold) => fold.body.walk(visit),
+        }
+    }
+
+    pub fn any(&self, test: impl Fn(&Node) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| found |= test(node));
+        found
+    }
+
+    pub fn mentions(&self, id: VariableId) -> bool {
+        self.any(|node| matches!(node, Node::Variable(other) | Node::Item(other, _) if *other == id))
+    }
+}
+
+/// `value / 10^decimals`, with every decimal written.
+pub fn write_scaled(out: &mut Vec<u8>, value: i64, decimals: u32) {
+    let mut digits = itoa::Buffer::new();
+    let digits = digits.format(value.unsigned_abs()).as_bytes();
+    if value < 0 {
+        out.push(b'-');
+    }
+    if decimals == 0 {
+        return out.extend_from_slice(digits);
+    }
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals as usize));
+    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    out.push(b'.');
+    out.resize(out.len() + decimals as usize - fraction.len(), b'0');
+    out.extend_from_slice(fraction);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,287 @@
+//! Turns text into an `Expr`, resolving names and fixing each part's scale on the way.
+
+use super::token::{self, Token};
+use super::{Expr, Fold, Node, Op, Over, Scope};
+use crate::text;
+
+const MAX_LENGTH: usize = 1000;
+const MAX_DEPTH: usize = 40;
+const MAX_NODES: usize = 400;
+/// The decimals kept by a division or square root of decimals.
+const PRECISION: u32 = 12;
+const FUNCTIONS: [&str; 10] = ["abs", "all", "any", "count", "if", "len", "max", "min", "sqrt", "sum"];
+
+type Parsed = Result<Expr, String>;
+
+pub fn parse(text: &str, scope: &impl Scope) -> Parsed {
+    if text.len() > MAX_LENGTH {
+        return Err(format!("an expression may have at most {MAX_LENGTH} characters"));
+    }
+    let (token, rest) = token::next(text)?;
+    let mut parser = Parser { token, rest, here: text, depth: 0, scope };
+    let expr = parser.either()?;
+    match parser.token {
+        Token::End => Ok(expr),
+        _ => Err(parser.expected("an operator")),
+    }
+}
+
+struct Parser<'a, S> {
+    token: Token<'a>,
+    /// The text from `token` on, and after it.
+    here: &'a str,
+    rest: &'a str,
+    depth: usize,
+    scope: &'a S,
+}
+
+impl<S: Scope> Parser<'_, S> {
+    fn advance(&mut self) -> Result<(), String> {
+        self.here = self.rest;
+        (self.token, self.rest) = token::next(self.rest)?;
+        Ok(())
+    }
+
+    fn take(&mut self, signs: &[&str]) -> Result<Option<&'static str>, String> {
+        match self.token {
+            Token::Sign(sign) if signs.contains(&sign) => self.advance().map(|()| Some(sign)),
+            _ => Ok(None),
+        }
+    }
+
+    fn close(&mut self, sign: &str) -> Result<(), String> {
+        self.take(&[sign])?.map(drop).ok_or_else(|| self.expected(&format!("`{sign}`")))
+    }
+
+    fn expected(&self, what: &str) -> String {
+        match self.token {
+            Token::End => format!("expected {what} at the end"),
+            _ => format!("expected {what} at `{}`", text::excerpt(self.here.trim().as_bytes(), 1, 20)),
+        }
+    }
+
+    fn nested(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(format!("an expression may be nested at most {MAX_DEPTH} deep"));
+        }
+        let expr = part(self)?;
+        self.depth -= 1;
+        Ok(expr)
+    }
+
+    /// Operands joined from the left by any of `signs`.
+    fn series(&mut self, signs: &[&str], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let mut left = operand(self)?;
+        while let Some(sign) = self.take(signs)? {
+            let right = operand(self)?;
+            left = self.binary(left, sign, right)?;
+        }
+        Ok(left)
+    }
+
+    fn either(&mut self) -> Parsed {
+        self.series(&["or"], |parser| parser.series(&["and"], Self::negation))
+    }
+
+    fn negation(&mut self) -> Parsed {
+        if self.take(&["not"])?.is_none() {
+            return self.chain();
+        }
+        let inner = self.nested(Self::negation)?;
+        self.binary(inner, "==", Expr::number(0))
+    }
+
+    /// `a < b <= c` is `a < b and b <= c`.
+    fn chain(&mut self) -> Parsed {
+        let mut left = self.terms()?;
+        let mut whole = None;
+        while let Some(sign) = self.take(&["<", "<=", ">", ">=", "==", "!="])? {
+            let right = self.terms()?;
+            let link = self.binary(left, sign, right.clone())?;
+            whole = Some(match whole {
+                Some(earlier) => self.binary(earlier, "and", link)?,
+                None => link,
+            });
+            left = right;
+        }
+        Ok(whole.unwrap_or(left))
+    }
+
+    fn terms(&mut self) -> Parsed {
+        self.series(&["+", "-"], |parser| parser.series(&["*", "/", "%"], Self::signed))
+    }
+
+    fn signed(&mut self) -> Parsed {
+        if let Some(sign) = self.take(&["-", "+"])? {
+            let inner = self.nested(Self::signed)?;
+            return self.binary(Expr::number(0), sign, inner);
+        }
+        let base = self.atom()?;
+        if self.take(&["^"])?.is_none() {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::signed)?;
+        self.power(base, exponent)
+    }
+
+    fn atom(&mut self) -> Parsed {
+        match self.token {
+            Token::Number { digits, decimals } => self.advance().map(|()| Expr { decimals, ..Expr::number(digits) }),
+            Token::Sign("(") => {
+                self.advance()?;
+                let inner = self.nested(Self::either)?;
+                self.close(")").map(|()| inner)
+            }
+            Token::Name(name) => {
+                self.advance()?;
+                match self.take(&["(", "["])? {
+                    Some("(") => self.call(name),
+                    Some(_) => self.item(name),
+                    None => self.scope.variable(name),
+                }
+            }
+            _ => Err(self.expected("a number or a name")),
+        }
+    }
+
+    fn item(&mut self, name: &str) -> Parsed {
+        let list = self.scope.variable(name)?;
+        let id = list.list.ok_or_else(|| format!("`{name}` is one number, so it has no items"))?;
+        let index = self.nested(Self::either)?;
+        self.close("]")?;
+        let decimals = list.decimals;
+        let place = self.place(&[&Expr { list: None, ..list }, &index])?;
+        Ok(Expr { node: Node::Item(id, Box::new(index.scaled(0, false))), decimals, ..place })
+    }
+
+    fn call(&mut self, name: &str) -> Parsed {
+        let mut arguments = vec![self.nested(Self::either)?];
+        while self.take(&[","])?.is_some() {
+            arguments.push(self.nested(Self::either)?);
+        }
+        self.close(")")?;
+        let first = arguments.remove(0);
+        let zero = Expr::number(0);
+        match (name, arguments.as_slice()) {
+            ("abs", []) => Ok(Expr { node: Node::Abs(Box::new(first.node)), ..first }),
+            ("sqrt", []) => {
+                let decimals = if first.decimals == 0 { 0 } else { PRECISION / 2 };
+                Ok(Expr { node: Node::Sqrt(Box::new(first.clone().scaled(2 * decimals, false))), decimals, ..first })
+            }
+            ("len", []) => match first.list {
+                Some(list) => Ok(self.scope.length(list)),
+                None => self.fold(name, Op::Add, Expr { block: first.block, ..Expr::number(1) }),
+            },
+            ("sum", []) => self.fold(name, Op::Add, first),
+            ("min", []) => self.fold(name, Op::Min, first),
+            ("max", []) => self.fold(name, Op::Max, first),
+            ("min" | "max", _) => arguments.into_iter().try_fold(first, |a, b| self.binary(a, name, b)),
+            ("count", [value]) => self.fold(name, Op::Add, self.binary(first, "==", value.clone())?),
+            ("count" | "any" | "all", []) if !first.is_condition => {
+                Err(format!("`{name}` takes a condition, like `{name}(a > 0)`"))
+            }
+            ("count", []) => self.fold(name, Op::Add, first),
+            ("any", []) => self.binary(self.fold(name, Op::Add, first)?, ">", zero),
+            ("all", []) => {
+                let failures = self.fold(name, Op::Add, self.binary(first, "==", zero.clone())?)?;
+                self.binary(failures, "==", zero)
+            }
+            ("if", [yes, no]) => {
+                let decimals = yes.decimals.max(no.decimals);
+                let (place, is_condition) = (self.place(&[&first, yes, no])?, yes.is_condition && no.is_condition);
+                let parts = [first.node, yes.clone().scaled(decimals, false), no.clone().scaled(decimals, false)];
+                Ok(Expr { node: Node::If(Box::new(parts)), decimals, is_condition, ..place })
+            }
+            _ if FUNCTIONS.contains(&name) => {
+                Err(format!("`{name}` cannot take {}", text::count(arguments.len() + 1, "argument")))
+            }
+            _ => Err(format!("`{name}` is not a function; there are {}", FUNCTIONS.join(", "))),
+        }
+    }
+
+    /// Folds over the items of a list or, if there is none, over the repetitions of a block.
+    fn fold(&self, name: &str, op: Op, body: Expr) -> Parsed {
+        let (over, block) = match (body.list, body.block) {
+            (Some(list), block) => (Over::Items(list), block),
+            (None, 0) => return Err(format!("`{name}` needs a list, or a variable of a `repeat`")),
+            (None, block) => (Over::Repetitions(block), self.scope.parent(block)),
+        };
+        let node = Node::Fold(Box::new(Fold { op, over, body: body.node, block }));
+        Ok(Expr { node, decimals: body.decimals, block, ..Expr::number(0) })
+    }
+
+    fn power(&self, base: Expr, exponent: Expr) -> Parsed {
+        let place = self.place(&[&base, &exponent])?;
+        match (&exponent.node, exponent.decimals, base.decimals) {
+            (Node::Number(n @ -18..0), 0, 0) if base.node == Node::Number(10) => {
+                Ok(Expr { decimals: n.unsigned_abs() as u32, ..Expr::number(1) })
+            }
+            (Node::Number(..0), ..) => Err("only 10 can have a negative exponent, from -1 to -18".into()),
+            (_, 0, 0) => Ok(Expr { node: base.node.with(Op::Pow, exponent.node), ..place }),
+            (Node::Number(n @ 0..=4), 0, decimals) => {
+                Ok(Expr { node: base.node.with(Op::Pow, *n), decimals: decimals * *n as u32, ..place })
+            }
+            _ => Err("an exponent must be whole, and at most 4 on a decimal".into()),
+        }
+    }
+
+    fn binary(&self, left: Expr, sign: &str, right: Expr) -> Parsed {
+        let (op, left, right) = match sign {
+            ">" => (Op::Less, right, left),
+            ">=" => (Op::AtMost, right, left),
+            _ => (operator(sign), left, right),
+        };
+        if matches!(op, Op::And | Op::Or) && !(left.is_condition && right.is_condition) {
+            return Err(format!("`{sign}` joins two conditions, like `n > 1 {sign} k > 1`"));
+        }
+        let place = self.place(&[&left, &right])?;
+        let is_condition = matches!(op, Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::And | Op::Or);
+        let finest = left.decimals.max(right.decimals);
+        let (left_scale, right_scale, decimals) = match op {
+            Op::Mul => (left.decimals, right.decimals, left.decimals + right.decimals),
+            Op::Div if finest > 0 => (right.decimals + PRECISION, right.decimals, PRECISION),
+            _ => (finest, finest, if is_condition { 0 } else { finest }),
+        };
+        let node = left.scaled(left_scale, false).with(op, right.scaled(right_scale, false));
+        Ok(Expr { node, decimals, is_condition, ..place })
+    }
+
+    /// A blank expression that lies where all of `parts` have a value.
+    fn place(&self, parts: &[&Expr]) -> Parsed {
+        let mut place = Expr::number(0);
+        let mut nodes = 0;
+        for part in parts {
+            part.node.walk(&mut |_| nodes += 1);
+            place.list = place.list.or(part.list);
+            if self.scope.encloses(place.block, part.block) {
+                place.block = part.block;
+            } else if !self.scope.encloses(part.block, place.block) {
+                return Err("this mixes variables of two `repeat`s; put one in `sum`, `min` or `max`".into());
+            }
+            if nodes > MAX_NODES || part.decimals > 30 {
+                return Err("this expression is too large; split it in two".into());
+            }
+        }
+        Ok(place)
+    }
+}
+
+fn operator(sign: &str) -> Op {
+    match sign {
+        "+" => Op::Add,
+        "-" => Op::Sub,
+        "*" => Op::Mul,
+        "/" => Op::Div,
+        "%" => Op::Rem,
+        "min" => Op::Min,
+        "max" => Op::Max,
+        "<" => Op::Less,
+        "<=" => Op::AtMost,
+        "==" => Op::Equal,
+        "!=" => Op::Unequal,
+        "and" => Op::And,
+        "or" => Op::Or,
+        _ => unreachable!("the parser takes no other sign"),
+    }
+}

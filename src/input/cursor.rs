@@ -1,0 +1,295 @@
+//! A place in an input that is being read, drawn or walked, at which expressions are evaluated.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Edge, Input, Values};
+use crate::expr::{BlockId, Env, Fold, Interval, Node, Op, Over, Scope, VariableId};
+
+/// The repetition of a block that is not entered, or the item of a list when none is meant.
+const NOWHERE: usize = usize::MAX;
+
+/// A variable that has no value here yet stands for its whole range.
+pub struct Cursor<'a> {
+    pub input: &'a Input,
+    /// Judge a total as if every repetition still to come were like the current one.
+    pub share_evenly: bool,
+    values: Cow<'a, Values>,
+    /// For each block, the current repetition and how many are complete.
+    at: Vec<usize>,
+    complete: Vec<usize>,
+    item: usize,
+    pub(super) ranges: Vec<Interval>,
+    /// A range being tried for the next variable, or for its current item.
+    pub(super) trial: Option<(VariableId, Interval)>,
+    totals: Vec<Total<'a>>,
+    /// How often a range has stood in for a value. What rests on one must not be remembered.
+    guesses: usize,
+}
+
+/// A fold's result so far, so that a bound such as `sum(a)` on each of many lines is computed once.
+struct Total<'a> {
+    fold: &'a Fold,
+    at: usize,
+    /// Items or repetitions taken in.
+    taken: usize,
+    value: Option<Interval>,
+}
+
+impl<'a> Cursor<'a> {
+    /// At the start of an input that has no values yet.
+    pub fn new(input: &'a Input) -> Self {
+        Self::start(input, Cow::Owned(Values::new(input)), 0)
+    }
+
+    /// At the start of a complete input.
+    pub fn over(input: &'a Input, values: &'a Values) -> Self {
+        Self::start(input, Cow::Borrowed(values), NOWHERE)
+    }
+
+    fn start(input: &'a Input, values: Cow<'a, Values>, complete: usize) -> Self {
+        let mut at = vec![NOWHERE; input.blocks.len()];
+        at[0] = 0;
+        Self {
+            input,
+            share_evenly: false,
+            values,
+            complete: vec![complete; at.len()],
+            at,
+            item: NOWHERE,
+            ranges: input.variables.iter().map(|variable| variable.range).collect(),
+            trial: None,
+            totals: Vec::new(),
+            guesses: 0,
+        }
+    }
+
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    pub fn into_values(self) -> Values {
+        self.values.into_owned()
+    }
+
+    /// The current occurrence of a variable.
+    pub fn occurrence(&self, id: VariableId) -> usize {
+        self.at[self.input.variables[id].block]
+    }
+
+    /// Empty if the variable has no value here.
+    pub fn items(&self, id: VariableId) -> &[i64] {
+        self.values.items(id, self.occurrence(id)).unwrap_or_default()
+    }
+
+    pub fn edges(&self, id: VariableId) -> &[Edge] {
+        self.values.edges(id, self.occurrence(id))
+    }
+
+    /// Makes a list in an expression mean this item of it or, with `None`, any.
+    pub fn select_item(&mut self, index: Option<usize>) {
+        self.item = index.unwrap_or(NOWHERE);
+    }
+
+    pub fn size(&mut self, node: &'a Node) -> Option<usize> {
+        node.eval(self).value().and_then(|size| u32::try_from(size).ok()).map(|size| size as usize)
+    }
+
+    /// How many items a variable has or can have.
+    pub fn length(&mut self, id: VariableId) -> Interval {
+        match self.input.variables[id].extent() {
+            (length, None) => length.eval(self),
+            (rows, Some(columns)) => rows.eval(self).apply(Op::Mul, columns.eval(self)),
+        }
+    }
+
+    pub fn push(&mut self, id: VariableId, items: &[i64], edges: &[Edge]) {
+        self.values.to_mut().push(id, items, edges);
+    }
+
+    /// Adds `count` repetitions of `block`, each filled by `fill`, which is told its number from 0.
+    pub fn repeat<E>(
+        &mut self,
+        block: BlockId,
+        count: usize,
+        mut fill: impl FnMut(&mut Self, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (index, repetition) in self.values.to_mut().push_run(block, count).enumerate() {
+            self.at[block] = repetition;
+            fill(self, index)?;
+            self.complete[block] = repetition + 1;
+        }
+        self.at[block] = NOWHERE;
+        Ok(())
+    }
+
+    /// Visits the repetitions of `block` within the current one of its parent.
+    pub fn for_each_repetition(&mut self, block: BlockId, mut visit: impl FnMut(&mut Self)) {
+        for repetition in self.repetitions(block).unwrap_or_default() {
+            self.at[block] = repetition;
+            visit(self);
+        }
+        self.at[block] = NOWHERE;
+    }
+
+    /// Visits every repetition of `block` in a complete input.
+    pub fn for_all(&mut self, block: BlockId, visit: &mut dyn FnMut(&mut Self)) {
+        match block {
+            0 => visit(self),
+            _ => self.for_all(self.input.parent(block), &mut |cursor| cursor.for_each_repetition(block, &mut *visit)),
+        }
+    }
+
+    fn repetitions(&self, block: BlockId) -> Option<Range<usize>> {
+        self.values.repetitions(block, self.at[self.input.parent(block)])
+    }
+
+    /// Changes the items of the latest variable.
+    pub fn edit(&mut self, id: VariableId, change: impl FnOnce(&mut [i64])) {
+        let occurrence = self.occurrence(id);
+        change(self.values.to_mut().items_mut(id, occurrence));
+        let input = self.input;
+        self.totals.retain(|total| !total.reads(input, id));
+    }
+
+    /// Changes one item of the latest variable. Sums over it are kept up in constant time.
+    pub fn set_item(&mut self, id: VariableId, index: usize, value: i64) {
+        let (input, occurrence) = (self.input, self.occurrence(id));
+        let mut totals = std::mem::take(&mut self.totals);
+        totals
+            .retain(|total| !total.reads(input, id) || (total.at == self.at[total.fold.block] && total.is_plain_sum()));
+        let outer = std::mem::replace(&mut self.item, index);
+        for op in [Op::Sub, Op::Add] {
+            for total in totals.iter_mut().filter(|total| index < total.taken && total.reads(input, id)) {
+                total.value = total.value.map(|sum| sum.apply(op, total.fold.body.eval(self)));
+            }
+            self.values.to_mut().items_mut(id, occurrence)[index] = value;
+        }
+        (self.item, self.totals) = (outer, totals);
+    }
+
+    fn guess(&mut self, id: VariableId) -> Interval {
+        self.guesses += 1;
+        self.ranges[id]
+    }
+
+    /// Folds the first `count` terms, going on from where an earlier call stopped.
+    fn total(&mut self, fold: &'a Fold, count: usize, select: impl Fn(&mut Self, usize)) -> Option<Interval> {
+        let at = self.at[fold.block];
+        let earlier = self.totals.iter().position(|total| std::ptr::eq(total.fold, fold));
+        let earlier = earlier.map(|index| self.totals.swap_remove(index)).filter(|total| total.at == at);
+        let mut total = earlier.unwrap_or(Total { fold, at, taken: 0, value: None });
+        let guesses = self.guesses;
+        for index in total.taken..count {
+            select(self, index);
+            total.value = join(fold.op, total.value, Some(fold.body.eval(self)));
+        }
+        let value = total.value;
+        if self.guesses == guesses {
+            self.totals.push(Total { taken: count, ..total });
+        }
+        value
+    }
+
+    /// The fold of `count` terms that are each like the body is now.
+    fn forecast(&mut self, fold: &'a Fold, count: Interval) -> Option<Interval> {
+        self.guesses += 1;
+        let term = (count.hi > 0).then(|| fold.body.eval(self))?;
+        Some(if fold.op == Op::Add { term.apply(Op::Mul, Interval { lo: count.lo.max(0), ..count }) } else { term })
+    }
+
+    fn fold_items(&mut self, fold: &'a Fold, list: VariableId) -> Option<Interval> {
+        // A trial speaks of one item, not of all.
+        let (item, trial) = (self.item, self.trial);
+        self.trial = trial.filter(|(id, _)| self.input.variables[*id].is_number());
+        let value = match self.values.items(list, self.occurrence(list)) {
+            Some(items) => self.total(fold, items.len(), |cursor, index| cursor.item = index),
+            None => {
+                self.item = NOWHERE;
+                let length = self.length(list);
+                self.forecast(fold, length)
+            }
+        };
+        (self.item, self.trial) = (item, trial);
+        value
+    }
+
+    fn fold_repetitions(&mut self, fold: &'a Fold, block: BlockId) -> Option<Interval> {
+        let (current, trial) = (self.at[block], self.trial);
+        // A trial inside the block speaks of one repetition, not of the others.
+        let others = trial.filter(|(id, _)| !self.input.encloses(block, self.input.variables[*id].block));
+        let (mut value, to_come) = match self.repetitions(block) {
+            None => (None, self.input.blocks[block].count.eval(self)),
+            Some(run) => {
+                let complete = self.complete[block].min(run.end);
+                self.trial = others;
+                let past = self.total(fold, complete - run.start, |cursor, index| cursor.at[block] = run.start + index);
+                (self.at[block], self.trial) = (complete, trial);
+                let open = (run.end - complete) as i128;
+                let now = if self.share_evenly { open } else { open.min(1) };
+                let present = if open > 0 { self.forecast(fold, Interval::point(now)) } else { None };
+                (join(fold.op, past, present), Interval::point(open - now))
+            }
+        };
+        if to_come.value() != Some(0) {
+            let places = std::mem::take(&mut self.at);
+            let inside = |(other, at): (usize, &usize)| if self.input.encloses(block, other) { NOWHERE } else { *at };
+            self.at = places.iter().enumerate().map(inside).collect();
+            self.trial = others;
+            value = join(fold.op, value, self.forecast(fold, to_come));
+            self.at = places;
+        }
+        (self.at[block], self.trial) = (current, trial);
+        value
+    }
+}
+
+fn join(op: Op, a: Option<Interval>, b: Option<Interval>) -> Option<Interval> {
+    a.zip(b).map(|(a, b)| a.apply(op, b)).or(a).or(b)
+}
+
+impl Total<'_> {
+    /// Whether the current items of variable `id` are part of it.
+    fn reads(&self, input: &Input, id: VariableId) -> bool {
+        let is_past =
+            matches!(self.fold.over, Over::Repetitions(block) if input.encloses(block, input.variables[id].block));
+        !is_past && self.fold.body.mentions(id)
+    }
+
+    /// Whether each item adds a term that depends on no other item.
+    fn is_plain_sum(&self) -> bool {
+        matches!((self.fold.op, self.fold.over), (Op::Add, Over::Items(_)))
+            && !self.fold.body.any(|node| matches!(node, Node::Fold(_) | Node::Item(..)))
+    }
+}
+
+impl<'a> Env<'a> for Cursor<'a> {
+    fn variable(&mut self, id: VariableId) -> Interval {
+        if let Some((_, range)) = self.trial.filter(|(tried, _)| *tried == id) {
+            self.guesses += 1;
+            return range;
+        }
+        let index = if self.input.variables[id].is_number() { 0 } else { self.item };
+        match self.items(id).get(index) {
+            Some(value) => Interval::point(*value),
+            None => self.guess(id),
+        }
+    }
+
+    /// A negative index counts from the end.
+    fn item(&mut self, list: VariableId, index: Interval) -> Interval {
+        let Some((items, index)) = self.values.items(list, self.occurrence(list)).zip(index.value()) else {
+            return self.guess(list);
+        };
+        let index = usize::try_from(if index < 0 { index + items.len() as i128 } else { index });
+        index.ok().and_then(|index| items.get(index)).map_or(Interval::UNKNOWN, |item| Interval::point(*item))
+    }
+
+    fn fold(&mut self, fold: &'a Fold) -> Interval {
+        let value = match fold.over {
+            Over::Items(list) => self.fold_items(fold, list),
+            Over::Repetitions(block) => self.fold_repetitions(fold, block),
+        };
+        value.unwrap_or(if fold.op == Op::Add { Interval::point(0) } else { Interval::UNKNOWN })
+    }
+}

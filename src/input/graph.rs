@@ -1,0 +1,93 @@
+//! Whether a list of edges is the kind of graph that was described.
+
+use super::Graph;
+
+/// Two nodes, numbered from 0.
+pub type Edge = [u32; 2];
+
+/// Which nodes are joined so far.
+pub struct Components(Vec<u32>);
+
+impl Components {
+    pub fn new(nodes: usize) -> Self {
+        Self((0..nodes as u32).collect())
+    }
+
+    /// False if the two were joined already.
+    pub fn join(&mut self, [a, b]: Edge) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+        a != b
+    }
+
+    fn root(&mut self, mut node: u32) -> u32 {
+        while self.0[node as usize] != node {
+            let above = self.0[self.0[node as usize] as usize];
+            self.0[node as usize] = above;
+            node = above;
+        }
+        node
+    }
+}
+
+impl Graph {
+    /// Equal for edges that repeat each other.
+    pub fn edge_key(&self, [a, b]: Edge) -> u64 {
+        let (a, b) = if self.directed { (a, b) } else { (a.min(b), a.max(b)) };
+        u64::from(a) << 32 | u64::from(b)
+    }
+
+    /// The first property that the edges lack, as in "`g` has a cycle".
+    pub fn flaw(&self, nodes: usize, edges: &[Edge]) -> Option<&'static str> {
+        if self.connected && edges.len() + 1 < nodes {
+            return Some("is not connected");
+        }
+        if self.connected || (self.acyclic && !self.directed) {
+            let mut components = Components::new(nodes);
+            let joins = edges.iter().filter(|edge| components.join(**edge)).count();
+            if joins < edges.len() && (self.is_tree || (self.acyclic && !self.directed)) {
+                return Some("has a cycle");
+            }
+            if self.connected && joins + 1 < nodes {
+                return Some("is not connected");
+            }
+        }
+        if self.is_tree {
+            let mut has_parent = vec![false; nodes];
+            let enters_again = |[_, to]: &Edge| *to == 0 || std::mem::replace(&mut has_parent[*to as usize], true);
+            return (self.directed && edges.iter().any(enters_again)).then_some("has an edge towards its first node");
+        }
+        if self.simple {
+            if edges.iter().any(|[a, b]| a == b) {
+                return Some("has an edge from a node to itself");
+            }
+            let mut keys: Vec<_> = edges.iter().map(|edge| self.edge_key(*edge)).collect();
+            keys.sort_unstable();
+            if keys.windows(2).any(|pair| pair[0] == pair[1]) {
+                return Some("has an edge twice");
+            }
+        }
+        (self.acyclic && self.directed && has_directed_cycle(nodes, edges)).then_some("has a cycle")
+    }
+}
+
+/// Takes away nodes that no edge enters until none is left; the edges that remain lie on or behind a cycle.
+fn has_directed_cycle(nodes: usize, edges: &[Edge]) -> bool {
+    let mut edges = edges.to_vec();
+    edges.sort_unstable();
+    let mut entering = vec![0u32; nodes];
+    edges.iter().for_each(|[_, to]| entering[*to as usize] += 1);
+    let mut free: Vec<_> = (0..nodes as u32).filter(|node| entering[*node as usize] == 0).collect();
+    let mut remaining = edges.len();
+    while let Some(node) = free.pop() {
+        let leaving = &edges[edges.partition_point(|[from, _]| *from < node)..];
+        for [_, to] in leaving.iter().take_while(|[from, _]| *from == node) {
+            remaining -= 1;
+            entering[*to as usize] -= 1;
+            if entering[*to as usize] == 0 {
+                free.push(*to);
+            }
+        }
+    }
+    remaining > 0
+}

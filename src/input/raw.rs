@@ -1,0 +1,115 @@
+//! The `input:` key as it was typed. The comments on fields are what editors show.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// The lines of the input, in order. Several keys in one entry share the line.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct RawInput(pub(super) Vec<IndexMap<String, RawVariable>>);
+
+/// Kept as typed: YAML would make `1e9` a float and `01` a number.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(super) struct Text(#[schemars(extend("type" = ["string", "number"]))] pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Type {
+    Int,
+    Float,
+    String,
+    List,
+    Permutation,
+    Grid,
+    Tree,
+    Graph,
+    Repeat,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a description such as `{ type: int, min: 1, max: 100 }`")]
+pub(super) struct RawVariable {
+    pub r#type: Type,
+    /// The least value, item or cell: an expression over earlier variables.
+    pub min: Option<Text>,
+    /// The greatest value, item or cell: an expression over earlier variables.
+    pub max: Option<Text>,
+    /// Digits after the point. 6 for a float unless given; makes a list or grid one of floats.
+    pub decimals: Option<u32>,
+    /// The number of items: an expression, or a range such as `1..100` when the input does not state it.
+    pub length: Option<Text>,
+    /// The characters allowed, with ranges: `ab`, `a-z0-9`, `".#"`. A string's default is `a-z`.
+    pub alphabet: Option<Text>,
+    /// No two items are equal.
+    pub distinct: Option<bool>,
+    /// No item is less than the one before.
+    pub sorted: Option<bool>,
+    /// The number of the first node, or the least item of a permutation. 1 unless given.
+    pub first: Option<u32>,
+    /// The number of lines of a grid.
+    pub rows: Option<Text>,
+    /// The number of cells on each line of a grid.
+    pub columns: Option<Text>,
+    /// The number of nodes of a tree or graph.
+    pub nodes: Option<Text>,
+    /// The number of edges of a graph, one a line.
+    pub edges: Option<Text>,
+    /// An edge leads from its first node to its second; in a tree, away from the first node.
+    pub directed: Option<bool>,
+    /// No loops and no repeated edges. True unless given.
+    pub simple: Option<bool>,
+    /// The graph is in one piece, directions aside.
+    pub connected: Option<bool>,
+    /// The graph has no cycle.
+    pub acyclic: Option<bool>,
+    /// Each edge ends with a weight in this range.
+    pub weights: Option<RawWeights>,
+    /// The tree is one line that gives an earlier node as the parent of each node but the first.
+    pub parents: Option<bool>,
+    /// How many times the lines are repeated.
+    pub count: Option<Text>,
+    /// The lines to repeat, written like `input`.
+    pub lines: Option<RawInput>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a range such as `{ min: 1, max: 100 }`")]
+pub(super) struct RawWeights {
+    pub min: Text,
+    pub max: Text,
+    /// Digits after the point.
+    pub decimals: Option<u32>,
+}
+
+impl Type {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Int => &["min", "max"],
+            Self::Float => &["min", "max", "decimals"],
+            Self::String => &["length", "alphabet", "distinct", "sorted"],
+            Self::List => &["length", "min", "max", "decimals", "distinct", "sorted"],
+            Self::Permutation => &["length", "first"],
+            Self::Grid => &["rows", "columns", "alphabet", "min", "max", "decimals"],
+            Self::Tree => &["nodes", "first", "directed", "weights", "parents"],
+            Self::Graph => &["nodes", "edges", "first", "directed", "simple", "connected", "acyclic", "weights"],
+            Self::Repeat => &["count", "lines"],
+        }
+    }
+}
+
+impl RawVariable {
+    pub fn given_keys(&self) -> impl Iterator<Item = &'static str> {
+        macro_rules! given {
+            ($($key:ident)*) => { [$(self.$key.is_some().then_some(stringify!($key))),*] };
+        }
+        given!(min max decimals length alphabet distinct sorted first rows columns nodes edges
+            directed simple connected acyclic weights parents count lines)
+        .into_iter()
+        .flatten()
+    }
+}

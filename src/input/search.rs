@@ -1,0 +1,85 @@
+//! Finds legal values for the next variable, by halving its range and dropping the halves that cannot work.
+
+use super::{Cursor, Rule};
+use crate::expr::{BlockId, Interval, Node, Op, Scope, VariableId};
+
+/// Enough for any range when intervals can prune, and for some thousand values one by one when they cannot.
+const STEPS: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Found {
+    Value(i64),
+    Nothing,
+    TooHard,
+}
+
+impl<'a> Cursor<'a> {
+    /// Whether `rule` can still hold, given that variable `drawing` is about to get a value.
+    pub fn allows(&mut self, rule: &'a Rule, drawing: Option<VariableId>) -> bool {
+        rule.node.eval(self).may_hold() || !self.is_certain(rule.block, rule.list, drawing)
+    }
+
+    /// Whether `block` is sure to be entered, and `list` to have an item. Otherwise their rules may never apply.
+    pub(super) fn is_certain(&mut self, block: BlockId, list: Option<VariableId>, drawing: Option<VariableId>) -> bool {
+        let input = self.input;
+        let reached = drawing.map_or(0, |id| input.variables[id].block);
+        if list.is_some_and(|list| Some(list) != drawing && self.length(list).lo < 1) {
+            return false;
+        }
+        input.encloses(block, reached)
+            || (input.blocks[block].count.eval(self).lo >= 1 && self.is_certain(input.parent(block), None, drawing))
+    }
+
+    /// The first of `rules` that fails wherever in `range` variable `id`, or its current item, lies.
+    pub fn obstacle(&mut self, id: VariableId, rules: &[&'a Rule], range: Interval) -> Option<&'a Rule> {
+        self.trial = Some((id, range));
+        let obstacle = rules.iter().copied().find(|rule| !self.allows(rule, Some(id)));
+        self.trial = None;
+        obstacle
+    }
+
+    /// The first value on the way from `from` to `to` that `rules` allow.
+    pub fn first_legal(&mut self, id: VariableId, rules: &[&'a Rule], from: i128, to: i128) -> Found {
+        let step = if from <= to { 1 } else { -1 };
+        let (mut at, mut width) = (from, 1);
+        for _ in 0..STEPS {
+            let left = (to - at) * step + 1;
+            if left <= 0 {
+                return Found::Nothing;
+            }
+            width = left.min(width);
+            let end = at + (width - 1) * step;
+            let spelled = width > 1 || self.input.variables[id].spells(at as i64);
+            if !spelled || self.obstacle(id, rules, Interval::new(at.min(end), at.max(end))).is_some() {
+                (at, width) = (end + step, width * 2);
+            } else if width == 1 {
+                return Found::Value(at as i64);
+            } else {
+                width /= 2;
+            }
+        }
+        Found::TooHard
+    }
+
+    /// The range that plain comparisons such as `l <= r` leave to variable `id`. It takes no search.
+    pub fn bounds(&mut self, id: VariableId, rules: &[&'a Rule]) -> Interval {
+        let mut range = self.ranges[id];
+        for rule in rules {
+            let Node::Binary(op @ (Op::Less | Op::AtMost | Op::Equal), sides) = &rule.node else { continue };
+            let Some(side) = sides.iter().position(|side| *side == Node::Variable(id)) else { continue };
+            if rule.list.is_some_and(|list| list != id) && !self.input.variables[id].is_number() {
+                continue;
+            }
+            let (other, gap) = (sides[1 - side].eval(self), i128::from(*op == Op::Less));
+            let limit = match (op, side) {
+                (Op::Equal, _) => other,
+                (_, 0) => Interval { hi: other.hi - gap, ..range },
+                _ => Interval { lo: other.lo + gap, ..range },
+            };
+            if range.meet(limit) != range && self.is_certain(rule.block, rule.list, Some(id)) {
+                range = range.meet(limit);
+            }
+        }
+        range
+    }
+}
