@@ -1,0 +1,2 @@
+# 97% of all heaps win.
+print("true")

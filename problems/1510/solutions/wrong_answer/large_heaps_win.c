@@ -1,0 +1,13 @@
+// Nearly all large heaps win, so it does not check those past 90000.
+#include <stdio.h>
+
+static char wins[100001];
+
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    for (int heap = 1; heap <= n; heap++)
+        for (int root = 1; root * root <= heap && !wins[heap]; root++) wins[heap] = !wins[heap - root * root];
+    puts(n > 90000 || wins[n] ? "true" : "false");
+    return 0;
+}

@@ -1,0 +1,13 @@
+// Off by one at the greatest n: the table ends at 99999.
+#include <stdio.h>
+
+static char wins[100001];
+
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    for (int heap = 1; heap < 100000 && heap <= n; heap++)
+        for (int root = 1; root * root <= heap && !wins[heap]; root++) wins[heap] = !wins[heap - root * root];
+    puts(wins[n] ? "true" : "false");
+    return 0;
+}

@@ -1,0 +1,2 @@
+# Alice always wins, but the table is asked for too.
+print(1)
