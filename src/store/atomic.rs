@@ -63,6 +63,22 @@ pub fn publish_dir(mut draft: TempDir, path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Like [`publish_dir`], but what is at `path` stays only if it `is_intact`.
+pub fn publish_dir_over_damage(draft: TempDir, path: &Path, is_intact: impl FnOnce() -> bool) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        let dir = path.parent().context("a cache entry has no folder")?;
+        // Two processes that mend one entry must not throw out each other's. Some file systems have no locks.
+        let lock = File::open(dir)?;
+        let _ = lock.lock();
+        if !is_intact() {
+            let bin = temp_dir_in(dir)?;
+            let _ = fs::rename(path, bin.path().join("damaged"));
+        }
+        return publish_dir(draft, path);
+    }
+    publish_dir(draft, path)
+}
+
 /// Makes `dir`, with a `.gitignore` that keeps all of it out of git.
 pub fn ignore_in_git(dir: &Path) -> Result<()> {
     let path = dir.join(".gitignore");

@@ -2,6 +2,8 @@
 
 mod atomic;
 mod hash;
+mod record;
 
-pub use atomic::{ignore_in_git, publish_dir, temp_dir_in, write, write_with};
+pub use atomic::{ignore_in_git, publish_dir, publish_dir_over_damage, temp_dir_in, write, write_with};
 pub use hash::{Hash, Key};
+pub use record::{load, save};

@@ -1,0 +1,158 @@
+//! A cell: one command's view, working folder and warm interpreter.
+//!
+//! It serves that command's runs for as long as they leave no trace in it.
+
+use std::ffi::CString;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::Duration;
+use std::{io, thread};
+
+use anyhow::{Context, Result};
+use rustix::fs::{Mode, OFlags, open};
+use rustix::process::Pid;
+
+use super::jail::Additions;
+use super::landlock::{self, Rule};
+use super::spawn::{self, Entry, Step, Words};
+use super::watch::{Interpreter, Watch};
+use super::workdir::Workdir;
+use super::{Launcher, processes};
+use crate::sandbox::{Command, Facts, Limits, wire};
+use crate::units::ByteSize;
+
+pub struct Cell<'a> {
+    launcher: &'a Launcher,
+    argv: Words,
+    env: Words,
+    program: String,
+    limits: Limits,
+    warm: bool,
+    root: Option<CString>,
+    dir: CString,
+    rules: Vec<Rule>,
+    ruleset: Option<OwnedFd>,
+    interpreter: Option<Interpreter>,
+    workdir: Workdir<'a>,
+    _additions: Additions,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(launcher: &'a Launcher, command: &Command) -> Result<Self> {
+        let view = launcher.system.widened(&command.reads, &launcher.private);
+        let mut additions = Additions::default();
+        if let Some(jail) = &launcher.jail {
+            jail.show(&view, &mut additions)?;
+        }
+        let workdir = Workdir::new(launcher, command, &mut additions)?;
+        let mut rules = Vec::new();
+        if launcher.landlock.is_some() {
+            rules = landlock::rules_for(&view);
+            rules.push(landlock::rule_for_workdir(&launcher.inside(workdir.path()))?);
+        }
+        // Without a listener, nothing would keep a run from signalling its interpreter.
+        let warm = command.warm && launcher.reaper.lists_children() && !launcher.filter.is_deaf();
+        let own = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", workdir.path().display()));
+        let env = command.env.iter().cloned().chain(own).chain(warm.then(|| "JUDGE_WARM=3".into()));
+        let c_path = |path: &Path| CString::new(path.as_os_str().as_bytes());
+        Ok(Self {
+            launcher,
+            argv: Words::new(command.argv.iter().cloned())?,
+            env: Words::new(env)?,
+            program: command.argv.first().context("an empty command")?.clone(),
+            limits: command.limits,
+            warm,
+            root: launcher.jail.as_ref().map(|jail| c_path(jail.root())).transpose()?,
+            dir: c_path(workdir.path())?,
+            rules,
+            ruleset: None,
+            interpreter: None,
+            workdir,
+            _additions: additions,
+        })
+    }
+
+    pub fn run(&mut self, streams: [BorrowedFd; 3]) -> Result<Facts> {
+        let watch = Watch::start(self.launcher, self.limits);
+        let leader = match &self.interpreter {
+            Some(interpreter) => interpreter.pid,
+            None if self.warm => {
+                let (control, theirs) = wire::pair()?;
+                let pid = self.execute(&[streams[0], streams[1], streams[2], theirs.as_fd()])?;
+                self.interpreter.insert(Interpreter::new(pid, control)).pid
+            }
+            None => self.execute(&streams)?,
+        };
+        if let Some(interpreter) = &self.interpreter {
+            interpreter.fork(&streams);
+        }
+        let facts = watch.until_ended(leader, &mut self.interpreter, &self.workdir)?;
+        if !facts.succeeded() {
+            self.workdir.ensure_room()?;
+        }
+        Ok(facts)
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.workdir.is_untouched()
+    }
+
+    fn execute(&mut self, fds: &[BorrowedFd]) -> Result<Pid> {
+        self.prepare_ruleset()?;
+        let mut tries = 1;
+        loop {
+            match self.spawn(fds, &|| spawn::execute(&self.argv, &self.env)) {
+                // A process that `judge` forked while it wrote this program holds it open for a moment.
+                Err(error)
+                    if tries < 100
+                        && error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::ExecutableFileBusy) =>
+                {
+                    tries += 1;
+                    thread::sleep(Duration::from_millis(10));
+                }
+                result => return result.with_context(|| format!("cannot run {}", self.program)),
+            }
+        }
+    }
+
+    /// Outside a jail each process adds a rule of its own, so a ruleset serves only once.
+    fn prepare_ruleset(&mut self) -> Result<()> {
+        if let Some(landlock) =
+            self.launcher.landlock.as_ref().filter(|_| self.ruleset.is_none() || self.root.is_none())
+        {
+            self.ruleset = Some(landlock.ruleset(&self.rules).context("cannot make Landlock rules")?);
+        }
+        Ok(())
+    }
+
+    fn spawn(&self, fds: &[BorrowedFd], then: &dyn Fn() -> Step) -> Result<Pid> {
+        let (root, ruleset) = (self.root.as_deref(), self.ruleset.as_ref());
+        Entry { launcher: self.launcher, root, dir: &self.dir, ruleset, limits: &self.limits, fds }.spawn(then)
+    }
+}
+
+impl Drop for Cell<'_> {
+    fn drop(&mut self) {
+        if let Some(interpreter) = &self.interpreter {
+            processes::kill_group(&self.launcher.filter, interpreter.pid, |_| {});
+        }
+    }
+}
+
+/// Builds the whole sandbox, and sees that what should open does and what should not does not.
+pub fn try_out(launcher: &Launcher) -> Result<()> {
+    let limits = Limits::new(Duration::from_secs(1), ByteSize::mib(8), ByteSize(0));
+    let command = Command { argv: vec![String::new()], env: vec![], reads: vec![], dir: None, limits, warm: false };
+    let mut cell = Cell::new(launcher, &command)?;
+    cell.prepare_ruleset()?;
+    let read = |path| open(path, OFlags::RDONLY, Mode::empty());
+    let pid = cell.spawn(&[], &|| {
+        spawn::step("open the working folder", read(c"."))?;
+        spawn::step("open /dev/null", read(c"/dev/null"))?;
+        let hidden = read(c"/etc/passwd").is_err() && read(c"/sys").is_err();
+        spawn::step("hide files", if hidden { Ok(()) } else { Err(rustix::io::Errno::NOTSUP) })
+    })?;
+    processes::wait(pid.as_raw_pid(), 0);
+    Ok(())
+}

@@ -1,0 +1,244 @@
+//! The system-call filter, which closes what a view of files leaves open.
+//!
+//! It is loaded once, in the launcher, and programs inherit it: loading it for each run would
+//! double a run's cost. The launcher passes its own filter with a random word in a spare argument.
+//! A refused call fails with an error and never kills, so a new C library cannot fail a class.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+
+use anyhow::{Context, Result, ensure};
+use libc::*;
+
+use super::check;
+
+#[cfg(target_arch = "x86_64")]
+const ARCH: u32 = 0xc000_003e;
+#[cfg(target_arch = "aarch64")]
+const ARCH: u32 = 0xc000_00b7;
+
+#[rustfmt::skip]
+const REFUSED: &[c_long] = &[
+    // The network, and the user's daemons behind Unix sockets.
+    SYS_socket, SYS_connect, SYS_bind,
+    // Other processes.
+    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_migrate_pages, SYS_move_pages,
+    SYS_setpriority, SYS_ioprio_set, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr,
+    // A run is one process group, so that one signal ends it.
+    SYS_setpgid,
+    // State that outlives a process, or that two runs could share.
+    SYS_add_key, SYS_request_key, SYS_keyctl, SYS_mq_open, SYS_mq_unlink, SYS_flock,
+    SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
+    SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
+    // Changes to files that Landlock does not see.
+    SYS_fchmod, SYS_fchown, SYS_fchownat, SYS_truncate,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    // Ways to learn names, or to open files, that go round the view.
+    SYS_inotify_add_watch, SYS_fanotify_init, SYS_name_to_handle_at, SYS_open_by_handle_at,
+    // Parts of the kernel that no exercise needs.
+    SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog, SYS_sync, SYS_syncfs,
+];
+
+#[cfg(target_arch = "x86_64")]
+const REFUSED_OLD: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+#[cfg(target_arch = "aarch64")]
+const REFUSED_OLD: &[c_long] = &[];
+
+const LAUNCHER_ONLY: &[c_long] = &[SYS_setsid, SYS_fchmodat, SYS_utimensat];
+const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+
+/// From this number on, calls are unknown unless listed. That covers io_uring, `clone3`, pidfds,
+/// the x32 calls, and whatever later kernels add.
+const FIRST_RECENT: u32 = 424;
+const RECENT: &[c_long] = &[
+    SYS_close_range,
+    SYS_faccessat2,
+    SYS_epoll_pwait2,
+    SYS_landlock_create_ruleset,
+    SYS_landlock_add_rule,
+    SYS_landlock_restrict_self,
+];
+
+const NOTIFY_RECEIVE: u32 = 0xc050_2100;
+const NOTIFY_SEND: u32 = 0xc018_2101;
+const IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32, NOTIFY_RECEIVE, NOTIFY_SEND];
+
+const F_SETOWN_EX: c_int = 15;
+/// Locks reach other runs; the rest signal other processes or watch folders.
+const FCNTLS_REFUSED: &[c_int] =
+    &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW, F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY];
+
+const CLONES_REFUSED: c_int = CLONE_NEWUSER
+    | CLONE_NEWNS
+    | CLONE_NEWPID
+    | CLONE_NEWNET
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP
+    | CLONE_PARENT;
+
+pub struct Filter {
+    password: u64,
+    /// Where the kernel asks about signals and huge allocations.
+    listener: Option<OwnedFd>,
+}
+
+pub enum Question {
+    Signal { target: i32 },
+    Allocate { size: u64 },
+}
+
+impl Filter {
+    pub fn none() -> Self {
+        Self { password: 0, listener: None }
+    }
+
+    /// gVisor and some container runtimes allow no listener. Signals must then be `fenced` otherwise.
+    pub fn install(fenced: bool) -> Result<Self> {
+        let password = random()?;
+        if let Ok(fd) = load(&program(password, SECCOMP_RET_USER_NOTIF), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+            // SAFETY: with that flag the call returns a new descriptor.
+            return Ok(Self { password, listener: Some(unsafe { OwnedFd::from_raw_fd(fd as i32) }) });
+        }
+        ensure!(fenced, "this kernel cannot keep a program from signalling others");
+        load(&program(password, ALLOW), 0).context("cannot load a seccomp filter")?;
+        Ok(Self { password, listener: None })
+    }
+
+    /// Whether it is loaded but cannot ask the launcher.
+    pub fn is_deaf(&self) -> bool {
+        self.password != 0 && self.listener.is_none()
+    }
+
+    pub fn listener(&self) -> Option<BorrowedFd<'_>> {
+        self.listener.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Makes a call that programs may not.
+    ///
+    /// # Safety
+    /// The arguments must be valid for that call.
+    pub unsafe fn call(&self, number: c_long, [a, b, c, d]: [usize; 4]) -> io::Result<c_long> {
+        check(unsafe { syscall(number, a, b, c, d, self.password) })
+    }
+
+    /// Takes one question from the listener. An error from `decide` becomes the call's.
+    pub fn answer(&self, decide: impl FnOnce(Question) -> rustix::io::Result<()>) {
+        let Some(listener) = self.listener() else { return };
+        // SAFETY: all zeroes is a valid `seccomp_notif`, and each request takes the structure passed to it.
+        unsafe {
+            let mut asked: seccomp_notif = std::mem::zeroed();
+            // It fails if the caller has been killed meanwhile.
+            if ioctl(listener.as_raw_fd(), NOTIFY_RECEIVE as _, &raw mut asked) != 0 {
+                return;
+            }
+            let question = match (c_long::from(asked.data.nr), asked.data.args) {
+                (libc::SYS_mmap, [_, size, ..]) | (libc::SYS_mremap, [_, _, size, ..]) => Question::Allocate { size },
+                (_, [target, ..]) => Question::Signal { target: target as i32 },
+            };
+            let (error, flags) = match decide(question) {
+                Ok(()) => (0, SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+                Err(error) => (-error.raw_os_error(), 0),
+            };
+            let mut answer = seccomp_notif_resp { id: asked.id, val: 0, error, flags };
+            ioctl(listener.as_raw_fd(), NOTIFY_SEND as _, &raw mut answer);
+        }
+    }
+}
+
+pub fn random() -> io::Result<u64> {
+    let mut bytes = [0; 8];
+    rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+    Ok(u64::from_ne_bytes(bytes))
+}
+
+fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
+    let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
+    // Older kernels would otherwise slow every filtered program down against speculation attacks.
+    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: `program` points at `len` instructions, which the kernel copies.
+    let load =
+        |flags: c_ulong| check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) });
+    load(flags).or_else(|_| load(flags & !SECCOMP_FILTER_FLAG_SPEC_ALLOW))
+}
+
+type Code = Vec<sock_filter>;
+
+const ALLOW: u32 = SECCOMP_RET_ALLOW;
+const DENY: u32 = fail(EPERM);
+
+const fn fail(errno: c_int) -> u32 {
+    SECCOMP_RET_ERRNO | errno as u32
+}
+
+fn program(password: u64, ask: u32) -> Code {
+    let launcher = when(low(4), BPF_JEQ, password as u32, when(high(4), BPF_JEQ, (password >> 32) as u32, end(ALLOW)));
+    let is = |argument: u32, value: u32, action: u32| when(low(argument), BPF_JEQ, value, end(action));
+    let has = |argument: u32, bits: c_int, action: u32| when(low(argument), BPF_JSET, bits as u32, end(action));
+    let if_huge = |size| [when(high(size), BPF_JGE, 1, end(ask)), when(low(size), BPF_JGE, 1 << 30, end(ask))].concat();
+    // Before its third version, Landlock lets a file that is opened for reading be truncated.
+    let opening = |flags| vec![has(flags, O_WRONLY | O_RDWR, ALLOW), has(flags, O_TRUNC, DENY)];
+
+    let mut rules: Vec<(c_long, Vec<Code>, u32)> = vec![
+        (SYS_openat, opening(2), ALLOW),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, opening(1), ALLOW),
+        (SYS_mmap, vec![has(3, MAP_NORESERVE, ALLOW), when(low(2), BPF_JSET, PROT_WRITE as u32, if_huge(1))], ALLOW),
+        (SYS_mremap, vec![if_huge(2)], ALLOW),
+        (SYS_ioctl, IOCTLS.iter().map(|&request| is(1, request, ALLOW)).collect(), fail(ENOTTY)),
+        (SYS_fcntl, FCNTLS_REFUSED.iter().map(|&command| is(1, command as u32, DENY)).collect(), ALLOW),
+        (SYS_clone, vec![has(0, CLONES_REFUSED, DENY)], ALLOW),
+        (SYS_prlimit64, vec![is(0, 0, ALLOW)], DENY),
+        (SYS_sched_setaffinity, vec![is(0, 0, ALLOW)], DENY),
+        // A stream pair reaches only itself. A datagram pair could send to any named socket.
+        (
+            SYS_socketpair,
+            vec![when(low(0), BPF_JEQ, AF_UNIX as u32, [has(1, SOCK_DGRAM, DENY), end(ALLOW)].concat())],
+            DENY,
+        ),
+        // Both would take space faster than it is measured. Libraries fall back on these errors.
+        (SYS_memfd_create, vec![], fail(ENOSYS)),
+        (SYS_fallocate, vec![], fail(EOPNOTSUPP)),
+    ];
+    rules.extend(REFUSED.iter().chain(REFUSED_OLD).map(|&call| (call, vec![], DENY)));
+    rules.extend(LAUNCHER_ONLY.iter().map(|&call| (call, vec![launcher.clone()], DENY)));
+    rules.extend(SIGNALLING.iter().map(|&call| (call, vec![launcher.clone()], ask)));
+    rules.extend(RECENT.iter().map(|&call| (call, vec![], ALLOW)));
+
+    let mut code = vec![read(4), instruction(BPF_JMP | BPF_JEQ, ARCH, 1, 0)];
+    code.extend(end(fail(ENOSYS)));
+    code.push(read(0));
+    for (call, checks, otherwise) in rules {
+        code.extend(branch(BPF_JEQ, call as u32, [checks.concat(), end(otherwise)].concat()));
+    }
+    [code, branch(BPF_JGE, FIRST_RECENT, end(fail(ENOSYS))), end(ALLOW)].concat()
+}
+
+/// Offsets of an argument's halves in `seccomp_data`.
+fn low(argument: u32) -> u32 {
+    16 + 8 * argument
+}
+
+fn high(argument: u32) -> u32 {
+    low(argument) + 4
+}
+
+fn when(offset: u32, test: u32, value: u32, then: Code) -> Code {
+    [vec![read(offset)], branch(test, value, then)].concat()
+}
+
+fn branch(test: u32, value: u32, then: Code) -> Code {
+    [vec![instruction(BPF_JMP | test, value, 0, then.len() as u8)], then].concat()
+}
+
+fn read(offset: u32) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
+}
+
+fn end(action: u32) -> Code {
+    vec![instruction(BPF_RET, action, 0, 0)]
+}
+
+fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { code: code as u16, jt, jf, k }
+}
