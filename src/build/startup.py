@@ -1,0 +1,59 @@
+"""Runs before a Python submission, as `sitecustomize`.
+
+It allows deep recursion. If the launcher asks, it also keeps the interpreter warm: the interpreter
+stops here, before it has read the program, and forks once per run. Each child returns from here into
+Python's ordinary start, so `__main__`, tracebacks, threads and exit handlers are the real ones.
+"""
+
+import os
+import sys
+
+
+def serve(fd: int) -> None:
+    """Returns only in a child, whose standard streams are then a run's."""
+    import _socket  # The `socket` module takes longer to import than Python takes to start.
+    import gc
+    import resource
+
+    for module in ("_socket", "gc"):
+        del sys.modules[module]
+    control = _socket.socket(fileno=fd)
+    # Or each child's collector would touch, and so copy, every page of the interpreter.
+    gc.freeze()
+    with open("/dev/null", "rb") as nothing:
+        for stream in range(3):
+            os.dup2(nothing.fileno(), stream)
+    status, usage = 0, resource.getrusage(resource.RUSAGE_SELF)
+    while True:
+        control.send(b"[%d,%d,%d]" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
+        _, attached, _, _ = control.recvmsg(16, 64)
+        streams = memoryview(attached[0][2]).cast("i")
+        child = os.fork()
+        for number, stream in enumerate(streams):
+            if child == 0:
+                os.dup2(stream, number)
+            os.close(stream)
+        if child == 0:
+            control.close()
+            return
+        _, status, usage = os.wait4(child, 0)
+
+
+def start() -> None:
+    here = os.path.dirname(__file__)
+    sys.path.remove(here)
+    sys.path_importer_cache.pop(here, None)
+    del os.environ["PYTHONPATH"]
+    sys.setrecursionlimit(int(os.environ.pop("JUDGE_DEPTH")))
+    control = os.environ.pop("JUDGE_WARM", None)
+    if control is not None and sys.implementation.name != "cpython":
+        os.close(int(control))
+    elif control is not None:
+        try:
+            serve(int(control))
+        except BaseException:
+            # The launcher has gone, or a fork failed. The program must not run in this process.
+            os._exit(1)
+
+
+start()

@@ -1,0 +1,202 @@
+//! Languages as data, the toolchains that they name, and sources written in them.
+
+mod java;
+mod source;
+mod toolchain;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use regex_lite::Regex;
+use serde::{Deserialize, Deserializer, de};
+
+pub use source::{Source, SourceFile, Unclear};
+pub use toolchain::Toolchain;
+
+use crate::units::ByteSize;
+
+/// The language of a ready-built program or a script with a `#!` line.
+const EXECUTABLE: &str = "executable";
+
+/// One entry of `builtin.toml`, or of `[languages]` in `judge.toml`. `docs/languages.md` explains the keys.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub compile: Words,
+    pub run: Words,
+    pub time_factor: Option<f64>,
+    #[serde(deserialize_with = "size")]
+    pub extra_memory: ByteSize,
+    pub env: Vec<String>,
+    pub reads: Vec<String>,
+    pub locate: Words,
+    pub version: Words,
+    pub install: String,
+    pub hello: String,
+    pub mains: Vec<String>,
+    pub defines_main: Pattern,
+    pub classes: bool,
+    pub crash: Pattern,
+    pub errors: Vec<String>,
+    pub out_of_memory: Option<OutOfMemory>,
+    pub shortcut: Words,
+    pub precompile: Words,
+    pub startup: Startup,
+}
+
+/// How a runtime with a heap limit of its own says that it has reached it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OutOfMemory {
+    pub exit: i32,
+    pub says: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Startup {
+    #[default]
+    Plain,
+    /// `startup.py` runs first: it allows deep recursion, and keeps the interpreter warm.
+    Python,
+}
+
+pub struct Language {
+    pub id: String,
+    pub rules: Rules,
+    /// The course, from which a relative path in a command starts.
+    root: PathBuf,
+    toolchain: OnceLock<Result<Toolchain, String>>,
+}
+
+impl Language {
+    /// Found on first use. A missing toolchain is the machine's fault.
+    pub fn toolchain(&self) -> Result<&Toolchain> {
+        let found = self.toolchain.get_or_init(|| Toolchain::find(self).map_err(|error| format!("{error:#}")));
+        found.as_ref().map_err(|why| anyhow!("{why}"))
+    }
+
+    pub fn owns(&self, file_name: &str) -> bool {
+        extension(file_name).is_some_and(|extension| self.rules.extensions.iter().any(|own| own == extension))
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.id)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// The built-in languages with a course's changes, key by key. Its own languages claim extensions first.
+    pub fn new(changes: toml::Table, root: &Path) -> Result<Self> {
+        let mut builtin: toml::Table = include_str!("builtin.toml").parse()?;
+        let mut tables = Vec::new();
+        for (id, change) in changes {
+            let id = builtin_id(&id, &builtin);
+            let mut table = builtin.remove(&id).map_or(Ok(toml::Table::new()), toml::Value::try_into)?;
+            table.extend(change.try_into::<toml::Table>()?);
+            tables.push((id, table.into()));
+        }
+        let language = |(id, table): (String, toml::Value)| {
+            let rules = Rules::checked(&id, table).with_context(|| format!("languages.{id}"))?;
+            Ok(Arc::new(Language { id, rules, root: root.into(), toolchain: OnceLock::new() }))
+        };
+        tables.into_iter().chain(builtin).map(language).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.id == id)
+    }
+
+    pub fn of_file(&self, name: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.owns(name))
+    }
+
+    pub fn extensions(&self) -> Vec<String> {
+        self.iter().flat_map(|language| language.rules.extensions.clone()).collect()
+    }
+}
+
+/// `"C++"` and `python3` mean the built-in `cpp` and `python`.
+fn builtin_id(typed: &str, builtin: &toml::Table) -> String {
+    let plain = |name: &str| name.to_lowercase().replace(' ', "");
+    let named = |table: &toml::Value| table.get("name").and_then(toml::Value::as_str).map(plain);
+    let found = builtin.iter().find(|(id, table)| **id == plain(typed) || named(table) == Some(plain(typed)));
+    found.map_or(typed, |(id, _)| id).into()
+}
+
+impl Rules {
+    fn checked(id: &str, table: toml::Value) -> Result<Self> {
+        let mut rules: Self = table.try_into()?;
+        if rules.name.is_empty() {
+            rules.name = id.into();
+        }
+        rules.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').into());
+        ensure!(
+            id == EXECUTABLE || !(rules.extensions.is_empty() || rules.run.0.is_empty()),
+            "a new language needs `extensions` and `run`; the built-in ones are c, cpp, java, python and rust"
+        );
+        ensure!(
+            rules.time_factor.is_none_or(|factor| (0.01..=1000.0).contains(&factor)),
+            "`time_factor` must be from 0.01 to 1000"
+        );
+        let placeholder = Regex::new(r"\{[a-z_]+\}")?;
+        for found in rules.compile.0.iter().chain(&rules.run.0).flat_map(|word| placeholder.find_iter(word)) {
+            let found = found.as_str();
+            ensure!(PLACEHOLDERS.contains(&found), "`{found}` is not one of {}", PLACEHOLDERS.join(", "));
+        }
+        Ok(rules)
+    }
+}
+
+const PLACEHOLDERS: &[&str] =
+    &["{sources}", "{main}", "{binary}", "{dir}", "{class}", "{memory_mib}", "{heap_mib}", "{stack_mib}"];
+
+fn extension(file_name: &str) -> Option<&str> {
+    Path::new(file_name).extension()?.to_str()
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+}
+
+/// A command: a list of words, or a string that is split at spaces. No shell ever sees it.
+#[derive(Clone, Debug, Default)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(line) => Ok(Self(line.split_whitespace().map(String::from).collect())),
+            list => list.try_into().map(Self).map_err(|_| de::Error::custom("expected a string or a list of strings")),
+        }
+    }
+}
+
+/// A regular expression. An absent one matches nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Pattern(Option<Regex>);
+
+impl Pattern {
+    pub fn last_match<'t>(&self, text: &'t str) -> Option<&'t str> {
+        self.0.as_ref()?.find_iter(text).last().map(|found| found.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Regex::new(&String::deserialize(deserializer)?).map(|regex| Self(Some(regex))).map_err(de::Error::custom)
+    }
+}

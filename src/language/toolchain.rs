@@ -1,0 +1,186 @@
+//! Finding a language's real programs, and the folders that they must read.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use wait_timeout::ChildExt;
+
+use super::Language;
+use crate::store::{Hash, Key};
+use crate::text;
+
+const PROBE_TIME: Duration = Duration::from_secs(60);
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// The parts of an installation, such as `/opt/gcc`, that its programs use.
+const PARTS: &[&str] = &["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+/// These too, unless the installation is a home, where they hold the user's own things.
+const PARTS_OUTSIDE_HOME: &[&str] = &["bin", "share", "conf", "release", "pkg", "src"];
+
+pub struct Toolchain {
+    /// The program behind the first word of each command.
+    programs: BTreeMap<String, PathBuf>,
+    pub reads: Vec<PathBuf>,
+    pub env: Vec<String>,
+    pub version: String,
+    /// Changes whenever the toolchain does.
+    pub identity: Hash,
+}
+
+impl Toolchain {
+    pub fn find(language: &Language) -> Result<Self> {
+        let rules = &language.rules;
+        let words = [&rules.compile, &rules.run].into_iter().filter_map(|command| command.0.first());
+        let mut found = Self {
+            programs: BTreeMap::new(),
+            reads: rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect(),
+            env: vec!["LANG=C.UTF-8".into()],
+            version: String::new(),
+            identity: Hash::of(b""),
+        };
+        let mut identity = Key::new("toolchain");
+        let mut last = None;
+        for word in words.filter(|word| !word.contains('{')) {
+            if !found.programs.contains_key(word) {
+                let mut program = on_path(word, &language.root).with_context(|| missing(word, language))?;
+                if !rules.locate.0.is_empty() {
+                    let said = probe(&program, &rules.locate.0)?;
+                    program = found.follow(&said, program);
+                    identity = identity.bytes(said);
+                }
+                found.add_program(&program);
+                found.programs.insert(word.clone(), program);
+            }
+            last = found.programs.get(word);
+        }
+        if let Some(program) = last.filter(|_| !rules.version.0.is_empty()) {
+            // A compiler that does not know the option may still compile.
+            let said = probe(program, &rules.version.0).unwrap_or_default();
+            found.version = said.lines().next().unwrap_or_default().into();
+            identity = identity.bytes(said);
+        }
+        let dirs = found.programs.values().filter_map(|program| program.parent()?.to_str());
+        let path: Vec<_> = dirs.filter(|dir| !SYSTEM_PATH.contains(dir)).chain([SYSTEM_PATH]).collect();
+        found.env.insert(0, format!("PATH={}", path.join(":")));
+        // The C library takes the first value of a name, so the course's own come first.
+        found.env.splice(0..0, rules.env.iter().cloned());
+        let packages = found.reads.iter().filter(|path| path.to_string_lossy().ends_with("-packages"));
+        found.identity = found.programs.values().chain(packages).fold(identity, stamp).finish();
+        Ok(found)
+    }
+
+    /// `word`, or the path of the program that it names.
+    pub fn program(&self, word: &str) -> String {
+        self.programs.get(word).map_or_else(|| word.into(), |path| path.to_string_lossy().into_owned())
+    }
+
+    /// Takes in what `locate` printed, and returns the real program behind a shim.
+    fn follow(&mut self, said: &str, mut program: PathBuf) -> PathBuf {
+        let name = program.file_name().unwrap_or_default().to_owned();
+        let mut is_real = false;
+        for line in said.lines() {
+            let path = Path::new(line);
+            if path.is_relative() {
+                match line.split_once('=') {
+                    Some(_) => self.env.push(line.into()),
+                    None => self.version = line.split(" (").next().unwrap_or(line).into(),
+                }
+            } else if path.is_file() {
+                (program, is_real) = (path.into(), true);
+            } else if path.join("bin").is_dir() {
+                self.add_installation(path);
+                if !is_real && path.join("bin").join(&name).is_file() {
+                    program = path.join("bin").join(&name);
+                }
+            } else if path.is_dir() {
+                self.reads.push(path.into());
+            }
+        }
+        program
+    }
+
+    fn add_program(&mut self, program: &Path) {
+        self.reads.push(program.into());
+        for program in [Some(program.into()), program.canonicalize().ok()].into_iter().flatten() {
+            if let Some(root) = program.parent().filter(|dir| dir.ends_with("bin")).and_then(Path::parent) {
+                self.add_installation(root);
+            }
+        }
+    }
+
+    fn add_installation(&mut self, root: &Path) {
+        if root == "/" || root.starts_with("/usr/lib") || root == "/usr" {
+            return;
+        }
+        let in_home = env::home_dir().is_some_and(|home| root == home || root == home.join(".local"));
+        let parts = PARTS.iter().chain(if in_home { &[] } else { PARTS_OUTSIDE_HOME }).map(|part| root.join(part));
+        let targets = expand(&root.join(format!("{}-*", env::consts::ARCH)));
+        for part in parts.chain(targets).filter(|part| part.exists()) {
+            if !self.reads.contains(&part) {
+                self.reads.push(part);
+            }
+        }
+    }
+}
+
+fn missing(word: &str, language: &Language) -> String {
+    let Language { id, rules, .. } = language;
+    let install = if rules.install.is_empty() { String::new() } else { format!(" ({})", rules.install) };
+    format!(
+        "{} needs `{word}`, which was not found; install it{install}, or name another under [languages.{id}] in judge.toml",
+        rules.name
+    )
+}
+
+fn on_path(word: &str, root: &Path) -> Option<PathBuf> {
+    let runnable =
+        |path: &PathBuf| path.metadata().is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0);
+    if word.contains('/') {
+        return Some(root.join(word).components().collect()).filter(runnable);
+    }
+    // A relative entry could lead into a student's folder.
+    env::split_paths(&env::var_os("PATH")?).filter(|dir| dir.is_absolute()).map(|dir| dir.join(word)).find(runnable)
+}
+
+/// The paths that match a pattern which may end in `*`.
+fn expand(pattern: &Path) -> Vec<PathBuf> {
+    let Some(start) = pattern.to_str().and_then(|pattern| pattern.strip_suffix('*')) else {
+        return vec![pattern.into()];
+    };
+    let entries = pattern.parent().and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.to_string_lossy().starts_with(start)).collect()
+}
+
+fn stamp(key: Key, path: &PathBuf) -> Key {
+    key.settings(&(path, fs::metadata(path).ok().map(|meta| (meta.len(), meta.mtime(), meta.mtime_nsec()))))
+}
+
+/// What one of the teacher's own programs prints, on either stream.
+fn probe(program: &Path, args: &[String]) -> Result<String> {
+    let memory = rustix::fs::memfd_create(c"probe", rustix::fs::MemfdFlags::CLOEXEC)?;
+    let mut said = fs::File::from(memory);
+    let mut child = Command::new(program)
+        .args(args)
+        // Elsewhere, a student's `rust-toolchain.toml` or `site.py` could choose what runs.
+        .current_dir("/")
+        .env_remove("JUDGE_SECRET")
+        .stdin(Stdio::null())
+        .stdout(said.try_clone()?)
+        .stderr(said.try_clone()?)
+        .spawn()
+        .with_context(|| format!("cannot run {}", program.display()))?;
+    let Some(status) = child.wait_timeout(PROBE_TIME)? else {
+        child.kill().and_then(|()| child.wait())?;
+        bail!("{} did not answer within {PROBE_TIME:?}", program.display());
+    };
+    let mut bytes = Vec::new();
+    said.rewind().and_then(|()| said.read_to_end(&mut bytes))?;
+    ensure!(status.success(), "{} does not work: {}", program.display(), text::excerpt(&bytes, 5, 500).trim_end());
+    Ok(text::decode(&bytes))
+}
