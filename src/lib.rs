@@ -1,20 +1,41 @@
 //! The inside of the `judge` command. A module imports only from those listed above it.
 
-pub mod text;
 pub mod units;
+
+pub mod text;
+
+pub mod store;
+
+pub mod data;
+
+pub mod results;
 
 pub mod expr;
 
 pub mod input;
 
-pub mod store;
+pub mod language;
 
-pub mod results;
+pub mod sandbox;
+
+pub mod problem;
+
+pub mod build;
+
+pub mod compare;
+
+pub mod verdict;
+
+pub mod runner;
 
 pub mod generate;
 
 pub mod class;
 
+pub mod grade;
+
 pub mod verify;
 
 pub mod report;
+
+pub mod cli;

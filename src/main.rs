@@ -1,1 +1,6 @@
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    judge::sandbox::serve_if_launcher();
+    judge::cli::main()
+}

@@ -1,1 +1,5 @@
 //! generate
+
+mod set;
+
+pub use set::tests;

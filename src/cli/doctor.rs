@@ -1,0 +1,137 @@
+//! `judge doctor`.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use anstyle::AnsiColor;
+use anyhow::Result;
+use rustix::process::{Resource, getrlimit};
+use serde::Serialize;
+
+use super::{Exit, Global, print, print_json};
+use crate::language::Language;
+use crate::runner::Runner;
+use crate::sandbox::{self, Sandbox};
+use crate::text;
+use crate::units::ByteSize;
+
+/// Check this machine: the sandbox, and a small program in each language
+#[derive(clap::Args)]
+pub struct Args {}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Ok,
+    /// It works, with less than it could have.
+    Note,
+    /// Optional, and not installed.
+    Absent,
+    Broken,
+}
+
+#[derive(Serialize)]
+struct Check {
+    name: String,
+    status: Status,
+    message: String,
+}
+
+impl Check {
+    fn new(name: &str, status: Status, message: impl ToString) -> Self {
+        Self { name: name.into(), status, message: text::printable(message.to_string().as_bytes()) }
+    }
+}
+
+pub fn main(_: Args, global: &Global) -> Result<Exit> {
+    let course = global.course()?;
+    let runner = global.runner(&course, &[], &[]);
+    let mut checks = Vec::new();
+    match &runner {
+        Ok(runner) => {
+            checks.extend(protection(&runner.sandbox));
+            checks.extend(machine(runner));
+            let languages: Vec<_> = course.languages.iter().filter(|each| !each.rules.extensions.is_empty()).collect();
+            checks.extend(runner.map(&languages, |each| Ok(language(runner, each)))?);
+        }
+        Err(error) => checks.push(Check::new("sandbox", Status::Broken, format!("{error:#}"))),
+    }
+    if global.json {
+        let sandbox = runner.as_ref().ok().map(|runner| runner.sandbox.protection().to_string());
+        print_json(&serde_json::json!({ "sandbox": sandbox, "checks": checks }))?;
+    } else {
+        print(render(&checks))?;
+    }
+    Ok(if checks.iter().any(|check| check.status == Status::Broken) { Exit::Incomplete } else { Exit::Yes })
+}
+
+fn protection(sandbox: &Sandbox) -> Vec<Check> {
+    let protection = sandbox.protection();
+    let landlock =
+        if protection.landlock { format!(" (Landlock version {})", sandbox::landlock_abi()) } else { String::new() };
+    let mut checks = vec![if protection.confines() {
+        Check::new("sandbox", Status::Ok, format!("{protection}{landlock}, with seccomp and limits"))
+    } else {
+        Check::new("sandbox", Status::Note, "none: programs can do whatever you can")
+    }];
+    if let Some((stronger, why)) = sandbox.refusals().last() {
+        checks.push(Check::new("", Status::Note, format!("{stronger} would add a second fence, but: {why}")));
+    }
+    checks
+}
+
+fn machine(runner: &Runner) -> Vec<Check> {
+    let capacity =
+        format!("{} at a time, within {} of free memory", text::count(runner.jobs, "run"), sandbox::available_memory());
+    let mut checks = vec![Check::new("machine", Status::Ok, capacity)];
+    if let Some(most) = getrlimit(Resource::Stack).maximum {
+        let message = format!(
+            "deep recursion stops at {}, the hard stack limit; raise it with `ulimit -Hs unlimited`",
+            ByteSize(most)
+        );
+        checks.push(Check::new("stack", Status::Note, message));
+    }
+    checks
+}
+
+fn language(runner: &Runner, language: &Arc<Language>) -> Check {
+    let rules = &language.rules;
+    let toolchain = match language.toolchain() {
+        Ok(toolchain) => toolchain,
+        Err(error) => return Check::new(&rules.name, Status::Absent, error),
+    };
+    match runner.builder.say_hello(language) {
+        Ok(()) if rules.hello.is_empty() => {
+            Check::new(&rules.name, Status::Note, "found, but not tried: it has no `hello`")
+        }
+        Ok(()) => Check::new(&rules.name, Status::Ok, &toolchain.version),
+        Err(error) => {
+            let install = if rules.install.is_empty() {
+                String::new()
+            } else {
+                format!("Install it whole ({}). ", rules.install)
+            };
+            let mend = format!(
+                "{install}If it needs files in another folder, add that to `reads` under [languages.{}] in judge.toml.",
+                language.id
+            );
+            Check::new(&rules.name, Status::Broken, format!("{}\n{mend}", format!("{error:#}").trim_end()))
+        }
+    }
+}
+
+fn render(checks: &[Check]) -> String {
+    let width = checks.iter().map(|check| check.name.chars().count()).max().unwrap_or(0);
+    let mut out = String::new();
+    for Check { name, status, message } in checks {
+        let (word, colour) = match status {
+            Status::Ok => ("ok", AnsiColor::Green),
+            Status::Note => ("note", AnsiColor::Yellow),
+            Status::Absent => ("absent", AnsiColor::Yellow),
+            Status::Broken => ("broken", AnsiColor::Red),
+        };
+        let (style, message) = (colour.on_default(), message.replace('\n', &format!("\n{:1$}", "", width + 10)));
+        let _ = writeln!(out, "{style}{word:6}{style:#}  {name:width$}  {message}");
+    }
+    out
+}

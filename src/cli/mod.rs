@@ -1,0 +1,165 @@
+//! The command line: a file for each command.
+
+mod doctor;
+mod grade;
+mod progress;
+mod run;
+
+use std::io::{self, ErrorKind, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use serde::Serialize;
+
+use crate::grade::Task;
+use crate::problem::{Course, Problem};
+use crate::runner::Runner;
+use crate::sandbox::Mode;
+use crate::{generate, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge init course                 Start a course, with a problem and a sample class
+  judge grade                       Grade everything in submissions/
+  judge grade lms.zip --problem sum --gradebook export.csv --column \"Lab 3\"
+  judge run sum solution.py         Judge one submission, test by test
+  judge verify sum                  Check a problem and the strength of its tests
+
+Exit codes: 0 done; 1 not accepted, a fault found, or a failing input found; 2 judge could not do all of its job.";
+
+/// Grades programming assignments: writes tests from a short spec, runs submissions in a sandbox, gives verdicts.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+struct Global {
+    /// Work as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "COURSE")]
+    course: Option<PathBuf>,
+    /// Runs at a time [default: the cores available]
+    #[arg(short, long, global = true)]
+    jobs: Option<NonZeroUsize>,
+    /// How programs are confined
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "MODE")]
+    sandbox: Mode,
+    /// Print one JSON document; messages go to standard error
+    #[arg(long, global = true)]
+    json: bool,
+    /// Show hidden tests' inputs and answers, and what programs printed on them
+    #[arg(long, global = true)]
+    reveal: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Grade(grade::Args),
+    Run(run::Args),
+    Doctor(doctor::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. An `Err` is `Incomplete` too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Yes = 0,
+    No = 1,
+    Incomplete = 2,
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let exit = dispatch(command, &global).unwrap_or_else(|error| {
+        let message = text::printable(format!("{error:#}").as_bytes());
+        let red = anstyle::AnsiColor::Red.on_default().bold();
+        note(format_args!("{red}error:{red:#} {message}"));
+        if global.json {
+            let _ = print_json(&serde_json::json!({ "error": message }));
+        }
+        Exit::Incomplete
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command, global: &Global) -> Result<Exit> {
+    match command {
+        Command::Grade(args) => grade::main(args, global),
+        Command::Run(args) => run::main(args, global),
+        Command::Doctor(args) => doctor::main(args, global),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            print(text::decode(&script)).map(|()| Exit::Yes)
+        }
+    }
+}
+
+impl Global {
+    fn course(&self) -> Result<Course> {
+        Course::open(self.course.as_deref().unwrap_or(".".as_ref()))
+    }
+
+    /// Where a path that the user typed leads: from the current folder if it is there, else from `-C`.
+    fn path(&self, typed: &std::path::Path) -> PathBuf {
+        match &self.course {
+            Some(course) if !typed.exists() => course.join(typed),
+            _ => typed.into(),
+        }
+    }
+
+    /// A problem by its name or path.
+    fn problem(&self, course: &Course, typed: &str) -> Result<Problem> {
+        let path = self.path(typed.as_ref());
+        let by_name = course.path("problems").join(typed).exists() || !path.exists();
+        course.problem(if by_name { typed } else { path.to_str().context("a path is not UTF-8")? })
+    }
+
+    /// No program may read the course, the problems, or anything beneath `private`.
+    fn runner(&self, course: &Course, problems: &[Problem], private: &[PathBuf]) -> Result<Runner> {
+        let dirs = problems.iter().flat_map(|problem| problem.parents.iter().chain([&problem.dir]));
+        let private: Vec<_> = dirs.chain(private).cloned().collect();
+        Runner::new(course, self.sandbox, self.jobs.map(usize::from), &private)
+    }
+}
+
+/// A problem with its tests, which are generated if need be.
+fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
+    Ok(Task { set: generate::tests(runner, course, &problem)?, problem })
+}
+
+/// Prints to standard output, with colour if that is a terminal and `NO_COLOR` is not set.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    finish_printing(anstream::stdout().write_all(text.to_string().as_bytes()))
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    finish_printing(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
+}
+
+/// A reader that has left, like `head`, has seen all that it wanted.
+fn finish_printing(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot print"),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a line to standard error.
+fn note(line: impl std::fmt::Display) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}

@@ -1,0 +1,50 @@
+//! Grading with a progress bar on standard error.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::note;
+use crate::class::Submission;
+use crate::grade::{self, Event, Options, Task};
+use crate::results::{Graded, Results};
+use crate::runner::Runner;
+use crate::text::count;
+use crate::units::show_duration;
+
+/// `finished` sees each result as it comes, with its index among the submissions.
+pub fn grade(
+    runner: &Runner,
+    tasks: &[Task],
+    submissions: &[Submission],
+    options: Options,
+    mut finished: impl FnMut(usize, &Graded),
+) -> Result<Results> {
+    let started = Instant::now();
+    let tests_of = |submission: &Submission| {
+        tasks.iter().find(|task| task.problem.id == submission.problem).map_or(0, |task| task.set.tests.len())
+    };
+    let bar = ProgressBar::new(submissions.iter().map(tests_of).sum::<usize>() as u64)
+        .with_style(ProgressStyle::with_template("Grading [{bar:40}] {percent:>3}%  {msg}")?.progress_chars("=> "));
+    bar.tick();
+    let (mut done, mut runs, mut recalled, built_before) = (0, 0, 0, runner.builder.made());
+    let results = grade::grade(runner, tasks, submissions, options, |event| match event {
+        Event::Progress(tests) => bar.inc(*tests as u64),
+        Event::Finished { index, graded, ran, cached } => {
+            (done, runs, recalled) = (done + 1, runs + ran, recalled + cached);
+            bar.set_message(format!("{done} of {}", count(submissions.len(), "submission")));
+            finished(*index, graded);
+        }
+    });
+    bar.finish_and_clear();
+    note(format_args!(
+        "Graded {} in {}: {}, {}, {recalled} from the cache. Sandbox: {}.",
+        count(done, "submission"),
+        show_duration(started.elapsed()),
+        count(runner.builder.made() - built_before, "build"),
+        count(runs, "run"),
+        runner.sandbox.protection(),
+    ));
+    results
+}

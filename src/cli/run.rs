@@ -1,0 +1,51 @@
+//! `judge run`.
+
+use std::path::PathBuf;
+use std::slice;
+
+use anyhow::{Result, ensure};
+
+use super::{Exit, Global, print, print_json, progress, task};
+use crate::class::Submission;
+use crate::grade::Options;
+use crate::report;
+use crate::results::Verdict;
+
+/// Judge one submission, in detail
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge run sum solution.py\n  judge run sum project/ --all-tests --reveal")]
+pub struct Args {
+    /// A name under problems/, or the path of a problem
+    problem: String,
+    /// A source file, a folder of them, or an executable
+    path: PathBuf,
+    /// Keep running a group's tests after one has failed
+    #[arg(long)]
+    all_tests: bool,
+    /// Run every test again, even if its result is cached
+    #[arg(long)]
+    rerun: bool,
+}
+
+pub fn main(args: Args, global: &Global) -> Result<Exit> {
+    let course = global.course()?;
+    let problem = global.problem(&course, &args.problem)?;
+    let path = global.path(&args.path);
+    ensure!(path.exists(), "there is no {}", args.path.display());
+    let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&path))?;
+    let submission = Submission::single(&args.path.to_string_lossy(), &problem.id, &path);
+    let tasks = [task(&runner, &course, problem)?];
+
+    let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
+    let mut results = progress::grade(&runner, &tasks, &[submission], options, |_, _| {})?;
+    if !global.reveal {
+        report::conceal(&mut results);
+    }
+    let graded = &results.results[0];
+    if global.json { print_json(&results) } else { print(report::terminal::submission(&results, graded)) }?;
+    Ok(match graded.verdict {
+        Verdict::Ac => Exit::Yes,
+        Verdict::Je => Exit::Incomplete,
+        _ => Exit::No,
+    })
+}

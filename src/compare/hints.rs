@@ -1,0 +1,55 @@
+//! The usual slips behind a wrong answer.
+
+use anyhow::Result;
+
+use super::tokens::{self, is_space};
+use crate::data::Data;
+use crate::problem::{Compare, Tokens};
+
+/// Slips show on small tests too, so large ones are not searched.
+const LARGEST: u64 = 1 << 20;
+
+pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'static str> {
+    if answer.size()? > LARGEST || output.size()? > LARGEST {
+        return Ok("");
+    }
+    let rules = if let Compare::Tokens(rules) = how { *rules } else { Tokens::default() };
+    let (answer, output) = (answer.bytes()?, output.bytes()?);
+    let (expected, got) = (words(&answer), words(&output));
+    let alike = |rules, a: &[&[u8]], b: &[&[u8]]| {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| tokens::matches(&rules, a, b))
+    };
+    let (extra, shared) = (got.len().saturating_sub(expected.len()), got.len().min(expected.len()));
+    let ends_right = || match (expected.split_first(), got[extra..].split_first()) {
+        // A prompt with no line feed joins the first token.
+        (Some((first, rest)), Some((joined, others))) => {
+            let (prompt, end) = joined.split_at(joined.len().saturating_sub(first.len()));
+            let is_prompt = prompt.last().is_none_or(|byte| b":?>=".contains(byte));
+            let has_words = got[..extra]
+                .iter()
+                .chain([&prompt])
+                .any(|word| word.iter().any(|byte| !b"-.0123456789".contains(byte)));
+            is_prompt && has_words && tokens::matches(&rules, first, end) && alike(rules, rest, others)
+        }
+        _ => false,
+    };
+    Ok(if got.is_empty() && !expected.is_empty() {
+        "The program printed nothing. Print the answer to standard output."
+    } else if alike(rules, &expected, &got) {
+        "Only the spaces or line ends differ, and in this problem they count."
+    } else if alike(Tokens { ignore_case: true, ..rules }, &expected, &got) {
+        "Only the letter case differs."
+    } else if ends_right() {
+        "The answer is right, but a prompt or other text comes before it. Print only the answer."
+    } else if !alike(rules, &expected[..shared], &got[..shared]) {
+        ""
+    } else if extra > 0 {
+        "The answer is right, but more output follows it. Print debugging output to standard error."
+    } else {
+        "The output is right as far as it goes, but the rest is missing."
+    })
+}
+
+fn words(bytes: &[u8]) -> Vec<&[u8]> {
+    bytes.split(|&byte| is_space(byte)).filter(|word| !word.is_empty()).collect()
+}

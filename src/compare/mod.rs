@@ -1,0 +1,124 @@
+//! Whether an output matches its answer and, if not, how to show it. Bytes throughout, in bounded memory.
+
+mod diff;
+mod hints;
+mod tokens;
+
+use std::io::BufRead;
+
+use anyhow::Result;
+
+use crate::data::Data;
+use crate::problem::Compare;
+use crate::results::Detail;
+
+/// Where an output first differs from its answer.
+#[derive(Debug, PartialEq)]
+pub struct Mismatch {
+    pub message: String,
+    answer_offset: u64,
+    output_offset: u64,
+}
+
+/// `None` if the output is right.
+pub fn compare(how: &Compare, answer: &Data, output: &Data) -> Result<Option<Mismatch>> {
+    let Some(offset) = first_difference(&mut answer.open()?, &mut output.open()?)? else { return Ok(None) };
+    match how {
+        Compare::Exact => exact_mismatch(answer, output, offset).map(Some),
+        Compare::Tokens(rules) => tokens::compare(rules, answer, output),
+    }
+}
+
+/// The message, hint and diff for a wrong answer.
+pub fn explain(how: &Compare, mismatch: Mismatch, answer: &Data, output: &Data) -> Result<Detail> {
+    Ok(Detail {
+        diff: diff::around(how, (answer, mismatch.answer_offset), (output, mismatch.output_offset))?,
+        hint: hints::usual_slip(how, answer, output)?.into(),
+        message: mismatch.message,
+        ..Detail::default()
+    })
+}
+
+fn first_difference(a: &mut impl BufRead, b: &mut impl BufRead) -> Result<Option<u64>> {
+    let mut offset = 0;
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let size = left.len().min(right.len());
+        if size == 0 {
+            return Ok((left.len() != right.len()).then_some(offset));
+        }
+        if left[..size] != right[..size] {
+            return Ok(Some(offset + left.iter().zip(right).take_while(|(a, b)| a == b).count() as u64));
+        }
+        a.consume(size);
+        b.consume(size);
+        offset += size as u64;
+    }
+}
+
+fn exact_mismatch(answer: &Data, output: &Data, offset: u64) -> Result<Mismatch> {
+    let place = tokens::locate(output, offset)?;
+    let show = |data: &Data| -> Result<String> {
+        Ok(match diff::read_at(data, offset, 1)?[..] {
+            [] => "the end".into(),
+            [b'\n'] => "the end of the line".into(),
+            [b' '] => "a space".into(),
+            [b'\t'] => "a tab".into(),
+            [b'\r'] => "a carriage return".into(),
+            ref byte => format!("`{}`", crate::text::printable(byte)),
+        })
+    };
+    let message =
+        format!("line {}, column {}: expected {}, got {}", place.line, place.column, show(answer)?, show(output)?);
+    Ok(Mismatch { message, answer_offset: offset, output_offset: offset })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Tokens;
+
+    fn message(rules: Tokens, answer: &str, output: &str) -> Option<String> {
+        compare(&Compare::Tokens(rules), &answer.into(), &output.into()).unwrap().map(|mismatch| mismatch.message)
+    }
+
+    #[test]
+    fn spacing_does_not_matter_but_every_other_byte_does() {
+        let plain = Tokens::default();
+        assert_eq!(message(plain, "1 2\n3\n", " 1\r\n2\x0b3"), None);
+        assert_eq!(message(plain, "1 2\n3 4\n", "1 2\n3 5\n").unwrap(), "line 2, token 2: expected `4`, got `5`");
+        assert_eq!(message(plain, "ok", "ok\0no").unwrap(), "line 1, token 1: expected `ok`, got `ok\\x00no`");
+        assert_eq!(message(plain, "1 2", "1").unwrap(), "line 1, token 2: expected `2`, got the end of the output");
+        assert!(message(plain, "yes", "YES").is_some());
+        assert_eq!(message(Tokens { ignore_case: true, ..plain }, "yes", "YES"), None);
+    }
+
+    #[test]
+    fn long_tokens_are_compared_whole() {
+        let long = "7".repeat(1 << 16);
+        assert_eq!(message(Tokens::default(), &format!("{long}{long}"), &format!(" {long}{long} ")), None);
+        assert!(message(Tokens::default(), &format!("{long}{long}"), &format!("{long} {long}")).is_some());
+    }
+
+    #[test]
+    fn only_finite_decimals_get_the_tolerance() {
+        let close = Tokens { absolute: Some(1e-3), relative: Some(1e-6), ..Tokens::default() };
+        for (answer, output) in [("1.0", "1.0009"), ("1e9", "1000000500"), ("0.5", ".5"), ("5", "+5."), ("inf", " inf")]
+        {
+            assert_eq!(message(close, answer, output), None, "{answer} {output}");
+        }
+        for (answer, output) in
+            [("1.0", "1.002"), ("1", "nan"), ("inf", "0"), ("16", "0x10"), ("1", "1e999"), ("1e999", "2e999")]
+        {
+            assert!(message(close, answer, output).is_some(), "{answer} {output}");
+        }
+    }
+
+    #[test]
+    fn spaces_can_be_made_to_count() {
+        let strict = Tokens { spaces_count: true, ignore_case: true, ..Tokens::default() };
+        assert_eq!(message(strict, "a b\n", "A b\n"), None);
+        assert!(message(strict, "a b\n", "a  b\n").is_some());
+        assert!(message(strict, "a b\n", "a b").is_some());
+    }
+}

@@ -1,0 +1,110 @@
+//! Grading submissions: worker threads, one stream of events, and scores.
+//!
+//! A worker takes a whole submission, so that its launcher stays set up for that program. When none
+//! is left, workers join those still under way. Results do not depend on who ran what.
+
+mod job;
+mod memory;
+mod score;
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::class::Submission;
+use crate::problem::{Problem, TestSet};
+use crate::results::{Graded, ProblemInfo, Results};
+use crate::runner::Runner;
+use job::Job;
+
+/// A problem with its tests.
+pub struct Task {
+    pub problem: Problem,
+    pub set: TestSet,
+}
+
+impl Task {
+    pub fn info(&self) -> ProblemInfo {
+        let problem = &self.problem;
+        ProblemInfo {
+            problem: problem.id.clone(),
+            name: problem.name.clone(),
+            set: self.set.id.clone(),
+            max_score: problem.max_score(),
+            time_limit_ms: problem.limits.time.as_millis() as u64,
+            memory_limit_kib: problem.limits.memory.0 >> 10,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Run tests even when their group has already failed.
+    pub all_tests: bool,
+    /// Ignore cached runs.
+    pub rerun: bool,
+    /// No build or run starts after this. What is unfinished is JE.
+    pub deadline: Option<Instant>,
+}
+
+pub enum Event {
+    /// One submission's result, and how many of its tests were run and how many were cached.
+    Finished { index: usize, graded: Box<Graded>, ran: usize, cached: usize },
+    /// Tests were run or passed over.
+    Progress(usize),
+}
+
+/// Grades each submission against the task that it names. `observe` sees every event, on the calling thread.
+pub fn grade(
+    runner: &Runner,
+    tasks: &[Task],
+    submissions: &[Submission],
+    options: Options,
+    mut observe: impl FnMut(&Event),
+) -> Result<Results> {
+    let indexed: Vec<_> = submissions.iter().enumerate().collect();
+    let mut jobs = runner.map(&indexed, |&(index, submission)| {
+        let task = tasks.iter().find(|task| task.problem.id == submission.problem);
+        Ok(Job::new(
+            runner,
+            task.with_context(|| format!("no problem `{}`", submission.problem))?,
+            submission,
+            index,
+            options,
+        ))
+    })?;
+    // Start what others share first, and what waits for it last, so that no worker stands idle.
+    let mut started = BTreeSet::new();
+    let ranks: Vec<_> =
+        jobs.iter().map(|job| job.shared_work.map_or(1, |work| if started.insert(work) { 0 } else { 2 })).collect();
+    jobs.sort_by_key(|job| ranks[job.index]);
+
+    let next = AtomicUsize::new(0);
+    let (sender, events) = mpsc::channel();
+    let mut results = vec![None; submissions.len()];
+    thread::scope(|scope| {
+        for _ in 0..runner.jobs {
+            let (sender, jobs, next) = (sender.clone(), &jobs, &next);
+            scope.spawn(move || {
+                let emit = |event| drop(sender.send(event));
+                while let Some(job) = jobs.get(next.fetch_add(1, Relaxed)) {
+                    job.work(&emit);
+                }
+                jobs.iter().for_each(|job| job.work(&emit));
+            });
+        }
+        drop(sender);
+        for event in events {
+            observe(&event);
+            if let Event::Finished { index, graded, .. } = event {
+                results[index] = Some(*graded);
+            }
+        }
+    });
+    let results = results.into_iter().collect::<Option<_>>().context("a submission was left ungraded")?;
+    Ok(Results::new(&runner.sandbox.protection().to_string(), tasks.iter().map(Task::info).collect(), results))
+}

@@ -1,0 +1,190 @@
+//! Checking a spec, and those that it extends, into a [`Problem`].
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, ensure};
+
+use super::spec::{RawCompare, RawGroup, RawSpec};
+use super::yaml::Document;
+use super::{Compare, Group, Limits, Problem, Scoring, Tokens, stored};
+use crate::input::{Fault, Input};
+use crate::text;
+use crate::units::{Points, parse_duration};
+
+pub const SPEC: &str = "problem.yaml";
+
+/// A problem's own spec, and then each that it extends.
+struct Lineage(Vec<Layer>);
+
+struct Layer {
+    dir: PathBuf,
+    document: Document,
+    spec: RawSpec,
+}
+
+pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
+    let lineage = Lineage::read(dir)?;
+    let spec = lineage.merged();
+    let input = lineage.input(&spec)?;
+    let groups = lineage.groups(&spec, input.as_ref())?;
+    let compare = lineage.compare(&spec.compare.clone().unwrap_or_default().0)?;
+    let reference = spec.reference.as_ref().map(|name| lineage.file(&["reference"], name)).transpose()?;
+    let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
+    let stored = stored::tests(&dirs, &groups, &compare)?;
+    if reference.is_none() {
+        if let Some(test) = stored.iter().find(|test| test.answer.is_none()) {
+            let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());
+            return Err(lineage.fault(&[], message));
+        }
+        if stored.iter().all(|test| test.group == super::SAMPLES) {
+            let message =
+                "there is nothing to score: give `input` and a `reference`, or put NAME.in and NAME.ans in tests/";
+            return Err(lineage.fault(&[], message));
+        }
+    }
+    Ok(Problem {
+        id: id.into(),
+        name: spec.name.clone().unwrap_or_else(|| id.into()),
+        dir: dir.into(),
+        parents: dirs[1..].into(),
+        statement: dirs.iter().map(|dir| dir.join("statement.md")).find(|path| path.exists()),
+        limits: lineage.limits(&spec)?,
+        input,
+        reference,
+        compare,
+        groups,
+        stored,
+        solutions: stored::solutions(dir)?,
+        spec,
+    })
+}
+
+impl Lineage {
+    fn read(dir: &Path) -> Result<Self> {
+        let (mut layers, mut next) = (Vec::<Layer>::new(), Some(dir.to_path_buf()));
+        while let Some(dir) = next.take() {
+            let document = Document::read(&dir.join(SPEC))?;
+            let spec = document.parse::<Option<RawSpec>>()?.unwrap_or_default();
+            if let Some(parent) = &spec.extends {
+                let path = dir.with_file_name(parent);
+                let fault = |message| document.fault(&["extends"], message);
+                ensure!(path.join(SPEC).exists(), fault(format!("there is no problem `{parent}` beside this one")));
+                let is_parent = |dir: &Path| dir.canonicalize().ok() == path.canonicalize().ok();
+                let circular = is_parent(&dir) || layers.iter().any(|layer| is_parent(&layer.dir));
+                ensure!(!circular, fault(format!("`{parent}` leads back to this problem")));
+                next = Some(path);
+            }
+            layers.push(Layer { dir, document, spec });
+        }
+        Ok(Self(layers))
+    }
+
+    /// For each key, the nearest value.
+    fn merged(&self) -> RawSpec {
+        macro_rules! nearest {
+            ($($key:ident),*) => {
+                RawSpec { $($key: self.0.iter().find_map(|layer| layer.spec.$key.clone()),)* }
+            };
+        }
+        let mut spec = nearest!(name, extends, reference, limits, input, require, groups, compare);
+        if let Some(limits) = &mut spec.limits {
+            for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {
+                limits.time = limits.time.take().or(farther.time);
+                limits.memory = limits.memory.take().or(farther.memory);
+                limits.output = limits.output.take().or(farther.output);
+            }
+        }
+        spec
+    }
+
+    /// The layer that a key's value came from.
+    fn giver(&self, path: &[&str]) -> &Layer {
+        self.0.iter().find(|layer| layer.document.has(&path[..path.len().min(1)])).unwrap_or(&self.0[0])
+    }
+
+    fn fault(&self, path: &[&str], message: impl Display) -> Error {
+        self.giver(path).document.fault(path, message)
+    }
+
+    fn input_fault(&self, prefix: &[&str], fault: Fault) -> Error {
+        let path: Vec<_> = prefix.iter().copied().chain(fault.path.iter().map(String::as_str)).collect();
+        self.fault(&path, fault.message)
+    }
+
+    /// A file or folder that the key at `path` names.
+    fn file(&self, path: &[&str], name: &str) -> Result<PathBuf> {
+        let dir = &self.giver(path).dir;
+        let file = dir.join(name.replace('\\', "/"));
+        let others =
+            || dir.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        ensure!(
+            file.exists(),
+            self.fault(path, format!("there is no `{name}` in {}{}", dir.display(), text::suggestion(name, others())))
+        );
+        Ok(file)
+    }
+
+    fn limits(&self, spec: &RawSpec) -> Result<Limits> {
+        let (typed, usual) = (spec.limits.clone().unwrap_or_default(), Limits::default());
+        let fault = |key| move |message: String| self.fault(&["limits", key], message);
+        Ok(Limits {
+            time: typed.time.map_or(Ok(usual.time), |text| parse_duration(&text)).map_err(fault("time"))?,
+            memory: typed.memory.map_or(Ok(usual.memory), |text| text.parse()).map_err(fault("memory"))?,
+            output: typed.output.map_or(Ok(usual.output), |text| text.parse()).map_err(fault("output"))?,
+        })
+        .and_then(|limits| {
+            // Every program would fail under less.
+            ensure!(limits.memory.0 >= 16 << 20, fault("memory")("the least memory limit is 16MiB".into()));
+            Ok(limits)
+        })
+    }
+
+    fn input(&self, spec: &RawSpec) -> Result<Option<Input>> {
+        let require = spec.require.as_deref().unwrap_or_default();
+        match &spec.input {
+            Some(raw) => Input::new(raw, require).map(Some).map_err(|fault| self.input_fault(&[], fault)),
+            None if require.is_empty() => Ok(None),
+            None => Err(self.fault(&["require"], "there is no `input` for these to be about")),
+        }
+    }
+
+    fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<Vec<Group>> {
+        let whole = |name: &str, points, scoring| Group {
+            name: name.into(),
+            points: Points(points),
+            scoring,
+            input: input.cloned(),
+        };
+        let mut groups = vec![whole("samples", 0.0, Scoring::Each)];
+        for (name, RawGroup { points, require, scoring }) in spec.groups.iter().flatten() {
+            let is_plain =
+                name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) && (1..=64).contains(&name.len());
+            ensure!(is_plain, self.fault(&["groups", name], "a group's name is letters, digits, `-` and `_`"));
+            ensure!(name != "samples", self.fault(&["groups", name], "that name is taken by the samples"));
+            ensure!((0.0..=1e9).contains(points), self.fault(&["groups", name, "points"], "points are from 0 to 10^9"));
+            ensure!(
+                input.is_some() || require.is_empty(),
+                self.fault(&["groups", name, "require"], "there is no `input` for these to be about")
+            );
+            let narrowed = input.map(|input| input.narrowed(require)).transpose();
+            let input = narrowed.map_err(|fault| self.input_fault(&["groups", name], fault))?;
+            groups.push(Group { input, ..whole(name, *points, *scoring) });
+        }
+        if groups.len() == 1 {
+            groups.push(whole("all", 100.0, Scoring::All));
+        }
+        Ok(groups)
+    }
+
+    fn compare(&self, raw: &RawCompare) -> Result<Compare> {
+        let RawCompare { ignore_case, exact, tolerance } = *raw;
+        let is_usable = tolerance.is_none_or(|most| most.is_finite() && most >= 0.0);
+        ensure!(is_usable, self.fault(&["compare", "tolerance"], "a tolerance is a number like 1e-6"));
+        Ok(if exact && !ignore_case && tolerance.is_none() {
+            Compare::Exact
+        } else {
+            Compare::Tokens(Tokens { ignore_case, spaces_count: exact, absolute: tolerance, relative: tolerance })
+        })
+    }
+}

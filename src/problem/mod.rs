@@ -1,0 +1,157 @@
+//! A course and its problems. A spec is checked once, into a [`Problem`]; later code never sees YAML.
+
+mod course;
+mod load;
+mod spec;
+mod stored;
+pub mod yaml;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use course::{Course, Secret};
+pub use spec::RawSpec;
+
+use crate::data::Data;
+use crate::input::Input;
+use crate::language::Language;
+use crate::results::Verdict;
+use crate::sandbox;
+use crate::store::{Hash, Key};
+use crate::units::{ByteSize, Points};
+
+/// The index of the samples among a problem's groups.
+pub const SAMPLES: usize = 0;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The name of its folder.
+    pub id: String,
+    pub name: String,
+    pub dir: PathBuf,
+    /// The folders of the problems that it extends, nearest first.
+    pub parents: Vec<PathBuf>,
+    pub statement: Option<PathBuf>,
+    pub limits: Limits,
+    pub input: Option<Input>,
+    pub reference: Option<PathBuf>,
+    pub compare: Compare,
+    /// The samples come first, and earn nothing.
+    pub groups: Vec<Group>,
+    /// Samples and hand-written tests.
+    pub stored: Vec<StoredTest>,
+    pub solutions: Vec<KnownSolution>,
+    /// The spec as typed, with what it takes over from its parents.
+    pub spec: RawSpec,
+}
+
+impl Problem {
+    pub fn max_score(&self) -> Points {
+        Points::new(self.groups.iter().map(|group| group.points.0).sum())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory: ByteSize,
+    pub output: ByteSize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(1), memory: ByteSize::mib(256), output: ByteSize::mib(64) }
+    }
+}
+
+impl Limits {
+    /// With the language's time factor.
+    pub fn for_language(&self, language: &Language) -> sandbox::Limits {
+        sandbox::Limits::new(self.time.mul_f64(language.rules.time_factor.unwrap_or(1.0)), self.memory, self.output)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Compare {
+    Tokens(Tokens),
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tokens {
+    pub ignore_case: bool,
+    pub spaces_count: bool,
+    /// Tolerances for numbers. Meeting either is enough.
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub points: Points,
+    pub scoring: Scoring,
+    /// The problem's input, with the group's own requirements.
+    pub input: Option<Input>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// The points are earned only when all tests pass.
+    #[default]
+    All,
+    /// Each test earns an equal share.
+    Each,
+}
+
+/// A test that lies in the problem's folder.
+#[derive(Clone, Debug)]
+pub struct StoredTest {
+    pub name: String,
+    pub group: usize,
+    /// Its `.in` file.
+    pub path: PathBuf,
+    pub input: Data,
+    /// Without one, the reference gives it.
+    pub answer: Option<Data>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    /// An index into [`Problem::groups`].
+    pub group: usize,
+    pub hidden: bool,
+    pub input: Data,
+    pub answer: Data,
+    /// Of the input and the answer.
+    pub hash: Hash,
+}
+
+impl Test {
+    pub fn new(name: &str, group: usize, hidden: bool, input: Data, answer: Data) -> Result<Self> {
+        let hash = Key::new("test").hash(input.hash()?).hash(answer.hash()?).finish();
+        Ok(Self { name: name.into(), group, hidden, input, answer, hash })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TestSet {
+    pub id: String,
+    /// In the order in which they are judged.
+    pub tests: Vec<Test>,
+}
+
+#[derive(Clone, Debug)]
+pub struct KnownSolution {
+    /// Like `wrong_answer/greedy.py`.
+    pub name: String,
+    pub path: PathBuf,
+    /// The verdicts that its folder allows.
+    pub expected: &'static [Verdict],
+}

@@ -1,0 +1,119 @@
+//! `problem.yaml` as it is typed.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::Scoring;
+use crate::input::RawInput;
+
+/// A problem for `judge`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "keys such as `name`, `reference` and `input`")]
+pub struct RawSpec {
+    /// The title. The folder's name, by default.
+    pub name: Option<String>,
+    /// Another problem, whose keys and tests this one takes over.
+    pub extends: Option<String>,
+    /// The solution that computes the answers: a file or a folder, in any language.
+    pub reference: Option<String>,
+    pub limits: Option<RawLimits>,
+    /// The input, an entry for each line.
+    pub input: Option<RawInput>,
+    /// Conditions that every input meets.
+    pub require: Option<Vec<String>>,
+    /// Scored groups of tests. Without them there is one, worth 100.
+    #[schemars(with = "Option<std::collections::BTreeMap<String, RawGroup>>")]
+    pub groups: Option<IndexMap<String, RawGroup>>,
+    /// How an output is compared with its answer. Token by token and case-sensitively, by default.
+    pub compare: Option<OrWords<RawCompare>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "limits, like `{ time: 1s, memory: 256MiB }`")]
+pub struct RawLimits {
+    /// CPU time for one test, like `1s` or `500ms`, before the language's time factor.
+    pub time: Option<String>,
+    /// Resident memory, like `256MiB`.
+    pub memory: Option<String>,
+    /// Standard output, like `64MiB`.
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a group, like `{ points: 40, require: [n <= 10] }`")]
+pub struct RawGroup {
+    pub points: f64,
+    /// Conditions that the group's inputs meet, besides the problem's.
+    #[serde(default)]
+    pub require: Vec<String>,
+    #[serde(default)]
+    pub scoring: Scoring,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RawCompare {
+    /// Letter case does not matter.
+    pub ignore_case: bool,
+    /// Every byte matters, spaces and line ends too.
+    pub exact: bool,
+    /// The absolute or relative error that a number may have, like `1e-6`.
+    pub tolerance: Option<f64>,
+}
+
+/// A map whose switches may also be given by name: `ignore_case` is `{ ignore_case: true }`.
+#[derive(Clone, Debug, Default)]
+pub struct OrWords<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrWords<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(std::marker::PhantomData<T>);
+
+        impl<T> Either<T> {
+            fn switches<'de, E: de::Error>(words: Vec<String>) -> Result<T, E>
+            where
+                T: Deserialize<'de>,
+            {
+                T::deserialize(de::value::MapDeserializer::new(words.into_iter().map(|word| (word, true))))
+            }
+        }
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a word like `ignore_case`, or a map like `{ tolerance: 1e-6 }`")
+            }
+
+            fn visit_str<E: de::Error>(self, word: &str) -> Result<T, E> {
+                Self::switches(vec![word.into()])
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, words: A) -> Result<T, A::Error> {
+                Self::switches(Vec::deserialize(de::value::SeqAccessDeserializer::new(words))?)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+                T::deserialize(de::value::MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_any(Either(std::marker::PhantomData)).map(Self)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OrWords<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("{}OrWords", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let word = json_schema!({ "type": "string" });
+        json_schema!({ "anyOf": [generator.subschema_for::<T>(), word, { "type": "array", "items": word }] })
+    }
+}

@@ -1,0 +1,175 @@
+//! What lies in a problem's folder: samples, hand-written tests and known solutions.
+
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Compare, Group, KnownSolution, SAMPLES, StoredTest, Tokens};
+use crate::data::Data;
+use crate::results::Verdict;
+use crate::text;
+
+const EXPECTED: &[(&str, &[Verdict])] = &[
+    ("accepted", &[Verdict::Ac]),
+    ("wrong_answer", &[Verdict::Wa]),
+    ("time_limit_exceeded", &[Verdict::Tle]),
+    ("memory_limit_exceeded", &[Verdict::Mle]),
+    ("run_time_error", &[Verdict::Re, Verdict::Mle]),
+    ("compile_error", &[Verdict::Ce]),
+];
+
+/// The tests of a problem and of its parents. A nearer test replaces a farther one of the same name.
+pub fn tests(dirs: &[PathBuf], groups: &[Group], compare: &Compare) -> Result<Vec<StoredTest>> {
+    let mut tests: Vec<StoredTest> = Vec::new();
+    for dir in dirs.iter().rev() {
+        let mut found = read_folder(&dir.join("samples"), "", compare, &|_, _| Ok(SAMPLES))?;
+        let hidden = dir.join("tests");
+        found.extend(read_folder(&hidden, "", compare, &|path, input| choose_group(groups, path, input))?);
+        for folder in list(&hidden)?.iter().filter(|path| path.is_dir()) {
+            let name = file_name(folder);
+            let scored = || groups.iter().skip(1).map(|group| &group.name);
+            let Some(at) =
+                scored().position(|group| group.eq_ignore_ascii_case(&name)).or((groups.len() == 2).then_some(0))
+            else {
+                bail!("{} is not named after a group{}", folder.display(), text::suggestion(&name, scored()));
+            };
+            found.extend(read_folder(folder, &format!("{name}-"), compare, &|_, _| Ok(at + 1))?);
+        }
+        tests.retain(|old| !found.iter().any(|new| (new.group, &new.name) == (old.group, &old.name)));
+        tests.extend(found);
+    }
+    tests.sort_by_key(|test| test.group);
+    // Reports tell tests apart by name.
+    for test in tests.iter_mut().filter(|test| test.group == SAMPLES && !test.name.to_lowercase().starts_with("sample"))
+    {
+        test.name.insert_str(0, "sample-");
+    }
+    Ok(tests)
+}
+
+fn read_folder(
+    dir: &Path,
+    prefix: &str,
+    compare: &Compare,
+    group: &dyn Fn(&Path, &Data) -> Result<usize>,
+) -> Result<Vec<StoredTest>> {
+    let files: Vec<_> = list(dir)?.into_iter().filter(|path| !path.is_dir()).collect();
+    let mut answers = std::collections::BTreeMap::new();
+    for path in files.iter().filter(|path| has_extension(path, "ans") || has_extension(path, "out")) {
+        if let Some(other) = answers.insert(stem(path), path) {
+            bail!("{} and {} answer the same test; keep one", other.display(), path.display());
+        }
+    }
+    let spaces_count = !matches!(compare, Compare::Tokens(Tokens { spaces_count: false, .. }));
+    let mut tests = Vec::new();
+    for path in files.iter().filter(|path| has_extension(path, "in")) {
+        let input = as_if_saved_plainly(path, true)?;
+        let answer = answers.remove(&stem(path)).map(|path| as_if_saved_plainly(path, spaces_count)).transpose()?;
+        let name = format!("{prefix}{}", stem(path));
+        tests.push(StoredTest { name, group: group(path, &input)?, path: path.clone(), input, answer });
+    }
+    if let Some((name, path)) = answers.pop_first() {
+        bail!("{} has no {name}.in beside it", path.display());
+    }
+    Ok(tests)
+}
+
+/// The group that a test's name starts with, or else the first whose requirements it meets.
+fn choose_group(groups: &[Group], path: &Path, input: &Data) -> Result<usize> {
+    let scored = || groups.iter().enumerate().skip(1);
+    let name = stem(path);
+    let is_named =
+        |group: &Group| name.strip_prefix(&group.name).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+    if let Some((at, _)) =
+        scored().filter(|(_, group)| groups.len() == 2 || is_named(group)).max_by_key(|(_, group)| group.name.len())
+    {
+        return Ok(at);
+    }
+    ensure!(
+        groups[SAMPLES].input.is_some(),
+        "{} is in no group; move it to a folder such as tests/{}/",
+        path.display(),
+        groups[1].name
+    );
+    let bytes = input.bytes()?;
+    // One that fits no group is invalid, and is reported when the set is made.
+    let fits = |group: &Group| group.input.as_ref().is_some_and(|input| input.validate(&bytes).is_ok());
+    Ok(scored().find(|(_, group)| fits(group)).map_or(groups.len() - 1, |(at, _)| at))
+}
+
+/// A byte order mark or Windows line ends would fail right programs. Other files stay on disk.
+fn as_if_saved_plainly(path: &Path, line_ends_matter: bool) -> Result<Data> {
+    let data = Data::File(path.into());
+    let mut reader = data.open()?;
+    let has_mark = encoding_rs::Encoding::for_bom(reader.fill_buf()?).is_some();
+    let mut has_returns = false;
+    while line_ends_matter
+        && !has_returns
+        && let size @ 1.. = reader.fill_buf()?.len()
+    {
+        has_returns = memchr::memchr(b'\r', reader.fill_buf()?).is_some();
+        reader.consume(size);
+    }
+    drop(reader);
+    if !has_mark && !has_returns {
+        return Ok(data);
+    }
+    let bytes = data.bytes()?;
+    let bytes = if has_mark { text::decode(&bytes).into_bytes().into() } else { bytes };
+    let mut plain = Vec::with_capacity(bytes.len());
+    for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+        let line = piece.strip_suffix(b"\r\n").map_or([piece, b""], |line| [line, b"\n"]);
+        plain.extend(line.into_iter().flatten().map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
+    }
+    Ok(plain.into())
+}
+
+pub fn solutions(dir: &Path) -> Result<Vec<KnownSolution>> {
+    let mut solutions = Vec::new();
+    for folder in list(&dir.join("solutions"))?.iter().filter(|path| path.is_dir()) {
+        let kind = file_name(folder);
+        let kinds = || EXPECTED.iter().map(|(kind, _)| *kind);
+        let (_, expected) = EXPECTED.iter().find(|(known, _)| kind.eq_ignore_ascii_case(known)).with_context(|| {
+            let known = kinds().collect::<Vec<_>>().join(", ");
+            format!("{} is not one of {known}{}", folder.display(), text::suggestion(&kind, kinds()))
+        })?;
+        for path in
+            list(folder)?.into_iter().filter(|path| !has_extension(path, "md") && !path.ends_with("__pycache__"))
+        {
+            solutions.push(KnownSolution { name: format!("{kind}/{}", file_name(&path)), path, expected });
+        }
+    }
+    Ok(solutions)
+}
+
+/// A folder's visible entries, with `2` before `10`. A missing folder has none.
+pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
+    if !dir.exists() {
+        return Ok(Vec::new());
+    }
+    let entries =
+        dir.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
+    let mut paths = entries.with_context(|| format!("cannot read {}", dir.display()))?;
+    paths.retain(|path| !file_name(path).starts_with('.'));
+    paths.sort_by_cached_key(|path| {
+        let name = file_name(path);
+        let parts = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        parts
+            .map(|part| (if part[0].is_ascii_digit() { part.len() } else { usize::MAX }, part.to_vec()))
+            .collect::<Vec<_>>()
+    });
+    Ok(paths)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,158 @@
+//! Building programs and judging their runs: what generation, grading and verifying all stand on.
+
+mod outcome;
+mod parallel;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use outcome::Outcome;
+
+use crate::build::{Builder, Built, Program};
+use crate::compare;
+use crate::data::Data;
+use crate::language::{Languages, Source};
+use crate::problem::{Course, Problem, Test};
+use crate::results::Verdict;
+use crate::sandbox::{self, Company, Facts, Limit, Limits, Mode, Run, Sandbox};
+use crate::text;
+use crate::verdict::{self, Failure};
+
+/// Runs beside each other share caches and slow each other down, so a run may go this far past its
+/// time limit. If it ends there it is borderline, and is run again on its own.
+const GRACE: f64 = 1.5;
+
+pub struct Runner {
+    pub sandbox: Arc<Sandbox>,
+    pub builder: Builder,
+    pub languages: Languages,
+    pub jobs: usize,
+    /// The course's `.judge`.
+    pub cache: PathBuf,
+}
+
+/// One way to make a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Attempt {
+    /// Beside others, with every shortcut.
+    Quick,
+    /// Beside others, with none.
+    Plain,
+    Alone,
+}
+
+impl Attempt {
+    pub fn company(self) -> Company {
+        if self == Self::Alone { Company::Alone } else { Company::Shared }
+    }
+
+    pub fn command(self, program: &Program, mut limits: Limits) -> Result<sandbox::Command> {
+        if self != Self::Alone {
+            limits.cpu = limits.cpu.mul_f64(GRACE);
+        }
+        Ok(sandbox::Command { warm: self == Self::Quick && program.can_stay_warm(), ..program.command(limits)? })
+    }
+
+    /// The attempt that has to confirm this one's facts before they count, if any.
+    pub fn next(self, program: &Program, limits: &Limits, facts: &Facts, passed: bool) -> Result<Option<Self>> {
+        let borderline = facts.exceeded.map_or(facts.cpu > limits.cpu, |limit| limit == Limit::Wall);
+        if self == Self::Alone {
+            ensure!(
+                !facts.disturbed,
+                "something outside `judge` keeps killing the program; is the machine out of memory?"
+            );
+            return Ok(None);
+        }
+        if borderline || facts.disturbed {
+            return Ok(Some(Self::Alone));
+        }
+        // A warm interpreter never fails a run, and its figure for memory can be a little low.
+        let doubtful =
+            if passed { facts.memory.0 + (8 << 20) > limits.memory.0 } else { facts.exceeded != Some(Limit::Cpu) };
+        Ok((self == Self::Quick && program.can_stay_warm() && doubtful).then_some(Self::Plain))
+    }
+}
+
+impl Runner {
+    /// No program may read the course, or anything beneath `private`.
+    pub fn new(course: &Course, mode: Mode, jobs: Option<usize>, private: &[PathBuf]) -> Result<Self> {
+        let cache = course.cache()?;
+        let sandbox = Arc::new(Sandbox::new(mode, &[private, &course.private_paths()].concat())?);
+        // This heeds CPU affinity and a container's quota.
+        let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Ok(Self {
+            builder: Builder::new(sandbox.clone(), &cache),
+            sandbox,
+            languages: course.languages.clone(),
+            jobs,
+            cache,
+        })
+    }
+
+    /// Builds one of the problem's own programs, such as its reference. If it fails, that is an error.
+    pub fn build_own(&self, path: &Path) -> Result<Arc<Program>> {
+        let built = Source::read(path, &self.languages).and_then(|source| self.builder.build(&source));
+        match built.with_context(|| format!("cannot build {}", path.display()))? {
+            Built::Program(program) => Ok(program),
+            Built::Failed(messages) => bail!("{} does not compile:\n{messages}", path.display()),
+        }
+    }
+
+    /// Runs a program on an input, with the reason why it failed if it did. Load cannot change that.
+    pub fn run(&self, program: &Program, input: &Data, limits: Limits) -> Result<(Run, Option<Failure>)> {
+        self.settle(program, input, limits, |run, failure| Ok((failure.is_none(), (run, failure))))
+    }
+
+    /// Runs a program on a test and gives the verdict. An error is a JE.
+    pub fn judge(&self, program: &Program, problem: &Problem, test: &Test) -> Result<Outcome> {
+        self.judge_within(program, problem, test, problem.limits.for_language(&program.source.language))
+    }
+
+    /// Like [`judge`](Self::judge), under other limits than the problem's.
+    pub fn judge_within(&self, program: &Program, problem: &Problem, test: &Test, limits: Limits) -> Result<Outcome> {
+        let outcome = self.settle(program, &test.input, limits, |run, failure| {
+            let outcome = match failure {
+                Some(failure) => Outcome::failed(program, test, &run, failure)?,
+                None => match compare::compare(&problem.compare, &test.answer, &run.stdout)? {
+                    Some(mismatch) => Outcome::wrong(
+                        test,
+                        &run,
+                        compare::explain(&problem.compare, mismatch, &test.answer, &run.stdout)?,
+                    )?,
+                    None => Outcome::new(Verdict::Ac, &run.facts),
+                },
+            };
+            Ok((outcome.verdict == Verdict::Ac, outcome))
+        })?;
+        // A runtime that cannot start looks like a program that crashes.
+        if outcome.verdict == Verdict::Re && program.needs_runtime() {
+            self.builder.vouch_for(&program.source.language)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Makes attempts until one counts. `assess` says whether a run passed, and what to make of it.
+    fn settle<T>(
+        &self,
+        program: &Program,
+        input: &Data,
+        limits: Limits,
+        assess: impl Fn(Run, Option<Failure>) -> Result<(bool, T)>,
+    ) -> Result<T> {
+        let mut attempt = Attempt::Quick;
+        loop {
+            let mut run = self.sandbox.run(&attempt.command(program, limits)?, input, attempt.company())?;
+            run.stderr = program.without_paths(&run.stderr);
+            let facts = run.facts;
+            let stderr = if facts.succeeded() { String::new() } else { text::decode(&run.stderr) };
+            let (passed, result) =
+                assess(run, verdict::failure(&facts, &limits, &program.source.language.rules, &stderr))?;
+            match attempt.next(program, &limits, &facts, passed)? {
+                Some(next) => attempt = next,
+                None => return Ok(result),
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The verdict on one run, with what is needed to explain it. This is what the cache keeps.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::build::Program;
+use crate::data::Data;
+use crate::problem::Test;
+use crate::results::{Detail, Verdict};
+use crate::sandbox::{Facts, Run};
+use crate::text;
+use crate::verdict::Failure;
+
+const EXCERPT_LINES: usize = 12;
+const EXCERPT_SIZE: usize = 600;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, facts: &Facts) -> Self {
+        let ms = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
+        let (cpu_ms, wall_ms, memory_kib) = (ms(facts.cpu), ms(facts.wall), facts.memory.0 >> 10);
+        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None }
+    }
+
+    pub fn judge_error(error: &anyhow::Error) -> Self {
+        Self {
+            reason: Some(text::printable(format!("{error:#}").as_bytes())),
+            ..Self::new(Verdict::Je, &Facts::default())
+        }
+    }
+
+    pub fn wrong(test: &Test, run: &Run, detail: Detail) -> Result<Self> {
+        Ok(Self { detail: Some(with_excerpts(detail, test, run)?), ..Self::new(Verdict::Wa, &run.facts) })
+    }
+
+    pub fn failed(program: &Program, test: &Test, run: &Run, failure: Failure) -> Result<Self> {
+        let stderr = text::decode(&run.stderr);
+        let crash = program.source.language.rules.crash.last_match(&stderr).unwrap_or_default();
+        let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
+        let (reason, detail) = (Some(failure.reason), Some(with_excerpts(detail, test, run)?));
+        Ok(Self { reason, detail, ..Self::new(failure.verdict, &run.facts) })
+    }
+}
+
+fn with_excerpts(detail: Detail, test: &Test, run: &Run) -> Result<Box<Detail>> {
+    let start = |data: &Data| data.head(EXCERPT_SIZE + 1).map(|head| text::excerpt(&head, EXCERPT_LINES, EXCERPT_SIZE));
+    let (input, answer, output) = (start(&test.input)?, start(&test.answer)?, start(&run.stdout)?);
+    Ok(Box::new(Detail { input, answer, output, stderr: end_of(&run.stderr), ..detail }))
+}
+
+/// A crash is reported last.
+fn end_of(stderr: &[u8]) -> String {
+    let line = memchr::memrchr_iter(b'\n', stderr).nth(EXCERPT_LINES).map_or(0, |at| at + 1);
+    let from = line.max(stderr.len().saturating_sub(2 * EXCERPT_SIZE));
+    format!("{}{}", if from > 0 { "…" } else { "" }, text::printable(&stderr[from..]))
+}

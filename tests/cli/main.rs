@@ -1,0 +1,5 @@
+//! Tests of the real binary, with real compilers.
+
+mod support;
+
+mod languages;
