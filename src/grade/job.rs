@@ -51,7 +51,7 @@ impl<'a> Job<'a> {
         let mut graded = submission.result(Verdict::Review, task.problem.max_score());
         let source = match &submission.work {
             Work::Path(path) => {
-                let read = Source::read(path, &runner.languages).and_then(|source| {
+                let read = task.problem.read_source(path, &runner.languages).and_then(|source| {
                     graded.language = Some(source.language.id.clone());
                     graded.source_hash = Some(source.hash()?.short());
                     graded.repairs.extend(source.repairs.iter().cloned());

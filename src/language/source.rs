@@ -106,7 +106,16 @@ impl Source {
     }
 
     /// Works out the language from the files' names.
-    pub fn from_files(mut files: Vec<SourceFile>, languages: &Languages) -> Result<Self> {
+    pub fn from_files(files: Vec<SourceFile>, languages: &Languages) -> Result<Self> {
+        Self::from_files_with(files, languages, Self::new)
+    }
+
+    /// Once the language is known, `complete` makes the source. It may add files of its own.
+    pub fn from_files_with(
+        mut files: Vec<SourceFile>,
+        languages: &Languages,
+        complete: impl FnOnce(&Arc<Language>, Vec<SourceFile>) -> Result<Self>,
+    ) -> Result<Self> {
         let mut repairs = Vec::new();
         strip_common_folders(&mut files);
         mend_extensions(&mut files, languages, &mut repairs);
@@ -128,18 +137,24 @@ impl Source {
                 unclear!("it has sources in more than one language: {}", list_names(code))
             }
         };
-        let mut source = Self::new(language, files)?;
+        let mut source = complete(language, files)?;
         source.repairs.splice(0..0, repairs);
         Ok(source)
     }
 
     /// Files in a language that is already known.
-    pub fn new(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Result<Self> {
+    pub fn new(language: &Arc<Language>, files: Vec<SourceFile>) -> Result<Self> {
+        let mut source = Self::without_main(language, files)?;
+        if language.rules.classes { source.find_main_class() } else { source.find_main_file() }?;
+        Ok(source)
+    }
+
+    /// For a caller that will say where the program starts.
+    pub fn without_main(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Result<Self> {
         files.sort_by(|a, b| a.name.cmp(&b.name));
         let (main, class, repairs) = Default::default();
         let mut source = Self { language: language.clone(), files, main, class, repairs };
         source.load_code()?;
-        if language.rules.classes { source.find_main_class() } else { source.find_main_file() }?;
         Ok(source)
     }
 

@@ -53,6 +53,7 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
         input,
         reference,
         compare,
+        form: super::Form::default(),
         groups,
         stored,
         solutions: stored::solutions(dir)?,

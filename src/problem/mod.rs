@@ -1,6 +1,7 @@
 //! A course and its problems. A spec is checked once, into a [`Problem`]; later code never sees YAML.
 
 mod course;
+mod form;
 mod load;
 mod spec;
 mod stored;
@@ -14,6 +15,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use course::{Course, Secret};
+pub use form::Form;
 pub use spec::RawSpec;
 
 use crate::data::Data;
@@ -40,6 +42,7 @@ pub struct Problem {
     pub input: Option<Input>,
     pub reference: Option<PathBuf>,
     pub compare: Compare,
+    pub form: Form,
     /// The samples come first, and earn nothing.
     pub groups: Vec<Group>,
     /// Samples and hand-written tests.
