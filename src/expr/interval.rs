@@ -41,6 +41,20 @@ impl Interval {
         (self.lo..=self.hi).contains(&value.into())
     }
 
+    /// The number of integers in it.
+    pub fn count(self) -> i128 {
+        self.hi.saturating_sub(self.lo).saturating_add(1).max(0)
+    }
+
+    pub fn nearest(self, value: i128) -> i128 {
+        value.min(self.hi).max(self.lo)
+    }
+
+    /// The part within `lo..=hi`, or all of it if there is no such part.
+    pub fn prefer(self, lo: i128, hi: i128) -> Self {
+        Some(self.meet(Self { lo, hi })).filter(|part| !part.is_empty()).unwrap_or(self)
+    }
+
     pub fn hull(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }

@@ -115,6 +115,14 @@ impl Expr {
     }
 }
 
+impl Fold {
+    /// Whether each item adds a term that depends on no other item.
+    pub fn is_plain_sum(&self) -> bool {
+        matches!((self.op, self.over), (Op::Add, Over::Items(_)))
+            && !self.body.any(|node| matches!(node, Node::Fold(_) | Node::Item(..)))
+    }
+}
+
 impl From<i128> for Node {
     fn from(value: i128) -> Self {
         Self::Number(value)

@@ -9,7 +9,7 @@ const MAX_DECIMALS: u32 = 15;
 
 pub fn layout(raw: &RawInput) -> Result<Input, Fault> {
     let whole = Block { name: String::new(), parent: 0, count: Node::Number(1), lines: Vec::new() };
-    let mut input = Input { variables: Vec::new(), blocks: vec![whole], rules: Vec::new() };
+    let mut input = Input { variables: Vec::new(), blocks: vec![whole], rules: Vec::new(), identity: String::new() };
     add_lines(&mut input, raw, 0, &["input".into()])?;
     Ok(input)
 }
@@ -25,6 +25,7 @@ fn add_lines(input: &mut Input, raw: &RawInput, block: BlockId, path: &[String])
             let path = [path, &[index.to_string(), name.clone()]].concat();
             let mut declaration = Declaration { input, name, raw, block, path };
             declaration.check_keys()?;
+            declaration.identify();
             if raw.r#type == Type::Repeat {
                 declaration.check_alone(entry.len())?;
                 declaration.repeat()?;
@@ -69,12 +70,19 @@ impl Declaration<'_> {
         if self.input.variables.len() + self.input.blocks.len() > MAX_VARIABLES {
             return Err(self.fault("", format!("an input may have at most {MAX_VARIABLES} variables")));
         }
-        match self.raw.given_keys().find(|key| !kind.keys().contains(key)) {
-            Some(key) => {
+        match self.raw.given().iter().find(|(key, _)| !kind.keys().contains(&key.as_str())) {
+            Some((key, _)) => {
                 let keys = kind.keys().join("`, `");
                 Err(self.fault(key, format!("type `{}` has no `{key}`; it takes `{keys}`", kind.name())))
             }
             None => Ok(()),
+        }
+    }
+
+    fn identify(&mut self) {
+        self.input.identity += &format!("\n{}: {}", self.path.join("."), self.raw.r#type.name());
+        for (key, value) in self.raw.given().iter().filter(|(key, _)| key != "lines") {
+            self.input.identity += &format!(" {key}={value}");
         }
     }
 
@@ -183,7 +191,7 @@ impl Declaration<'_> {
     }
 
     fn spell(&self, variable: &mut Variable) -> Result<(), Fault> {
-        if let Some(key) = self.raw.given_keys().find(|key| ["min", "max", "decimals"].contains(key)) {
+        if let Some((key, _)) = self.raw.given().iter().find(|(key, _)| ["min", "max", "decimals"].contains(&&**key)) {
             return Err(self.fault(key, "a grid has either `alphabet`, or `min` and `max`"));
         }
         let letters = alphabet(self.raw.alphabet.as_ref().map_or("a-z", |text| &text.0));

@@ -156,8 +156,9 @@ impl<'a> Cursor<'a> {
     pub fn set_item(&mut self, id: VariableId, index: usize, value: i64) {
         let (input, occurrence) = (self.input, self.occurrence(id));
         let mut totals = std::mem::take(&mut self.totals);
-        totals
-            .retain(|total| !total.reads(input, id) || (total.at == self.at[total.fold.block] && total.is_plain_sum()));
+        totals.retain(|total| {
+            !total.reads(input, id) || (total.at == self.at[total.fold.block] && total.fold.is_plain_sum())
+        });
         let outer = std::mem::replace(&mut self.item, index);
         for op in [Op::Sub, Op::Add] {
             for total in totals.iter_mut().filter(|total| index < total.taken && total.reads(input, id)) {
@@ -254,12 +255,6 @@ impl Total<'_> {
         let is_past =
             matches!(self.fold.over, Over::Repetitions(block) if input.encloses(block, input.variables[id].block));
         !is_past && self.fold.body.mentions(id)
-    }
-
-    /// Whether each item adds a term that depends on no other item.
-    fn is_plain_sum(&self) -> bool {
-        matches!((self.fold.op, self.fold.over), (Op::Add, Over::Items(_)))
-            && !self.fold.body.any(|node| matches!(node, Node::Fold(_) | Node::Item(..)))
     }
 }
 

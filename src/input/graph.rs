@@ -20,7 +20,8 @@ impl Components {
         a != b
     }
 
-    fn root(&mut self, mut node: u32) -> u32 {
+    /// The lowest node of its component.
+    pub fn root(&mut self, mut node: u32) -> u32 {
         while self.0[node as usize] != node {
             let above = self.0[self.0[node as usize] as usize];
             self.0[node as usize] = above;

@@ -32,6 +32,7 @@ pub struct Input {
     variables: Vec<Variable>,
     blocks: Vec<Block>,
     rules: Vec<Rule>,
+    identity: String,
 }
 
 /// The whole input (block 0), or the lines of one `repeat`.
@@ -128,6 +129,7 @@ impl Input {
     pub fn narrowed(&self, require: &[String]) -> Result<Self, Fault> {
         let mut input = self.clone();
         for (index, text) in require.iter().enumerate() {
+            input.identity += &format!("\nrequire {}", text.trim());
             input.require(text, vec!["require".into(), index.to_string()])?;
         }
         input.tighten()?;
@@ -153,9 +155,19 @@ impl Input {
         list.checked_sub(1).filter(|before| matches!(self.variables[*before].kind, Kind::Length))
     }
 
-    /// The description in a fixed form, for naming what is made from it.
-    pub fn identity(&self) -> String {
-        format!("{:?}", (&self.variables, &self.blocks, self.rules.iter().map(|rule| &rule.node).collect::<Vec<_>>()))
+    /// Whether variable `id` sets how many items, nodes or repetitions there are of something.
+    pub fn is_size(&self, id: VariableId) -> bool {
+        let sizes = |variable: &Variable| match &variable.kind {
+            Kind::Graph(graph) => graph.nodes.mentions(id) || graph.edges.mentions(id),
+            _ => variable.extent().0.mentions(id) || variable.extent().1.is_some_and(|columns| columns.mentions(id)),
+        };
+        self.variables[id].is_number()
+            && (self.variables.iter().any(sizes) || self.blocks.iter().any(|block| block.count.mentions(id)))
+    }
+
+    /// What was typed, without its layout and comments: it names what is made from the description.
+    pub fn identity(&self) -> &str {
+        &self.identity
     }
 }
 

@@ -2,18 +2,19 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// The lines of the input, in order. Several keys in one entry share the line.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RawInput(pub(super) Vec<IndexMap<String, RawVariable>>);
 
 /// Kept as typed: YAML would make `1e9` a float and `01` a number.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub(super) struct Text(#[schemars(extend("type" = ["string", "number"]))] pub String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Type {
     Int,
@@ -27,7 +28,7 @@ pub(super) enum Type {
     Repeat,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a description such as `{ type: int, min: 1, max: 100 }`")]
 pub(super) struct RawVariable {
     pub r#type: Type,
@@ -73,7 +74,7 @@ pub(super) struct RawVariable {
     pub lines: Option<RawInput>,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a range such as `{ min: 1, max: 100 }`")]
 pub(super) struct RawWeights {
     pub min: Text,
@@ -103,13 +104,11 @@ impl Type {
 }
 
 impl RawVariable {
-    pub fn given_keys(&self) -> impl Iterator<Item = &'static str> {
-        macro_rules! given {
-            ($($key:ident)*) => { [$(self.$key.is_some().then_some(stringify!($key))),*] };
-        }
-        given!(min max decimals length alphabet distinct sorted first rows columns nodes edges
-            directed simple connected acyclic weights parents count lines)
-        .into_iter()
-        .flatten()
+    /// The keys that were typed, with their values.
+    pub fn given(&self) -> Vec<(String, Value)> {
+        let Ok(Value::Object(keys)) = serde_json::to_value(self) else { unreachable!("a struct is an object") };
+        let mut given: Vec<_> = keys.into_iter().filter(|(key, value)| key != "type" && !value.is_null()).collect();
+        given.sort_by(|a, b| a.0.cmp(&b.0));
+        given
     }
 }

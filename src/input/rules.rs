@@ -1,7 +1,7 @@
 //! Conditions on an input: storing them in their plainest form, and narrowing ranges by them.
 
 use super::{Cursor, Fault, Found, Input, Rule};
-use crate::expr::{self, Expr, Fold, Interval, Node, Op, Over};
+use crate::expr::{self, BlockId, Expr, Fold, Interval, Node, Op, Over, Scope};
 
 /// Ranges settle in a round or two; `a < b` with `b < a` would creep on for ever.
 const ROUNDS: usize = 8;
@@ -20,16 +20,37 @@ impl Input {
 
     /// Splits at `and`, and makes `max(a) <= 9` into `a <= 9`, which a generator can meet item by item.
     pub(super) fn add_rule(&mut self, condition: Expr, text: &str, implied: bool, path: &[String]) {
-        let mut add = |part| self.add_rule(part, text, implied, path);
         if let Node::Binary(Op::And, sides) = &condition.node {
-            return sides.iter().for_each(|side| add(Expr { node: side.clone(), ..condition.clone() }));
+            let parts = sides.iter().map(|side| Expr { node: side.clone(), ..condition.clone() });
+            return parts.for_each(|part| self.add_rule(part, text, implied, path));
         }
-        if let Some(each) = unfolded(&condition) {
-            return add(each);
+        if let Some(each) = unfolded(&condition).filter(|each| self.late_fold(each).is_none()) {
+            return self.add_rule(each, text, implied, path);
         }
-        let Expr { node, block, list, .. } = condition;
-        let list = list.and_then(|_| self.bare_list(&node));
+        let mut condition = condition;
+        while let Some((over, block)) = self.late_fold(&condition) {
+            let failures = Fold { op: Op::Add, over, body: condition.node.with(Op::Equal, 0), block };
+            condition = Expr { node: Node::Fold(Box::new(failures)).with(Op::Equal, 0), block, ..condition };
+        }
+        let Expr { node, block, .. } = condition;
+        let list = self.bare_list(&node);
         self.rules.push(Rule { node, block, list, text: text.into(), implied, path: path.into() });
+    }
+
+    /// The items or repetitions that are already past when the condition's last variable is drawn, and the block
+    /// around them. Such a condition is stored as "none of them fails".
+    fn late_fold(&self, condition: &Expr) -> Option<(Over, BlockId)> {
+        let Expr { node, block, .. } = condition;
+        let last = (0..self.variables.len()).rfind(|id| node.mentions(*id))?;
+        let takes_whole = |part: &Node| matches!(part, Node::Fold(_) | Node::Item(..)) && part.mentions(last);
+        match self.bare_list(node) {
+            Some(list) if list != last || node.any(takes_whole) => Some((Over::Items(list), *block)),
+            None if !self.encloses(*block, self.variables[last].block) => {
+                let is_later = self.variables[..last].iter().any(|earlier| self.encloses(*block, earlier.block));
+                is_later.then(|| (Over::Repetitions(*block), self.parent(*block)))
+            }
+            _ => None,
+        }
     }
 
     /// The last list that `node` goes through item by item.

@@ -1,6 +1,6 @@
 //! Finds legal values for the next variable, by halving its range and dropping the halves that cannot work.
 
-use super::{Cursor, Rule};
+use super::{Cursor, Input, Rule};
 use crate::expr::{BlockId, Interval, Node, Op, Scope, VariableId};
 
 /// Enough for any range when intervals can prune, and for some thousand values one by one when they cannot.
@@ -11,6 +11,12 @@ pub enum Found {
     Value(i64),
     Nothing,
     TooHard,
+}
+
+impl Found {
+    pub fn value(self) -> Option<i128> {
+        if let Self::Value(value) = self { Some(value.into()) } else { None }
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -36,6 +42,14 @@ impl<'a> Cursor<'a> {
         let obstacle = rules.iter().copied().find(|rule| !self.allows(rule, Some(id)));
         self.trial = None;
         obstacle
+    }
+
+    /// Whether `rule` holds wherever in `range` variable `id`, or its current item, lies.
+    pub fn is_sure(&mut self, id: VariableId, rule: &'a Rule, range: Interval) -> bool {
+        self.trial = Some((id, range));
+        let is_sure = !rule.node.eval(self).contains(0);
+        self.trial = None;
+        is_sure
     }
 
     /// The first value on the way from `from` to `to` that `rules` allow.
@@ -67,9 +81,6 @@ impl<'a> Cursor<'a> {
         for rule in rules {
             let Node::Binary(op @ (Op::Less | Op::AtMost | Op::Equal), sides) = &rule.node else { continue };
             let Some(side) = sides.iter().position(|side| *side == Node::Variable(id)) else { continue };
-            if rule.list.is_some_and(|list| list != id) && !self.input.variables[id].is_number() {
-                continue;
-            }
             let (other, gap) = (sides[1 - side].eval(self), i128::from(*op == Op::Less));
             let limit = match (op, side) {
                 (Op::Equal, _) => other,
@@ -81,5 +92,50 @@ impl<'a> Cursor<'a> {
             }
         }
         range
+    }
+}
+
+/// Questions that a generator asks of a description before it draws anything.
+impl Input {
+    fn rules_on(&self, id: VariableId) -> Vec<&Rule> {
+        self.rules.iter().filter(|rule| self.bears_on(rule, id)).collect()
+    }
+
+    /// Whether the rules, taken one by one, leave `value` open to variable `id` or an item of it.
+    pub fn admits(&self, id: VariableId, value: i128) -> bool {
+        self.variables[id].range.contains(value)
+            && Cursor::new(self).first_legal(id, &self.rules_on(id), value, value).value().is_some()
+    }
+
+    /// The first value that is admitted above `value` (`step` 1) or below it (-1).
+    pub fn next_legal(&self, id: VariableId, value: i128, step: i128) -> Option<i128> {
+        let range = Some(self.variables[id].range).filter(|range| range.contains(value + step))?;
+        let end = if step > 0 { range.hi } else { range.lo };
+        Cursor::new(self).first_legal(id, &self.rules_on(id), value + step, end).value()
+    }
+
+    /// Whether a rule allows at most a few items of variable `id` to be `value`, as `count(grid, 'S') == 1` does.
+    pub fn is_rationed(&self, id: VariableId, value: i64) -> bool {
+        self.rules.iter().any(|rule| match &rule.node {
+            Node::Binary(Op::Equal | Op::AtMost | Op::Less, sides) => match &**sides {
+                [Node::Fold(fold), Node::Number(..=9)] => {
+                    fold.body == Node::Variable(id).with(Op::Equal, i128::from(value))
+                }
+                _ => false,
+            },
+            _ => false,
+        })
+    }
+
+    /// The bound that a rule such as `n * m <= 10^6` puts on the cells of a grid.
+    pub fn most_cells(&self, rows: VariableId, columns: &Node) -> Option<i128> {
+        let products =
+            [Node::Variable(rows).with(Op::Mul, columns.clone()), columns.clone().with(Op::Mul, Node::Variable(rows))];
+        self.rules.iter().find_map(|rule| match &rule.node {
+            Node::Binary(Op::AtMost | Op::Less, sides) if sides[0].any(|node| products.contains(node)) => {
+                sides[1].eval(&mut Cursor::new(self)).value().filter(|cells| *cells >= 0)
+            }
+            _ => None,
+        })
     }
 }

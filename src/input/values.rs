@@ -38,7 +38,7 @@ impl Values {
         Some(&column.items[span(&column.ends, occurrence)?])
     }
 
-    pub(super) fn items_mut(&mut self, id: VariableId, occurrence: usize) -> &mut [i64] {
+    pub fn items_mut(&mut self, id: VariableId, occurrence: usize) -> &mut [i64] {
         let column = &mut self.columns[id];
         &mut column.items[span(&column.ends, occurrence).unwrap_or_default()]
     }

@@ -1,0 +1,204 @@
+//! Turns choices into a legal input. Choices are wishes: each is bent as little as it takes to fit the description.
+//!
+//! Fresh tests and shrunk ones both come through here, so neither can break a rule.
+
+use std::fmt;
+
+use super::random::Bits;
+use super::repair;
+use crate::expr::{BlockId, Interval, Node, VariableId};
+use crate::input::{Cursor, Edge, Graph, Input, Kind, Line, Rule, Values};
+
+/// The most numbers and characters in one input.
+const MAX_SIZE: usize = 1 << 25;
+
+/// Where the wishes come from: a plan, or the record of an earlier input.
+pub trait Choices {
+    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> Aim;
+    /// `rows * columns` items; a list is one row.
+    fn items(&mut self, cursor: &Cursor, id: VariableId, size: [usize; 2], range: Interval) -> Vec<i64>;
+    /// Exactly `count` edges, if there can be. `items` is asked for their weights next.
+    fn edges(&mut self, id: VariableId, graph: &Graph, nodes: usize, count: usize) -> Option<Vec<Edge>>;
+    /// Repetition `index` of `count` begins.
+    fn enter(&mut self, block: BlockId, index: usize, count: usize);
+    /// Whether repetitions should get equal shares of a bounded total, or the first may take it all.
+    fn shares_evenly(&self) -> bool;
+    /// Decides which items a repair changes.
+    fn bits(&mut self) -> Bits;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    Near(i128),
+    /// So many legal values above the least, or below the greatest.
+    FromLow(u32),
+    FromHigh(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Failure {
+    /// These choices could not be bent to meet this.
+    Unmet(String),
+    TooLarge,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unmet(rule) => write!(f, "found no input that meets {rule} along with the other conditions"),
+            Self::TooLarge => write!(
+                f,
+                "an input could hold more than {MAX_SIZE} values; lower a `max`, or bound the total under `require`, \
+                 like `sum(n) <= 2e5` or `n * m <= 10^6`"
+            ),
+        }
+    }
+}
+
+/// A legal input.
+#[derive(Clone, Debug)]
+pub struct Drawn {
+    pub values: Values,
+    pub bytes: Vec<u8>,
+}
+
+pub fn draw(input: &Input, choices: &mut impl Choices) -> Result<Drawn, Failure> {
+    let mut cursor = Cursor::new(input);
+    let open: Vec<_> = input.rules().iter().filter(|rule| rule.node.eval(&mut cursor).contains(0)).collect();
+    let ids = 0..input.variables().len();
+    let rules: Vec<Vec<_>> =
+        ids.map(|id| open.iter().copied().filter(|rule| input.bears_on(rule, id)).collect()).collect();
+    Drawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }.block(&mut cursor, 0)?;
+    let bytes = input.render(&cursor.into_values());
+    match input.validate(&bytes) {
+        Ok(values) => Ok(Drawn { values, bytes }),
+        Err(invalid) => Err(Failure::Unmet(invalid.cause.replace("it does not meet ", ""))),
+    }
+}
+
+struct Drawer<'a, 'r, C> {
+    choices: &'r mut C,
+    /// For each variable, the rules that it can break.
+    rules: &'r [Vec<&'a Rule>],
+    /// For each variable, the greatest legal value last time, which is likely to be so again.
+    ceilings: Vec<i128>,
+    size: usize,
+}
+
+impl<'a, C: Choices> Drawer<'a, '_, C> {
+    fn block(&mut self, cursor: &mut Cursor<'a>, block: BlockId) -> Result<(), Failure> {
+        let input = cursor.input;
+        for line in &input.blocks()[block].lines {
+            match line {
+                Line::Repeat(inner) => {
+                    let count = size(cursor, &input.blocks()[*inner].count)?;
+                    cursor.repeat(*inner, count, |cursor, index| {
+                        self.choices.enter(*inner, index, count);
+                        self.block(cursor, *inner)
+                    })?;
+                }
+                Line::Variables(ids) => {
+                    for id in ids.iter().flat_map(|id| input.unstated_length(*id).into_iter().chain([*id])) {
+                        self.variable(cursor, id)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Result<(), Failure> {
+        let variable = &cursor.input.variables()[id];
+        let extent = match &variable.kind {
+            Kind::Number | Kind::Length => [1, 1],
+            Kind::List(list) => [1, size(cursor, &list.length)?],
+            Kind::Grid { rows, columns } => [size(cursor, rows)?, size(cursor, columns)?],
+            Kind::Graph(graph) => [1, size(cursor, &graph.edges)?],
+        };
+        self.size += extent[0].max(1) * extent[1].max(1);
+        if self.size > MAX_SIZE {
+            return Err(Failure::TooLarge);
+        }
+        let drawn = match &variable.kind {
+            Kind::Number | Kind::Length => self.number(cursor, id).map(|value| cursor.push(id, &[value as i64], &[])),
+            Kind::Graph(graph) => {
+                let nodes = size(cursor, &graph.nodes)?;
+                let edges = self.choices.edges(id, graph, nodes, extent[1]);
+                edges.and_then(|edges| self.items(cursor, id, extent, &edges))
+            }
+            _ => self.items(cursor, id, extent, &[]),
+        };
+        drawn.ok_or_else(|| self.blame(cursor, id))
+    }
+
+    /// The setter's last condition that fails, or failing that the last that could.
+    fn blame(&self, cursor: &mut Cursor<'a>, id: VariableId) -> Failure {
+        let mut rules = self.rules[id].iter();
+        let rule = rules.clone().rfind(|rule| !cursor.allows(rule, Some(id))).or(rules.next_back());
+        let name = &cursor.input.variables()[id].name;
+        Failure::Unmet(rule.map_or_else(|| format!("the description of `{name}`"), |rule| rule.text.clone()))
+    }
+
+    fn number(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Option<i128> {
+        cursor.share_evenly = self.choices.shares_evenly();
+        let value = self.legal_number(cursor, id);
+        cursor.share_evenly = false;
+        value.or_else(|| self.legal_number(cursor, id))
+    }
+
+    fn legal_number(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Option<i128> {
+        let rules = &self.rules[id];
+        let bounds = Some(cursor.bounds(id, rules)).filter(|bounds| !bounds.is_empty())?;
+        let mut aim = self.choices.number(cursor, id, bounds);
+        if let Aim::Near(value) = aim
+            && cursor.obstacle(id, rules, Interval::point(bounds.nearest(value))).is_none()
+        {
+            return Some(bounds.nearest(value));
+        }
+        // A wish such as "anywhere" is for the range that is really left, or its ends would be drawn too often.
+        let range = self.legal_range(cursor, id, bounds)?;
+        if range != bounds {
+            aim = self.choices.number(cursor, id, range);
+        }
+        let mut walk = |from: i128, to: i128, steps| {
+            (0..steps).try_fold(from, |at, _| cursor.first_legal(id, rules, at + (to - at).signum(), to).value())
+        };
+        match aim {
+            Aim::FromLow(steps) => walk(range.lo, range.hi, steps),
+            Aim::FromHigh(steps) => walk(range.hi, range.lo, steps),
+            Aim::Near(value) => repair::nearest_legal(cursor, id, rules, range, value),
+        }
+    }
+
+    fn legal_range(&mut self, cursor: &mut Cursor<'a>, id: VariableId, bounds: Interval) -> Option<Interval> {
+        let rules = &self.rules[id];
+        let lo = cursor.first_legal(id, rules, bounds.lo, bounds.hi).value()?;
+        let above = Interval { lo: self.ceilings[id].max(lo) + 1, ..bounds };
+        let top =
+            if above.is_empty() || cursor.obstacle(id, rules, above).is_none() { bounds.hi } else { above.lo - 1 };
+        self.ceilings[id] = cursor.first_legal(id, rules, top, lo).value()?;
+        Some(Interval::new(lo, self.ceilings[id]))
+    }
+
+    fn items(&mut self, cursor: &mut Cursor<'a>, id: VariableId, extent: [usize; 2], edges: &[Edge]) -> Option<()> {
+        let (mut each, whole): (Vec<_>, Vec<_>) = self.rules[id].iter().partition(|rule| rule.list == Some(id));
+        let (mut items, mut range) = (Vec::new(), Interval::UNKNOWN);
+        if extent[0] * extent[1] > 0 {
+            range = Some(cursor.bounds(id, &each)).filter(|bounds| !bounds.is_empty())?;
+            each.retain(|rule| !cursor.is_sure(id, rule, range));
+            items = self.choices.items(cursor, id, extent, range);
+        }
+        let list = repair::List { id, range, each: &each, whole: &whole };
+        list.fit(cursor, &mut items)?;
+        cursor.push(id, &items, edges);
+        list.mend(cursor, self.choices.bits())
+    }
+}
+
+fn size<'a>(cursor: &mut Cursor<'a>, node: &'a Node) -> Result<usize, Failure> {
+    match node.eval(cursor).value() {
+        Some(size) if size > MAX_SIZE as i128 => Err(Failure::TooLarge),
+        Some(size @ 0..) => Ok(size as usize),
+        _ => Err(Failure::Unmet("the need for sizes that are not negative".into())),
+    }
+}

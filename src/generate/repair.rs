@@ -1,0 +1,234 @@
+//! Bends a list to its rules, changing as little as it can so that its shape survives.
+
+use std::collections::HashMap;
+
+use super::random::Bits;
+use crate::expr::{Interval, Node, VariableId};
+use crate::input::{Cursor, Kind, Rule};
+
+/// How many items may be looked at for a rule that has to be computed afresh after each change.
+const WORK: usize = 2_000_000;
+
+pub fn nearest_legal<'a>(
+    cursor: &mut Cursor<'a>,
+    id: VariableId,
+    rules: &[&'a Rule],
+    range: Interval,
+    wish: i128,
+) -> Option<i128> {
+    let wish = range.nearest(wish);
+    let below = cursor.first_legal(id, rules, wish, range.lo).value();
+    if below == Some(wish) {
+        return below;
+    }
+    let above = cursor.first_legal(id, rules, wish, range.hi).value();
+    [below, above].into_iter().flatten().min_by_key(|value| (value - wish).abs())
+}
+
+/// The variable being drawn, with the rules on each of its items and those on all of them together.
+pub struct List<'a, 'r> {
+    pub id: VariableId,
+    pub range: Interval,
+    pub each: &'r [&'a Rule],
+    pub whole: &'r [&'a Rule],
+}
+
+impl<'a> List<'a, '_> {
+    /// Whether it is to be distinct, and sorted.
+    fn order(&self, cursor: &Cursor) -> (bool, bool) {
+        match &cursor.input.variables()[self.id].kind {
+            Kind::List(list) => (list.distinct, list.sorted),
+            _ => (false, false),
+        }
+    }
+
+    /// Makes each item legal, and the list distinct and sorted if it is to be.
+    pub fn fit(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+        let (distinct, sorted) = self.order(cursor);
+        if sorted {
+            items.sort_unstable();
+        }
+        let fitted = if distinct { self.spread(cursor, items) } else { self.settle(cursor, items) };
+        cursor.select_item(None);
+        if sorted {
+            items.sort_unstable();
+        }
+        fitted
+    }
+
+    fn settle(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+        let variable = &cursor.input.variables()[self.id];
+        for (index, item) in items.iter_mut().enumerate() {
+            *item = self.range.nearest((*item).into()) as i64;
+            if self.each.is_empty() && variable.spells(*item) {
+                continue;
+            }
+            cursor.select_item(Some(index));
+            let range = Some(cursor.bounds(self.id, self.each)).filter(|bounds| !bounds.is_empty())?;
+            // Wrapping round keeps `a <= b` from making half the pairs equal.
+            let wish = range.lo + (i128::from(*item) - range.lo).rem_euclid(range.count());
+            *item = nearest_legal(cursor, self.id, self.each, range, wish)? as i64;
+        }
+        Some(())
+    }
+
+    /// Pushes equal items apart and keeps their ranks: upwards first, then back down from the top of the range.
+    fn spread(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+        let is_plain = self.each.is_empty() && !cursor.input.variables()[self.id].is_text();
+        let mut legal = |index: usize, from: i128, to: i128| match self.range.contains(from) {
+            true if is_plain => Some(from),
+            true => {
+                cursor.select_item(Some(index));
+                cursor.first_legal(self.id, self.each, from, to).value()
+            }
+            false => None,
+        };
+        let mut ranked: Vec<_> = items.iter().copied().zip(0..).collect();
+        ranked.sort_unstable();
+        let Interval { lo: mut floor, hi: mut ceiling } = self.range;
+        for (item, index) in &mut ranked {
+            let value = legal(*index, floor.max((*item).into()), ceiling).unwrap_or(ceiling);
+            (*item, floor) = (value as i64, value + 1);
+        }
+        for (item, index) in ranked.into_iter().rev() {
+            let value = legal(index, ceiling.min(item.into()), self.range.lo)?;
+            (items[index], ceiling) = (value as i64, value - 1);
+        }
+        Some(())
+    }
+
+    /// Changes the stored list until the rules on the whole of it can hold.
+    pub fn mend(&self, cursor: &mut Cursor<'a>, bits: Bits) -> Option<()> {
+        if self.distance(cursor) == 0 {
+            return Some(());
+        }
+        let length = cursor.items(self.id).len();
+        let original = cursor.items(self.id).to_vec();
+        if self.nudge(cursor, bits, length.min(4)) > 0 {
+            cursor.edit(self.id, |stored| stored.copy_from_slice(&original));
+            self.squeeze(cursor, &original);
+            let afresh =
+                |node: &Node| matches!(node, Node::Fold(fold) if !fold.is_plain_sum() && node.mentions(self.id));
+            let is_slow = self.whole.iter().any(|rule| rule.node.any(afresh));
+            let tries = if is_slow { length.min(WORK / 16 / length.max(1)) } else { length };
+            for round in 0..2 {
+                self.nudge(cursor, bits.at(round), tries);
+            }
+        }
+        (self.distance(cursor) == 0).then_some(())
+    }
+
+    fn distance(&self, cursor: &mut Cursor<'a>) -> i128 {
+        let mut distance = 0i128;
+        for rule in self.whole {
+            if !cursor.allows(rule, Some(self.id)) {
+                distance = distance.saturating_add(rule.node.distance(cursor).max(1));
+            }
+        }
+        distance
+    }
+
+    /// Draws all items towards one end of the range, as far as a trial suggests that a total needs.
+    fn squeeze(&self, cursor: &mut Cursor<'a>, original: &[i64]) {
+        const TRIAL: f64 = 0.125;
+        if cursor.input.variables()[self.id].is_text() {
+            return;
+        }
+        let start = self.distance(cursor);
+        let apply = |cursor: &mut Cursor<'a>, end: i128, share: f64| {
+            let moved = |item: &i64| (end + ((i128::from(*item) - end) as f64 * (1.0 - share)) as i128) as i64;
+            let mut items: Vec<_> = original.iter().map(moved).collect();
+            self.fit(cursor, &mut items)?;
+            cursor.edit(self.id, |stored| stored.copy_from_slice(&items));
+            Some(self.distance(cursor))
+        };
+        for end in [self.range.nearest(0), self.range.lo, self.range.hi] {
+            if let Some(tried) = apply(cursor, end, TRIAL).filter(|tried| (1..start).contains(tried)) {
+                let share = (TRIAL * start as f64 / (start - tried) as f64).min(1.0);
+                // Rounding can leave an inequality just short, so a little further is tried first.
+                let further = [share + (1.0 - share) / 16.0, share + (1.0 - share) / 2.0, 1.0];
+                let is_met = further.into_iter().any(|more| apply(cursor, end, more) == Some(0));
+                if is_met || apply(cursor, end, share).is_some_and(|distance| distance < start) {
+                    return;
+                }
+            }
+        }
+        cursor.edit(self.id, |stored| stored.copy_from_slice(original));
+    }
+
+    /// Gives the items that the rules name, then `tries` scattered ones, the best of a few likely values.
+    fn nudge(&self, cursor: &mut Cursor<'a>, bits: Bits, tries: usize) -> i128 {
+        let (id, length) = (self.id, cursor.items(self.id).len());
+        let (distinct, sorted) = self.order(cursor);
+        let (mut named, mut constants) = (Vec::new(), Vec::new());
+        for rule in self.whole.iter().filter(|_| length > 0) {
+            rule.node.walk(&mut |node| match node {
+                Node::Item(list, index) if *list == id => {
+                    named.extend(index.eval(cursor).value().map(|index| index.rem_euclid(length as i128) as usize));
+                }
+                Node::Number(_) | Node::Variable(_) => constants.extend(node.eval(cursor).value()),
+                _ => {}
+            });
+        }
+        // The stride is a prime above any length, so no item comes up twice.
+        let scattered = (0..tries).map(|step| (bits.below(length) + step * 2_654_435_761) % length);
+        let mut places: HashMap<_, _> = cursor.items(id).iter().copied().zip(0..).take_while(|_| distinct).collect();
+        let mut distance = self.distance(cursor);
+        for index in named.into_iter().chain(scattered) {
+            if distance == 0 {
+                break;
+            }
+            let old = i128::from(cursor.items(id)[index]);
+            let near = [old - 1, old + 1, old - distance, old + distance, self.range.lo, self.range.hi];
+            let anywhere = (distance > 1).then(|| self.any_value(cursor, bits.at(index)));
+            for wish in anywhere.into_iter().chain(near).chain(constants.iter().copied()) {
+                distance = self.try_value(cursor, &mut places, index, wish, distance);
+            }
+        }
+        if sorted {
+            cursor.edit(id, <[i64]>::sort_unstable);
+        }
+        self.distance(cursor)
+    }
+
+    fn any_value(&self, cursor: &Cursor, bits: Bits) -> i128 {
+        match cursor.input.variables()[self.id].alphabet.as_slice() {
+            [] => cursor.items(self.id)[bits.below(cursor.items(self.id).len())].into(),
+            letters => letters[bits.below(letters.len())].into(),
+        }
+    }
+
+    /// Keeps the change if it lessens the distance. In a distinct list, the item that had the value takes the old one.
+    fn try_value(
+        &self,
+        cursor: &mut Cursor<'a>,
+        places: &mut HashMap<i64, usize>,
+        index: usize,
+        wish: i128,
+        distance: i128,
+    ) -> i128 {
+        let (id, old) = (self.id, cursor.items(self.id)[index]);
+        if distance == 0 {
+            return 0;
+        }
+        cursor.select_item(Some(index));
+        let new = nearest_legal(cursor, id, self.each, self.range, wish).map(|new| new as i64);
+        cursor.select_item(None);
+        let Some(new) = new.filter(|new| *new != old) else { return distance };
+        let other = places.get(&new).copied();
+        let put = |cursor: &mut Cursor<'a>, here, there| {
+            cursor.set_item(id, index, here);
+            other.inspect(|other| cursor.set_item(id, *other, there));
+        };
+        put(cursor, new, old);
+        let changed = self.distance(cursor);
+        if changed >= distance {
+            put(cursor, old, new);
+            return distance;
+        }
+        if places.remove(&old).is_some() {
+            places.extend([(new, index)].into_iter().chain(other.map(|other| (old, other))));
+        }
+        changed
+    }
+}

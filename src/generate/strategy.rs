@@ -1,0 +1,205 @@
+//! Combines the variables' edge cases into plans for whole inputs.
+
+use super::catalog::{Catalog, weave};
+use super::draw::Aim;
+use super::network::Density;
+use super::pattern::{Pattern, Shape, Window};
+use super::pick::{HIGHEST, LOWEST, Pick, near};
+use super::plan::{Plan, Scale, Wish};
+use super::random::Random;
+use crate::expr::{Node, VariableId};
+use crate::input::{Input, Kind};
+
+const SECOND_LOWEST: Pick = Pick::Exactly(Aim::FromLow(1));
+const SECOND_HIGHEST: Pick = Pick::Exactly(Aim::FromHigh(1));
+
+impl Catalog<'_> {
+    fn ids(&self) -> std::ops::Range<VariableId> {
+        0..self.roles.len()
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = VariableId> {
+        self.ids().filter(|id| self.input.variables()[*id].is_number())
+    }
+
+    fn plan(&self, scale: Scale, wish: impl FnMut(VariableId) -> Wish) -> Plan {
+        Plan { wishes: self.ids().map(wish).collect(), scale, varied: false, in_unison: false, shares_evenly: true }
+    }
+
+    /// Every size gets one pick and every value another. Lists follow `values` to an end, or are random.
+    fn corner(&self, sizes: Pick, values: Pick) -> Plan {
+        let pattern = match values {
+            LOWEST => Pattern::new(Shape::Least, Window::Whole),
+            HIGHEST => Pattern::new(Shape::Greatest, Window::Whole),
+            SECOND_LOWEST => Pattern::new(Shape::Greatest, Window::Low(2)),
+            SECOND_HIGHEST => Pattern::new(Shape::Least, Window::High(2)),
+            _ => Pattern::RANDOM,
+        };
+        let scale = if sizes == HIGHEST || sizes == SECOND_HIGHEST { Scale::Full } else { Scale::Tiny };
+        self.plan(scale, |id| Wish { pattern, ..Wish::of(if self.roles[id].is_size { sizes } else { values }) })
+    }
+
+    /// The smallest and largest inputs, and those beside them. A set always has these.
+    pub fn corners(&self) -> Vec<Plan> {
+        let mut plans = vec![self.corner(HIGHEST, HIGHEST), self.corner(LOWEST, LOWEST)];
+        if self.has_sizes() {
+            plans.extend([self.corner(HIGHEST, LOWEST), self.corner(LOWEST, HIGHEST)]);
+            plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(|sizes| self.corner(sizes, Pick::Anywhere)));
+        }
+        plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(|values| self.corner(Scale::Tiny.pick(), values)));
+        plans
+    }
+
+    /// An input in which variable `id` is at `pick` and the rest is ordinary, with other sizes at `sizes`.
+    pub fn reaching(&self, id: VariableId, pick: Pick, sizes: Pick) -> Plan {
+        let mut plan = self.corner(sizes, Pick::Anywhere);
+        plan.wishes[id] = self.corner(pick, pick).wishes[id];
+        if self.roles[id].is_size && pick != LOWEST && pick != SECOND_LOWEST {
+            plan.scale = Scale::Full;
+        }
+        plan
+    }
+
+    /// Each bound of a variable with its neighbour, where `corners` may have missed it because another variable
+    /// was in the way, and the same just past the bounds of the narrower `groups`.
+    pub fn bounds(&self, groups: &[&Input]) -> Vec<(VariableId, i128, Vec<Plan>)> {
+        let mut wanted = Vec::new();
+        for (id, variable) in self.input.variables().iter().enumerate() {
+            let range = variable.range;
+            let ends = [
+                (LOWEST, range.lo),
+                (HIGHEST, range.hi),
+                (SECOND_LOWEST, range.lo + 1),
+                (SECOND_HIGHEST, range.hi - 1),
+            ];
+            let narrower = groups.iter().map(|group| group.variables()[id].range).filter(|_| variable.is_number());
+            let past = narrower.flat_map(|inner| [(inner.hi, 1), (inner.lo, -1)]).filter_map(|(bound, step)| {
+                let value = self.input.next_legal(id, bound, step)?;
+                Some((near(value), value))
+            });
+            for (pick, value) in ends.into_iter().filter(|(_, value)| self.input.admits(id, *value)).chain(past) {
+                let others = [Scale::Tiny.pick(), LOWEST, HIGHEST];
+                let mut plans = others.map(|sizes| self.reaching(id, pick, sizes)).to_vec();
+                plans.extend([LOWEST, HIGHEST].map(|values| {
+                    let mut plan = self.corner(Scale::Tiny.pick(), values);
+                    plan.wishes[id] = plans[0].wishes[id];
+                    Plan { scale: plans[0].scale, ..plan }
+                }));
+                wanted.push((id, value, plans));
+            }
+        }
+        wanted
+    }
+
+    /// Each number at one end while the others are at the other, and sizes at which buffers and trees fill up.
+    fn contrasts(&self) -> Vec<Plan> {
+        let mut plans = Vec::new();
+        let (sizes, values): (Vec<_>, Vec<_>) = self.numbers().partition(|id| self.roles[*id].is_size);
+        for (pick, rest) in [(LOWEST, HIGHEST), (HIGHEST, LOWEST)] {
+            plans.extend(sizes.iter().filter(|_| sizes.len() > 1).map(|id| self.reaching(*id, pick, rest)));
+            for id in values.iter().filter(|id| self.input.variables()[**id].block == 0 || values.len() > 1) {
+                let mut plan = self.reaching(*id, pick, HIGHEST);
+                values.iter().filter(|other| *other != id).for_each(|other| plan.wishes[*other] = Wish::of(rest));
+                plans.push(plan);
+            }
+        }
+        if !sizes.is_empty() {
+            let at = |pick| Plan { scale: Scale::Large, ..self.corner(pick, Pick::Anywhere) };
+            let mut first_takes_all = self.corner(HIGHEST, Pick::Anywhere);
+            first_takes_all.shares_evenly = false;
+            plans.extend(self.roles.iter().any(|role| role.counts_cases).then_some(first_takes_all));
+            plans.extend([at(Pick::TopPower(2, 1)), self.corner(LOWEST, Pick::Anywhere), at(Pick::TopPower(2, 0))]);
+        }
+        plans
+    }
+
+    /// Every edge case of every variable at each of `scales`, and the contrasts, the most telling first.
+    pub fn edge_cases(&self, scales: [Scale; 2]) -> Vec<Plan> {
+        let values = || self.ids().filter(|id| !self.roles[*id].is_size);
+        let rows = values().map(|id| self.roles[id].cases.len()).max().unwrap_or(0);
+        let pass = |pass: usize| {
+            (0..rows).map(move |row| {
+                // The second pass pairs the cases of two variables differently.
+                let case = |id: VariableId| {
+                    let cases = &self.roles[id].cases;
+                    cases[(row + pass * values().filter(|other| *other < id).count()) % cases.len()]
+                };
+                let scale = scales[pass];
+                let mut plan =
+                    self.plan(scale, |id| if self.roles[id].is_size { Wish::of(scale.pick()) } else { case(id) });
+                plan.in_unison = row % 4 == 2;
+                self.proportion(&mut plan, row);
+                plan
+            })
+        };
+        // Where a set cannot hold them all, each case should come once before any comes twice.
+        let (first, second): (Vec<_>, Vec<_>) = (pass(0).collect(), pass(1).collect());
+        let mut rest = weave(self.contrasts(), second).into_iter();
+        let mut plans = Vec::new();
+        for pair in first.chunks(2) {
+            plans.extend(pair.iter().cloned().chain(rest.next()));
+        }
+        plans.extend(rest);
+        plans
+    }
+
+    /// Any mix of edge cases and ordinary values.
+    pub fn any_plan(&self, scale: Scale, random: &mut Random) -> Plan {
+        let mut plan = self.plan(scale, |id| self.any_wish(id, scale, random));
+        (plan.varied, plan.in_unison) = (!random.one_in(3), random.one_in(6));
+        if !self.has_sizes() && (self.numbers().count() == 1 || random.one_in(2)) {
+            let pick = if scale == Scale::Full { Pick::Percent(95, 100) } else { scale.pick() };
+            self.numbers().for_each(|id| plan.wishes[id] = Wish::of(pick));
+        }
+        self.proportion(&mut plan, random.below(60));
+        plan
+    }
+
+    /// Sets sizes against each other in the way that `variant` stands for.
+    fn proportion(&self, plan: &mut Plan, variant: usize) {
+        let is_large = plan.scale >= Scale::Large;
+        for (id, variable) in self.input.variables().iter().enumerate() {
+            if self.roles[id].counts_cases && plan.scale != Scale::Middle {
+                // Many small cases find more than a few do; a large case needs the room to itself.
+                let counts =
+                    if is_large { [LOWEST, SECOND_LOWEST, LOWEST] } else { [Scale::Small.pick(), near(200), LOWEST] };
+                plan.wishes[id] = Wish::of(counts[variant % 3]);
+            }
+            match &variable.kind {
+                Kind::Graph(graph) => {
+                    self.set_density(plan, plan.wishes[id].network.density, &graph.nodes, &graph.edges)
+                }
+                // Under a bound on their product, the greatest number of rows would leave one column.
+                Kind::Grid { rows: Node::Variable(rows), columns } if is_large && variant % 4 != 3 => {
+                    let cells = self.input.most_cells(*rows, columns);
+                    plan.wishes[*rows] = cells.map_or(plan.wishes[*rows], |cells| Wish::of(near(cells.isqrt())));
+                }
+                _ => {}
+            }
+            // A pattern that is sought in a text should often be much shorter than it.
+            if let Kind::List(list) = &variable.kind
+                && let Node::Variable(length) = list.length
+                && let Some(original) = self.roles[id].originals.first()
+                && !matches!(&self.input.variables()[*original].kind, Kind::List(other) if other.length == list.length)
+            {
+                let shorter = [Pick::Between(1, 3), if is_large { Pick::Percent(40, 50) } else { Pick::Between(2, 4) }];
+                plan.wishes[length] = shorter.get(variant / 2 % 3).map_or(plan.wishes[length], |pick| Wish::of(*pick));
+            }
+        }
+    }
+
+    fn set_density(&self, plan: &mut Plan, density: Density, nodes: &Node, edges: &Node) {
+        let (&Node::Variable(nodes), &Node::Variable(edges)) = (nodes, edges) else { return };
+        match density {
+            _ if nodes >= edges => {}
+            Density::Any => {}
+            Density::Sparse(more) => plan.wishes[edges].tied_to = Some((nodes, 1, more.into())),
+            Density::Double => plan.wishes[edges].tied_to = Some((nodes, 2, 0)),
+            Density::Complete if plan.scale >= Scale::Large => {
+                let most = self.input.variables()[edges].range.hi.max(0);
+                (plan.wishes[nodes], plan.wishes[edges]) = (Wish::of(near((2 * most).isqrt())), Wish::of(HIGHEST));
+            }
+            Density::Complete => plan.wishes[edges].tied_to = Some((nodes, 8, 0)),
+        }
+    }
+}
