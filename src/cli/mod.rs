@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod doctor;
+mod generate;
 mod grade;
 mod progress;
 mod run;
@@ -18,7 +19,7 @@ use crate::grade::Task;
 use crate::problem::{Course, Problem};
 use crate::runner::Runner;
 use crate::sandbox::Mode;
-use crate::{generate, text};
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,6 +65,7 @@ struct Global {
 enum Command {
     Grade(grade::Args),
     Run(run::Args),
+    Gen(generate::Args),
     Doctor(doctor::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
@@ -98,6 +100,7 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
     match command {
         Command::Grade(args) => grade::main(args, global),
         Command::Run(args) => run::main(args, global),
+        Command::Gen(args) => generate::main(args, global),
         Command::Doctor(args) => doctor::main(args, global),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -127,6 +130,17 @@ impl Global {
         course.problem(if by_name { typed } else { path.to_str().context("a path is not UTF-8")? })
     }
 
+    /// The problems named or, if none is, all of the course's.
+    fn problems(&self, course: &Course, typed: &[String]) -> Result<Vec<Problem>> {
+        let names = if typed.is_empty() { course.problem_ids()? } else { typed.into() };
+        anyhow::ensure!(
+            !names.is_empty(),
+            "{} has no problems; start one with `judge new NAME`",
+            course.root.display()
+        );
+        names.iter().map(|name| self.problem(course, name)).collect()
+    }
+
     /// No program may read the course, the problems, or anything beneath `private`.
     fn runner(&self, course: &Course, problems: &[Problem], private: &[PathBuf]) -> Result<Runner> {
         let dirs = problems.iter().flat_map(|problem| problem.parents.iter().chain([&problem.dir]));
@@ -137,7 +151,7 @@ impl Global {
 
 /// A problem with its tests, which are generated if need be.
 fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
-    Ok(Task { set: generate::tests(runner, course, &problem)?, problem })
+    Ok(Task { set: crate::generate::tests(runner, course, &problem)?, problem })
 }
 
 /// Prints to standard output, with colour if that is a terminal and `NO_COLOR` is not set.

@@ -33,7 +33,11 @@ impl<'a> Catalog<'a> {
         Self { input, roles: (0..input.variables().len()).map(|id| role(input, id)).collect() }
     }
 
-    /// Whether an input can be long, and not just a few numbers.
+    /// Whether an input is only a few numbers.
+    pub fn is_flat(&self) -> bool {
+        self.input.blocks().len() == 1 && self.input.variables().iter().all(Variable::is_number)
+    }
+
     pub fn has_sizes(&self) -> bool {
         self.roles.iter().any(|role| role.is_size)
     }

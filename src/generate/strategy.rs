@@ -147,12 +147,27 @@ impl Catalog<'_> {
     pub fn any_plan(&self, scale: Scale, random: &mut Random) -> Plan {
         let mut plan = self.plan(scale, |id| self.any_wish(id, scale, random));
         (plan.varied, plan.in_unison) = (!random.one_in(3), random.one_in(6));
-        if !self.has_sizes() && (self.numbers().count() == 1 || random.one_in(2)) {
+        if self.is_flat() && (self.numbers().count() == 1 || random.one_in(2)) {
             let pick = if scale == Scale::Full { Pick::Percent(95, 100) } else { scale.pick() };
             self.numbers().for_each(|id| plan.wishes[id] = Wish::of(pick));
         }
         self.proportion(&mut plan, random.below(60));
         plan
+    }
+
+    /// An input of a few numbers in which the last is at `pick`, so that a search can count through its values.
+    pub fn counted(&self, pick: Pick) -> Plan {
+        let rest = if matches!(pick, Pick::Exactly(Aim::FromHigh(_))) { Pick::Percent(99, 100) } else { LOWEST };
+        self.plan(Scale::Full, |id| Wish::of(if id + 1 == self.roles.len() { pick } else { rest }))
+    }
+
+    /// Brings the large sizes of a plan down to about `percent` of their range.
+    pub fn reduce(&self, plan: &mut Plan, percent: u8) {
+        for id in self.ids().filter(|id| self.roles[*id].is_size) {
+            if matches!(plan.wishes[id].pick, Some(HIGHEST | Pick::TopPower(..) | Pick::Percent(..))) {
+                plan.wishes[id].pick = Some(Pick::Percent(percent / 2, percent));
+            }
+        }
     }
 
     /// Sets sizes against each other in the way that `variant` stands for.

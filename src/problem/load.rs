@@ -29,7 +29,11 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
     let compare = lineage.compare(&spec.compare.clone().unwrap_or_default().0)?;
-    let reference = spec.reference.as_ref().map(|name| lineage.file(&["reference"], name)).transpose()?;
+    let program = |key, name: &Option<String>| name.as_ref().map(|name| lineage.file(&[key], name)).transpose();
+    let reference = program("reference", &spec.reference)?;
+    let (generator, validator) = (program("generator", &spec.generator)?, program("validator", &spec.validator)?);
+    let is_answered = generator.is_none() || reference.is_some();
+    ensure!(is_answered, lineage.fault(&["generator"], "there is no `reference` to answer its inputs"));
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     let stored = stored::tests(&dirs, &groups, &compare)?;
     if reference.is_none() {
@@ -52,6 +56,8 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
         limits: lineage.limits(&spec)?,
         input,
         reference,
+        generator,
+        validator,
         compare,
         form: super::Form::default(),
         groups,
@@ -88,7 +94,8 @@ impl Lineage {
                 RawSpec { $($key: self.0.iter().find_map(|layer| layer.spec.$key.clone()),)* }
             };
         }
-        let mut spec = nearest!(name, extends, reference, limits, input, require, groups, compare);
+        let mut spec =
+            nearest!(name, extends, reference, generator, validator, tests, limits, input, require, groups, compare);
         if let Some(limits) = &mut spec.limits {
             for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {
                 limits.time = limits.time.take().or(farther.time);

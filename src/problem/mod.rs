@@ -41,6 +41,8 @@ pub struct Problem {
     pub limits: Limits,
     pub input: Option<Input>,
     pub reference: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
     pub compare: Compare,
     pub form: Form,
     /// The samples come first, and earn nothing.
@@ -53,6 +55,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether `judge` can make new inputs and answer them.
+    pub fn is_generated(&self) -> bool {
+        self.reference.is_some() && (self.input.is_some() || self.generator.is_some())
+    }
+
     pub fn max_score(&self) -> Points {
         Points::new(self.groups.iter().map(|group| group.points.0).sum())
     }

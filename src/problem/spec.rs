@@ -21,6 +21,12 @@ pub struct RawSpec {
     pub extends: Option<String>,
     /// The solution that computes the answers: a file or a folder, in any language.
     pub reference: Option<String>,
+    /// A program that reads `SEED SIZE GROUP` and prints one input, for inputs that `input` cannot describe.
+    pub generator: Option<String>,
+    /// A program that reads an input and exits with 0 if it is legal.
+    pub validator: Option<String>,
+    /// How many tests are generated.
+    pub tests: Option<RawCounts>,
     pub limits: Option<RawLimits>,
     /// The input, an entry for each line.
     pub input: Option<RawInput>,
@@ -31,6 +37,17 @@ pub struct RawSpec {
     pub groups: Option<IndexMap<String, RawGroup>>,
     /// How an output is compared with its answer. Token by token and case-sensitively, by default.
     pub compare: Option<OrWords<RawCompare>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 64 }`")]
+pub struct RawCounts {
+    /// Tests that students may see, shared among the groups. 6 by default.
+    pub public: Option<u16>,
+    /// Hidden tests, shared among the groups. 64 by default. The bounds are tested even if that takes more.
+    pub hidden: Option<u16>,
+    /// The most runs of the reference spent on finding rare answers at each size. 256 by default.
+    pub search: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -1,0 +1,98 @@
+//! A problem's own programs: the reference, and perhaps a generator and a validator.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use crate::build::Program;
+use crate::data::Data;
+use crate::problem::Problem;
+use crate::results::Verdict;
+use crate::runner::Runner;
+use crate::sandbox::{Limits, Run};
+use crate::units::ByteSize;
+use crate::verdict::Failure;
+use crate::{store, text};
+
+pub struct Oracle<'a> {
+    pub runner: &'a Runner,
+    pub problem: &'a Problem,
+    reference: Option<Arc<Program>>,
+    generator: Option<Arc<Program>>,
+    validator: Option<Arc<Program>>,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(runner: &'a Runner, problem: &'a Problem) -> Result<Self> {
+        let paths = [&problem.reference, &problem.generator, &problem.validator];
+        let build = |path: &&Option<PathBuf>| path.as_ref().map(|path| runner.build_own(path)).transpose();
+        let mut programs = runner.map(&paths, build)?.into_iter();
+        let mut next = || programs.next().flatten();
+        Ok(Self { runner, problem, reference: next(), generator: next(), validator: next() })
+    }
+
+    pub fn reference(&self) -> Result<&Program> {
+        self.reference.as_deref().with_context(|| format!("problem {} has no `reference`", self.problem.id))
+    }
+
+    /// Far above the problem's limits, so that a slow machine makes the same tests.
+    pub fn limits(&self, program: &Program) -> Limits {
+        let usual = self.problem.limits.for_language(&program.source.language);
+        let time = (usual.cpu * 10).max(Duration::from_secs(10));
+        Limits::new(time, usual.memory.max(ByteSize::mib(1024)), usual.output)
+    }
+
+    /// The reference's answer. A failure quotes neither a hidden input nor what was printed on it.
+    pub fn answer(&self, input: &Data, is_hidden: bool) -> Result<Data> {
+        let reference = self.reference()?;
+        let (run, failure) = self.runner.run(reference, input, self.limits(reference))?;
+        let Some(failure) = failure else { return Ok(run.stdout) };
+        let path = self.runner.cache.join("failed").join(format!("{}.in", self.unguessable_name()?));
+        store::write_with(&path, |file| input.copy_to(file))?;
+        let name = self.problem.reference.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+        let said = if is_hidden { String::new() } else { complaint(&run) };
+        bail!("the reference {name} fails with {}{said}\nThe input is saved as {}", explain(&failure), path.display())
+    }
+
+    fn unguessable_name(&self) -> Result<String> {
+        let mut random = [0; 32];
+        rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())?;
+        Ok(store::Hash(random).short())
+    }
+
+    /// What the generator prints when it reads `request`.
+    pub fn generate(&self, request: &str, is_hidden: bool) -> Result<Data> {
+        let generator = self.generator.as_ref().context("the problem has no `generator`")?;
+        let limits = Limits { output: ByteSize::mib(512), ..self.limits(generator) };
+        match self.runner.run(generator, &request.into(), limits)? {
+            (run, None) => Ok(run.stdout),
+            (_, Some(failure)) if is_hidden => bail!("the generator fails with {}", explain(&failure)),
+            (run, Some(failure)) => {
+                bail!("the generator, given `{}`, fails with {}{}", request.trim(), explain(&failure), complaint(&run))
+            }
+        }
+    }
+
+    /// Why the validator refuses an input, if there is one and it does.
+    pub fn objection(&self, input: &Data, is_hidden: bool) -> Result<Option<String>> {
+        let Some(validator) = &self.validator else { return Ok(None) };
+        match self.runner.run(validator, input, self.limits(validator))? {
+            (_, None) => Ok(None),
+            (run, Some(failure)) if failure.verdict == Verdict::Re => {
+                Ok(Some(format!("the validator refuses it{}", if is_hidden { String::new() } else { complaint(&run) })))
+            }
+            (_, Some(failure)) => bail!("the validator fails with {}", explain(&failure)),
+        }
+    }
+}
+
+fn explain(failure: &Failure) -> String {
+    format!("{} ({})", failure.verdict, failure.reason)
+}
+
+fn complaint(run: &Run) -> String {
+    let said = text::excerpt(run.stderr.trim_ascii(), 12, 1000);
+    if said.is_empty() { said } else { format!(":\n{said}") }
+}

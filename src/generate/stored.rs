@@ -1,0 +1,98 @@
+//! Samples and hand-written tests: checked against the description and the reference, once.
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+
+use super::oracle::Oracle;
+use crate::data::Data;
+use crate::problem::{Problem, SAMPLES, StoredTest, Test};
+use crate::results::Verdict;
+use crate::runner::Runner;
+use crate::store::{self, Key};
+
+/// What is wrong with a problem's stored tests. No student is graded on them.
+#[derive(Debug)]
+pub struct StoredFaults(pub Vec<String>);
+
+impl fmt::Display for StoredFaults {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+impl std::error::Error for StoredFaults {}
+
+/// `key` covers the description and the problem's programs, and the secret if there is a reference.
+pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {
+    let mut key = key.settings(&problem.compare);
+    for stored in &problem.stored {
+        let answer = stored.answer.as_ref().map(Data::hash).transpose()?;
+        key = key.settings(&(stored.group, stored.input.hash()?, answer));
+    }
+    let home = runner.cache.join("checked").join(key.finish().short());
+    let computed = |index: usize| home.join(format!("{index}.ans"));
+    let read = || -> Result<Vec<Test>> {
+        let test = |(index, stored): (usize, &StoredTest)| {
+            as_test(stored, stored.answer.clone().unwrap_or_else(|| Data::File(computed(index))))
+        };
+        problem.stored.iter().enumerate().map(test).collect()
+    };
+    let hashes = |tests: &[Test]| tests.iter().map(|test| test.hash).collect::<Vec<_>>();
+    if let Some(tests) =
+        read().ok().filter(|tests| tests.is_empty() || store::load(&home.join("record")) == Some(hashes(tests)))
+    {
+        return Ok(tests);
+    }
+    let tests = check_all(runner, problem)?;
+    for (index, test) in tests.iter().enumerate().filter(|(index, _)| problem.stored[*index].answer.is_none()) {
+        store::write_with(&computed(index), |file| test.answer.copy_to(file))?;
+    }
+    store::save(&home.join("record"), &hashes(&tests))?;
+    Ok(tests)
+}
+
+fn as_test(stored: &StoredTest, answer: Data) -> Result<Test> {
+    Test::new(&stored.name, stored.group, stored.group != SAMPLES, stored.input.clone(), answer)
+}
+
+fn check_all(runner: &Runner, problem: &Problem) -> Result<Vec<Test>> {
+    let oracle = Oracle::new(runner, problem)?;
+    let checked = runner.map(&problem.stored, |stored| {
+        let path = stored.path.display();
+        Ok(check(&oracle, stored).with_context(|| path.to_string())?.map_err(|fault| format!("{path} {fault}")))
+    })?;
+    let faults: Vec<_> = checked.iter().filter_map(|test| test.as_ref().err().cloned()).collect();
+    if faults.is_empty() { Ok(checked.into_iter().flatten().collect()) } else { Err(StoredFaults(faults).into()) }
+}
+
+fn check(oracle: &Oracle, stored: &StoredTest) -> Result<Result<Test, String>> {
+    let (problem, is_hidden) = (oracle.problem, stored.group != SAMPLES);
+    let group = &problem.groups[stored.group];
+    if let Some(input) = &group.input
+        && let Err(invalid) = input.validate(&stored.input.bytes()?)
+    {
+        let of_group =
+            if is_hidden && problem.groups.len() > 2 { format!(" of group `{}`", group.name) } else { String::new() };
+        return Ok(Err(format!("is not a valid input{of_group}: {invalid}")));
+    }
+    if let Some(objection) = oracle.objection(&stored.input, is_hidden)? {
+        return Ok(Err(format!("is not a valid input: {objection}")));
+    }
+    let Some(answer) = &stored.answer else { return as_test(stored, oracle.answer(&stored.input, is_hidden)?).map(Ok) };
+    let test = as_test(stored, answer.clone())?;
+    if problem.reference.is_some() {
+        let reference = oracle.reference()?;
+        let outcome = oracle.runner.judge_within(reference, problem, &test, oracle.limits(reference))?;
+        if outcome.verdict != Verdict::Ac {
+            // If the reference itself failed, this says how.
+            oracle.answer(&stored.input, is_hidden)?;
+            let difference = outcome.detail.filter(|_| !is_hidden).map(|detail| format!(": {}", detail.message));
+            return Ok(Err(format!(
+                "has an answer that disagrees with the reference{}",
+                difference.unwrap_or_default()
+            )));
+        }
+    }
+    Ok(Ok(test))
+}

@@ -1,0 +1,176 @@
+//! The legal inputs of one group, drawn from its description or printed by the problem's generator.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::catalog::Catalog;
+use super::draw::{Aim, Failure};
+use super::oracle::Oracle;
+use super::pick::Pick;
+use super::plan::{Plan, Scale};
+use super::random::Random;
+use super::set::Recipe;
+use crate::data::Data;
+use crate::input::{Input, Values};
+use crate::problem::Group;
+use crate::store::{Hash, Key};
+
+pub struct Supply<'a> {
+    pub oracle: &'a Oracle<'a>,
+    group: &'a str,
+    input: Option<&'a Input>,
+    /// `None` when the generator makes the inputs.
+    pub(super) catalog: Option<Catalog<'a>>,
+    edge_cases: Vec<Plan>,
+    seed: Hash,
+    pub is_hidden: bool,
+}
+
+/// A request for one input. Its label picks its randomness, so no input depends on which came before it.
+#[derive(Clone)]
+pub struct Order {
+    pub label: String,
+    pub scale: Scale,
+    /// Without one, anything of that scale will do.
+    pub plan: Option<Plan>,
+}
+
+pub struct Candidate {
+    pub input: Data,
+    pub values: Option<Values>,
+}
+
+/// How large the inputs of a search may get.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Small,
+    Full,
+}
+
+impl Order {
+    pub fn any(purpose: &str, scale: Scale, number: usize) -> Self {
+        Self { label: format!("{purpose} {} {number}", scale as u8), scale, plan: None }
+    }
+
+    pub fn planned(purpose: &str, plan: &Plan, number: usize) -> Self {
+        Self { plan: Some(plan.clone()), ..Self::any(purpose, plan.scale, number) }
+    }
+}
+
+impl<'a> Supply<'a> {
+    /// Hidden inputs of a group.
+    ///
+    /// The recipe is part of the seed, so that two problems with the same description have different tests.
+    pub fn secret(oracle: &'a Oracle, group: &'a Group, recipe: Recipe, secret: &str) -> Self {
+        let seed = Key::new("hidden").hash(recipe.0).bytes(secret);
+        Self { is_hidden: true, ..Self::new(oracle, &group.name, group.input.as_ref(), seed) }
+    }
+
+    pub fn public(oracle: &'a Oracle, group: &'a Group) -> Self {
+        Self::new(oracle, &group.name, group.input.as_ref(), Key::new("public"))
+    }
+
+    /// Inputs of the whole problem that owe nothing to the secret or to any test.
+    pub fn fresh(oracle: &'a Oracle, seed: u64) -> Self {
+        let last = oracle.problem.groups.last().map_or("", |group| &group.name);
+        Self::new(oracle, last, oracle.problem.input.as_ref(), Key::new("fresh").bytes(seed.to_le_bytes()))
+    }
+
+    fn new(oracle: &'a Oracle, group: &'a str, input: Option<&'a Input>, seed: Key) -> Self {
+        let catalog = input.filter(|_| oracle.problem.generator.is_none()).map(Catalog::new);
+        let edge_cases = catalog.iter().flat_map(|all| [all.corners(), all.edge_cases([Scale::Tiny, Scale::Full])]);
+        let edge_cases = edge_cases.flatten().collect();
+        let seed = seed.bytes(group).bytes(input.map_or("", Input::identity)).finish();
+        Self { oracle, group, input, catalog, edge_cases, seed, is_hidden: false }
+    }
+
+    /// Whether an input is only a few numbers.
+    pub(super) fn is_flat(&self) -> bool {
+        self.catalog.as_ref().is_some_and(Catalog::is_flat)
+    }
+
+    /// The input, or why this order gives none.
+    fn attempt(&self, order: &Order) -> Result<Result<Candidate, String>> {
+        let seed = Key::new("order").hash(self.seed).bytes(&order.label).finish();
+        let Some(catalog) = &self.catalog else { return self.generated(order.scale, seed).map(Ok) };
+        let plan = order.plan.clone().unwrap_or_else(|| catalog.any_plan(order.scale, &mut Random::new(seed)));
+        let drawn = match plan.draw(catalog, seed) {
+            Ok(drawn) => drawn,
+            Err(Failure::TooLarge) => bail!("{}", Failure::TooLarge),
+            Err(failure) => return Ok(Err(failure.to_string())),
+        };
+        let input = Data::from(drawn.bytes);
+        Ok(match self.oracle.objection(&input, true)? {
+            Some(_) => Err("the validator refuses every input drawn from `input`; name a `generator`".into()),
+            None => Ok(Candidate { input, values: Some(drawn.values) }),
+        })
+    }
+
+    pub(super) fn make(&self, order: &Order) -> Result<Option<Candidate>> {
+        Ok(self.attempt(order)?.ok())
+    }
+
+    fn generated(&self, scale: Scale, seed: Hash) -> Result<Candidate> {
+        let mut random = Random::new(seed);
+        let (least, most) = [(0, 0), (1, 3), (4, 24), (25, 99), (100, 100)][scale as usize];
+        let request =
+            format!("{} {} {}\n", random.below(usize::MAX >> 1), least + random.below(most - least + 1), self.group);
+        let input = self.oracle.generate(&request, self.is_hidden)?;
+        let given = if self.is_hidden { String::new() } else { format!(", given `{}`,", request.trim()) };
+        let invalid = |why: String| anyhow!("the generator{given} prints an invalid input: {why}");
+        let bytes = input.bytes()?;
+        let values =
+            self.input.map(|rules| rules.validate(&bytes)).transpose().map_err(|why| invalid(why.to_string()))?;
+        drop(bytes);
+        self.oracle.objection(&input, self.is_hidden)?.map_or(Ok(Candidate { input, values }), |why| Err(invalid(why)))
+    }
+
+    /// Fails quickly, with the most frequent cause, if no input can be found.
+    pub(super) fn check(&self) -> Result<()> {
+        let tries = [(Scale::Tiny, 60), (Scale::Small, 60), (Scale::Middle, 6), (Scale::Large, 1), (Scale::Full, 1)];
+        let any = tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| Order::any("check", scale, n)));
+        let tiny = self
+            .edge_cases
+            .iter()
+            .filter(|plan| plan.scale == Scale::Tiny)
+            .map(|plan| Order::planned("check", plan, 0));
+        let mut causes = BTreeMap::new();
+        for order in any.chain(tiny) {
+            match self.attempt(&order)? {
+                Ok(_) => return Ok(()),
+                Err(cause) => *causes.entry(cause).or_insert(0) += 1,
+            }
+        }
+        bail!("{}", causes.into_iter().max_by_key(|(_, times)| *times).map(|(cause, _)| cause).unwrap_or_default())
+    }
+
+    /// Input `number` of an endless search that starts small. Only its values depend on the seed, not its kind.
+    pub fn explore(&self, number: usize, reach: Reach) -> Result<Option<Candidate>> {
+        self.make(&self.exploring(number, reach))
+    }
+
+    pub(super) fn exploring(&self, number: usize, reach: Reach) -> Order {
+        use Scale::*;
+        let scales = [Tiny, Small, Tiny, Middle, Small, Tiny, Small, Large, Tiny, Small, Middle, Tiny, Full];
+        let scale = if number < 16 { Tiny } else { scales[number % scales.len()] };
+        let is_within_reach = |scale: Scale| reach == Reach::Full || scale <= Small || self.is_flat();
+        let mut order = Order::any("search", if is_within_reach(scale) { scale } else { Small }, number);
+        if let Some(catalog) = &self.catalog {
+            let mut edge_cases = self.edge_cases.iter().filter(|plan| is_within_reach(plan.scale));
+            let mut random = Random::new(Key::new("search").bytes((number as u64).to_le_bytes()).finish());
+            order.plan = Some(match number % 2 {
+                0 if catalog.roles.len() == 1 && self.is_flat() => {
+                    catalog.counted(Pick::Exactly(Aim::FromLow(number as u32 / 2)))
+                }
+                1 if number >= 8
+                    && let Some(plan) = edge_cases.nth(number / 2 - 4) =>
+                {
+                    plan.clone()
+                }
+                _ => catalog.any_plan(order.scale, &mut random),
+            });
+        }
+        order
+    }
+}
