@@ -1,0 +1,3 @@
+#include <vector>
+
+std::vector<std::vector<int>> table(const std::vector<int> &piles);

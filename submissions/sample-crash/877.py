@@ -1,0 +1,4 @@
+# Expects each pile on a line of its own.
+n = int(input())
+piles = [int(input()) for _ in range(n)]
+print(1)
