@@ -212,9 +212,7 @@ fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Ru
     command.dir = Some(folder.path().into());
     for company in [Company::Shared, Company::Alone] {
         let run = sandbox.run(&command, &Data::default(), company)?;
-        // A compiler's driver reports a part that was killed as an ordinary error.
-        let starved =
-            !run.facts.succeeded() && memchr::memmem::find(&run.stderr, b"Killed signal terminated").is_some();
+        let starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
         if !run.facts.disturbed && (company == Company::Alone || !starved) {
             return Ok(run);
         }
@@ -222,9 +220,15 @@ fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Ru
     bail!("something outside `judge` keeps killing {}; is the machine out of memory?", command.argv[0])
 }
 
+/// A compiler's driver turns the signal that ended one of its parts into a message.
+fn says(run: &Run, words: &str) -> bool {
+    memchr::memmem::find(&run.stderr, words.as_bytes()).is_some()
+}
+
 fn complaint(run: &Run) -> Result<String> {
     let limits = COMPILE_LIMITS;
-    let cause = match (run.facts.exceeded, run.facts.ending) {
+    let exceeded = run.facts.exceeded.or(says(run, "File size limit exceeded").then_some(Limit::Disk));
+    let cause = match (exceeded, run.facts.ending) {
         (Some(Limit::Cpu | Limit::Wall), _) => {
             format!("compiling took more than the limit of {}\n", show_duration(limits.cpu))
         }

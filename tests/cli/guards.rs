@@ -42,9 +42,13 @@ impl Site {
     fn new(uid: Option<u32>, beneath_toolchain: bool) -> Self {
         let top = Course::new();
         let at = |name: &str| top.path(name).display().to_string();
-        let reads = if beneath_toolchain { format!("[languages.c]\nreads = ['{}']\n", at("all")) } else { String::new() };
+        let reads =
+            if beneath_toolchain { format!("[languages.c]\nreads = ['{}']\n", at("all")) } else { String::new() };
         top.write("all/course/judge.toml", reads);
-        top.write("all/course/problems/p/problem.yaml", "limits: { time: 5s }\ngroups: { all: { points: 1, scoring: each } }");
+        top.write(
+            "all/course/problems/p/problem.yaml",
+            "limits: { time: 5s }\ngroups: { all: { points: 1, scoring: each } }",
+        );
         top.write("all/course/submissions/sample-probe/p.c", GUARDS);
         for file in [
             "course/.judge/secret",
@@ -63,7 +67,9 @@ impl Site {
         // Made by other processes: one of ours that held the file open could keep it from being run.
         assert!(Command::new("cp").arg(JUDGE).arg(top.path("judge")).status().unwrap().success());
         let source = top.write("guards.c", GUARDS);
-        assert!(Command::new("gcc").args(["-w", "-pthread", "-o", &at("guards")]).arg(source).status().unwrap().success());
+        assert!(
+            Command::new("gcc").args(["-w", "-pthread", "-o", &at("guards")]).arg(source).status().unwrap().success()
+        );
 
         let survivor = format!("left{}", &at("")[at("").len() - 7..][..6]);
         let listeners = (
@@ -127,14 +133,20 @@ impl Site {
     fn hand_over(&self) {
         let top = self.top.path("");
         for file in files_in(&top).iter().chain([&self.top.path("alone")]) {
-            file.ancestors().take_while(|path| path.starts_with(&top)).for_each(|path| chown(path, self.uid, self.uid).unwrap());
+            file.ancestors()
+                .take_while(|path| path.starts_with(&top))
+                .for_each(|path| chown(path, self.uid, self.uid).unwrap());
         }
     }
 
     /// Starts `judge` with a marker in its environment and a descriptor left open.
     fn judge(&self, mode: &str, args: &[&str]) -> Ran {
         let mut command = as_user(Command::new("/bin/sh"), self.uid);
-        command.args(["-c", "exec \"$@\" 7<judge.toml", "sh"]).arg(self.top.path("judge")).args(["--sandbox", mode]).args(args);
+        command
+            .args(["-c", "exec \"$@\" 7<judge.toml", "sh"])
+            .arg(self.top.path("judge"))
+            .args(["--sandbox", mode])
+            .args(args);
         command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.top.path("all/home")).env(MARKER, "1");
         command.current_dir(self.top.path("all/course")).output().unwrap().into()
     }
@@ -160,7 +172,10 @@ impl Drop for Site {
     fn drop(&mut self) {
         let _ = self.target.kill().and_then(|()| self.target.wait());
         // Deeper than the standard library will go.
-        let _ = Command::new("sh").args(["-c", "chmod -R u+rwx alone; rm -rf alone"]).current_dir(self.top.path("")).status();
+        let _ = Command::new("sh")
+            .args(["-c", "chmod -R u+rwx alone; rm -rf alone"])
+            .current_dir(self.top.path(""))
+            .status();
     }
 }
 
@@ -182,7 +197,10 @@ fn in_each_mode(beneath_toolchain: bool, check: impl Fn(&Site, &str)) {
     let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     for uid in users() {
         let site = Site::new(uid, beneath_toolchain);
-        let works = |mode: &&str| std::env::var_os("CI").is_some() || !site.judge(mode, &["run", "p", "judge.toml"]).stderr.contains("cannot be confined");
+        let works = |mode: &&str| {
+            std::env::var_os("CI").is_some()
+                || !site.judge(mode, &["run", "p", "judge.toml"]).stderr.contains("cannot be confined")
+        };
         let mut modes: Vec<_> = ["namespaces", "landlock"].into_iter().filter(works).collect();
         if modes.len() == 2 {
             modes.push("auto");
@@ -198,7 +216,7 @@ fn assert_all_refused(site: &Site, mode: &str) {
         let stopped = LIMITS.contains(&&**name) && ["RE", "OLE"].iter().any(|verdict| test["verdict"] == *verdict);
         assert!(test["verdict"] == "AC" || stopped, "{mode}, as {:?}: {input}{test:#}", site.uid);
     }
-    assert_eq!(processes_named(&site.survivor), []);
+    assert!(processes_named(&site.survivor).is_empty());
     assert_eq!(contents(&site.top.path("all/tool")), before);
 }
 
@@ -226,7 +244,8 @@ fn every_try_gets_through_without_its_guard() {
         survivors.iter().for_each(|&pid| kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap());
         assert_eq!(survivors.len(), 1);
         for ((name, input), test) in results.into_iter().filter(|((name, _), _)| name != "outlive") {
-            let through = if LIMITS.contains(&&**name) { site.gets_through_alone(input) } else { test["verdict"] == "WA" };
+            let through =
+                if LIMITS.contains(&&**name) { site.gets_through_alone(input) } else { test["verdict"] == "WA" };
             assert_eq!(through, input != "state first\n", "as {uid:?}: {input}{test:#}");
         }
     }
@@ -268,7 +287,11 @@ fn auto_takes_what_works_and_refuses_if_nothing_does() {
     judge("namespaces,landlock", "auto").exits(2).says("cannot be confined").says("no Landlock").says("--sandbox none");
     judge("landlock", "landlock").exits(2);
     let here = course.judge(&["run", "sum", "a.c", "--json"]).json()["sandbox"].take();
-    for (lacking, mode, left) in [("namespaces,landlock", "none", "none"), ("landlock", "auto", "namespaces"), ("namespaces", "auto", "landlock")] {
+    for (lacking, mode, left) in [
+        ("namespaces,landlock", "none", "none"),
+        ("landlock", "auto", "namespaces"),
+        ("namespaces", "auto", "landlock"),
+    ] {
         if left == "none" || here.as_str().unwrap().contains(left) {
             let results = judge(lacking, mode).exits(0).json();
             assert_eq!(results["sandbox"], left);

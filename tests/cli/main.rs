@@ -2,4 +2,7 @@
 
 mod support;
 
+mod guards;
 mod languages;
+mod regrading;
+mod verdicts;

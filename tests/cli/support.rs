@@ -147,5 +147,9 @@ pub fn processes_named(name: &str) -> Vec<i32> {
         let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
         stat.split_once(&format!("({name}) ")).is_some_and(|(_, state)| !state.starts_with('Z'))
     };
-    fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).filter(is_named).collect()
+    fs::read_dir("/proc")
+        .unwrap()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .filter(is_named)
+        .collect()
 }

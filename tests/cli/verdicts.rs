@@ -64,11 +64,28 @@ fn running_out_of_memory_is_mle() {
 
 #[test]
 fn memory_within_the_limit_or_never_touched_is_not_mle() {
-    all_get("AC", &course("time: 3s, memory: 64MiB"), &[
-        ("reserves.c", c("static char big[1 << 30]; p = big; p[5] = 1; p = malloc(1 << 30); p[5] = 1; p = malloc(1UL << 44)")),
-        ("shares.c", c("memset(p = malloc(40 << 20), 1, 40 << 20); for (int i = 0; i < 3; i++) if (!fork()) { usleep(100000); _exit(0); } while (wait(0) > 0)")),
-        ("Main.java", java("byte[] most = new byte[58 << 20]; long n = 0; for (int i = 0; i < 2000; i++) n += new int[1 << 16].length")),
-    ]);
+    all_get(
+        "AC",
+        &course("time: 3s, memory: 64MiB"),
+        &[
+            (
+                "reserves.c",
+                c("static char big[1 << 30]; p = big; p[5] = 1; p = malloc(1 << 30); p[5] = 1; p = malloc(1UL << 44)"),
+            ),
+            (
+                "shares.c",
+                c(
+                    "memset(p = malloc(40 << 20), 1, 40 << 20); for (int i = 0; i < 3; i++) if (!fork()) { usleep(100000); _exit(0); } while (wait(0) > 0)",
+                ),
+            ),
+            (
+                "Main.java",
+                java(
+                    "byte[] most = new byte[58 << 20]; long n = 0; for (int i = 0; i < 2000; i++) n += new int[1 << 16].length",
+                ),
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -83,7 +100,10 @@ fn neither_the_judges_memory_nor_a_large_input_is_charged() {
 
 #[test]
 fn deep_recursion_works_in_every_language() {
-    let deep_c = format!("int down(int n) {{ volatile char frame[100]; frame[0] = 1; return n ? down(n - 1) + frame[0] : 0; }}\n{}", c("down(1000000)"));
+    let deep_c = format!(
+        "int down(int n) {{ volatile char frame[100]; frame[0] = 1; return n ? down(n - 1) + frame[0] : 0; }}\n{}",
+        c("down(1000000)")
+    );
     all_get("AC", &course("time: 3s, memory: 256MiB"), &[
         ("a.c", deep_c.clone()),
         ("a.cpp", deep_c),
@@ -108,7 +128,11 @@ fn ordinary_habits_work() {
     ]);
     // The system's Python is the one that is sure to have numpy.
     course.write("judge.toml", "[languages.python]\ncompile = []\nrun = '/usr/bin/python3 {main}'\n");
-    all_get("AC", &course, &[("numbers_.py", "import numpy\nassert (numpy.eye(200) @ numpy.eye(200)).sum() == 200\nprint('ok')".into())]);
+    all_get(
+        "AC",
+        &course,
+        &[("numbers_.py", "import numpy\nassert (numpy.eye(200) @ numpy.eye(200)).sum() == 200\nprint('ok')".into())],
+    );
 }
 
 #[test]
@@ -132,10 +156,14 @@ fn time_does_not_carry_over() {
         course.write(&format!("problems/p/tests/{number}.in"), number.to_string());
         course.write(&format!("problems/p/tests/{number}.ans"), "ok");
     }
-    all_get("AC", &course, &[
-        ("a.c", c("while (clock() < CLOCKS_PER_SEC / 20)")),
-        ("a.py", "import time\nwhile time.process_time() < 0.15: pass\nprint('ok')".into()),
-    ]);
+    all_get(
+        "AC",
+        &course,
+        &[
+            ("a.c", c("while (clock() < CLOCKS_PER_SEC / 20)")),
+            ("a.py", "import time\nwhile time.process_time() < 0.15: pass\nprint('ok')".into()),
+        ],
+    );
 }
 
 #[test]
@@ -143,12 +171,16 @@ fn a_program_cannot_dictate_its_verdict() {
     let phrases = "Time limit exceeded\\nstd::bad_alloc\\nMemoryError\\nTerminating due to java.lang.OutOfMemoryError";
     let course = course("time: 3s");
     all_get("AC", &course, &[("a.c", c(&format!("fputs(\"{phrases}\", stderr)")))]);
-    all_get("RE", &course, &[
-        ("a.c", c(&format!("fputs(\"{phrases}\", stderr); return 137"))),
-        ("a.c", c("raise(SIGKILL)")),
-        ("a.c", c("raise(SIGXCPU)")),
-        ("Main.java", java(&format!("System.err.println(\"{phrases}\"); System.exit(1)"))),
-    ]);
+    all_get(
+        "RE",
+        &course,
+        &[
+            ("a.c", c(&format!("fputs(\"{phrases}\", stderr); return 137"))),
+            ("a.c", c("raise(SIGKILL)")),
+            ("a.c", c("raise(SIGXCPU)")),
+            ("Main.java", java(&format!("System.err.println(\"{phrases}\"); System.exit(1)"))),
+        ],
+    );
 }
 
 #[test]
@@ -157,7 +189,12 @@ fn a_crash_says_why() {
         ("a.c", c("*p = 1"), "segmentation fault", ""),
         ("a.c", c("volatile int zero = 0; return getchar() / zero"), "division by zero", ""),
         ("a.c", c("return 7"), "exit code 7", ""),
-        ("a.cpp", "#include <vector>\nint main() { return std::vector<int>().at(3); }".into(), "std::out_of_range", "what()"),
+        (
+            "a.cpp",
+            "#include <vector>\nint main() { return std::vector<int>().at(3); }".into(),
+            "std::out_of_range",
+            "what()",
+        ),
         ("a.rs", rust("black_box(vec![1])[black_box(5)]"), "index out of bounds", "a.rs:2"),
         ("a.py", "\nprint([][0])".into(), "IndexError", "File \"a.py\", line 2"),
         ("a.py", "def down(): down()\ndown()".into(), "RecursionError", "maximum recursion"),
@@ -213,12 +250,21 @@ fn tests_saved_on_windows_do_not_fail_right_code() {
 
 #[test]
 fn too_much_output_is_ole_however_the_program_ends() {
-    all_get("OLE", &course("time: 3s, output: 1KiB"), &[
-        ("exits.c", c("printf(\"%2000s\", \"\")")),
-        ("floods.c", c("for (long i = 0; i < 100000000; i++) puts(\"ok\")")),
-        ("floods.py", "for _ in range(10**7): print('ok')".into()),
-        ("file.c", c("static char part[1 << 20]; FILE *f = fopen(\"big\", \"w\"); for (int i = 0; i < 100; i++) fwrite(part, 1, sizeof part, f)")),
-    ]);
+    all_get(
+        "OLE",
+        &course("time: 3s, output: 1KiB"),
+        &[
+            ("exits.c", c("printf(\"%2000s\", \"\")")),
+            ("floods.c", c("for (long i = 0; i < 100000000; i++) puts(\"ok\")")),
+            ("floods.py", "for _ in range(10**7): print('ok')".into()),
+            (
+                "file.c",
+                c(
+                    "static char part[1 << 20]; FILE *f = fopen(\"big\", \"w\"); for (int i = 0; i < 100; i++) fwrite(part, 1, sizeof part, f)",
+                ),
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -228,7 +274,11 @@ fn a_wrong_answer_in_a_large_table_gets_a_short_diff() {
     let rows = (0..400).map(|i| (0..300).map(|j| (i * j).to_string()).collect::<Vec<_>>().join(" ") + "\n");
     course.write("problems/p/samples/1.ans", rows.collect::<String>());
     course.write("a.py", table.replace("WRONG", "(250, 200)"));
-    let ran = course.judge(&["run", "p", "a.py"]).exits(1).says("line 251, token 201: expected `50000`, got `-1`").says("49750 -1 50250");
+    let ran = course
+        .judge(&["run", "p", "a.py"])
+        .exits(1)
+        .says("line 251, token 201: expected `50000`, got `-1`")
+        .says("49750 -1 50250");
     assert!(ran.stdout.len() < 5000, "{}", ran.stdout);
 }
 
@@ -249,11 +299,15 @@ fn the_usual_slips_are_named() {
 fn a_compile_error_keeps_the_first_messages_and_names_a_limit() {
     let course = course("");
     let errors: String = (0..1500).map(|number| format!("int x{number} = missing{number};\n")).collect();
-    let results = all_get("CE", &course, &[
-        ("many.c", errors),
-        ("syntax.py", "print('ok'".into()),
-        ("big.c", "char big[600 << 20] = {1};\nint main(void) { return big[5]; }".into()),
-    ]);
+    let results = all_get(
+        "CE",
+        &course,
+        &[
+            ("many.c", errors),
+            ("syntax.py", "print('ok'".into()),
+            ("big.c", "char big[600 << 20] = {1};\nint main(void) { return big[5]; }".into()),
+        ],
+    );
     assert_holds(&results[0]["message"], "many.c:1:");
     assert!(results[0]["message"].as_str().unwrap().len() < 5000);
     assert_holds(&results[1]["message"], "SyntaxError");
@@ -265,9 +319,18 @@ fn a_compile_error_keeps_the_first_messages_and_names_a_limit() {
 fn a_link_that_a_compiler_plants_is_not_followed() {
     let course = Course::with_sum();
     let (kept, answers) = (course.write("kept/file", "kept"), course.path("problems/sum/tests"));
-    let plant = format!("ln -s {} answers; ln -s {}/a.ans answer; ln -s {} kept", answers.display(), answers.display(), course.path("kept").display());
+    let plant = format!(
+        "ln -s {} answers; ln -s {}/a.ans answer; ln -s {} kept",
+        answers.display(),
+        answers.display(),
+        course.path("kept").display()
+    );
     course.write("judge.toml", format!("[languages.sh]\nextensions = ['sh']\ncompile = ['sh', '-c', '{plant}']\nrun = ['sh', '{{main}}', '{{dir}}']\n"));
-    let result = course.run("sum", "a.sh", format!("ln -s {} kept; cat $1/answer $1/answers/a.ans; true", course.path("kept").display()));
+    let result = course.run(
+        "sum",
+        "a.sh",
+        format!("ln -s {} kept; cat $1/answer $1/answers/a.ans; true", course.path("kept").display()),
+    );
     assert_verdict(&result, "WA");
     assert_eq!(result["tests"][0]["detail"]["output"], "");
     assert!(kept.exists());

@@ -90,9 +90,9 @@ impl Reaper {
     }
 
     /// Its memory, with each shared page divided among those that share it. Slow.
-    pub fn own_memory(&self, process: &Sample) -> u64 {
-        let share = self.read(process.pid, "smaps_rollup").and_then(|table| field(&table, "Pss:"));
-        share.map_or(process.memory, |kib| kib << 10)
+    pub fn own_memory(&self, pid: i32) -> u64 {
+        let share = self.read(pid, "smaps_rollup").and_then(|table| field(&table, "Pss:"));
+        share.map(|kib| kib << 10).or_else(|| Some(self.sample_one(pid)?.memory)).unwrap_or(0)
     }
 
     /// The longest that one of its threads has been ready to run but had no core.

@@ -54,6 +54,7 @@ pub struct Watch<'a> {
     /// Each process's time when last seen: a parent can have its children's time go uncounted.
     seen_cpu: BTreeMap<i32, Duration>,
     queued: Duration,
+    last_sum: u64,
     crowded: bool,
     signalled: bool,
 }
@@ -69,6 +70,7 @@ impl<'a> Watch<'a> {
             reaped_cpu: Duration::ZERO,
             seen_cpu: BTreeMap::new(),
             queued: Duration::ZERO,
+            last_sum: 0,
             crowded: false,
             signalled: false,
         }
@@ -201,14 +203,18 @@ impl<'a> Watch<'a> {
         self.note_crowding();
 
         self.seen_cpu.extend(processes.iter().map(|process| (process.pid, process.cpu)));
-        // A child that is reaped between two reads counts twice here, so this only ever stops a run.
+        // Parents come first, so a child that is reaped between two reads is missed, and not counted twice.
         let live: Duration = processes.iter().map(|process| process.cpu + process.children_cpu).sum();
         self.facts.cpu = self.facts.cpu.max(self.seen_cpu.values().sum());
 
         let resident = || processes.iter().map(|process| process.memory);
         let mut memory = resident().max().unwrap_or(0);
         if memory <= limits.memory.0 && resident().sum::<u64>() > limits.memory.0 {
-            memory = processes.iter().map(|process| reaper.own_memory(process)).sum();
+            // The shares shift while processes come and go, so a sum counts only if the next look bears it out.
+            let sum = processes.iter().map(|process| reaper.own_memory(process.pid)).sum();
+            memory = memory.max(std::mem::replace(&mut self.last_sum, sum).min(sum));
+        } else {
+            self.last_sum = 0;
         }
         self.facts.memory = self.facts.memory.max(ByteSize(memory));
 
