@@ -101,6 +101,12 @@ impl Reaper {
         Duration::from_nanos(self.tasks(pid).filter_map(queued).max().unwrap_or(0))
     }
 
+    /// Whether one of its threads has a core or is waiting for one. The kernel counts a wait only once it ends.
+    pub fn is_runnable(&self, pid: i32) -> bool {
+        let state = |task| Some(self.read(pid, &format!("task/{task}/stat"))?.rsplit_once(") ")?.1.starts_with('R'));
+        self.tasks(pid).any(|task| state(task) == Some(true))
+    }
+
     /// The files that it has deleted but still has open, apart from its input.
     pub fn deleted_files(&self, pid: i32) -> impl Iterator<Item = fs::Metadata> {
         let fds = self.proc.join(format!("{pid}/fd")).read_dir().into_iter().flatten().flatten();

@@ -218,19 +218,26 @@ impl<'a> Watch<'a> {
         }
         self.facts.memory = self.facts.memory.max(ByteSize(memory));
 
-        let elapsed = self.started.elapsed();
-        if elapsed > limits.wall + self.queued {
-            let queued = processes.iter().map(|process| reaper.time_queued(process.pid)).max();
-            self.queued = self.queued.max(queued.unwrap_or_default());
-        }
         [
             (self.facts.memory > limits.memory, Limit::Memory),
             (self.facts.cpu.max(live + self.reaped_cpu) > limits.cpu, Limit::Cpu),
-            (elapsed > limits.wall + self.queued, Limit::Wall),
+            (self.has_stalled(processes), Limit::Wall),
             (workdir.is_on_disk() && self.disk_used(processes, workdir) > limits.disk.0, Limit::Disk),
         ]
         .into_iter()
         .find_map(|(passed, limit)| passed.then_some(limit))
+    }
+
+    /// Whether it is past the wall-clock limit by its own doing, and not for want of a core.
+    fn has_stalled(&mut self, processes: &[Sample]) -> bool {
+        let (reaper, elapsed) = (&self.launcher.reaper, self.started.elapsed());
+        if elapsed <= self.limits.wall + self.queued || processes.iter().any(|process| reaper.is_runnable(process.pid))
+        {
+            return false;
+        }
+        let queued = processes.iter().map(|process| reaper.time_queued(process.pid)).max();
+        self.queued = self.queued.max(queued.unwrap_or_default());
+        elapsed > self.limits.wall + self.queued
     }
 
     fn disk_used(&self, processes: &[Sample], workdir: &Workdir) -> u64 {
