@@ -79,7 +79,15 @@ impl Folder<'_> {
             }
             let group = self.problem.groups.iter().position(|known| known.name == group)?;
             let [input, answer] = paths.map(Data::File);
-            tests.push(Test { name, group, hidden: self.public.is_some(), input, answer, hash });
+            tests.push(Test {
+                name,
+                group,
+                hidden: self.public.is_some(),
+                input,
+                answer,
+                setup: Default::default(),
+                hash,
+            });
         }
         // Files that have not been touched since they were last hashed need not be read again.
         let (stamp, seen) = (stamp.finish(), self.runner.cache.join("seen").join(Hash::of(self.id.as_bytes()).short()));

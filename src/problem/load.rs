@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use super::spec::{RawCompare, RawGroup, RawSpec};
 use super::yaml::Document;
-use super::{Compare, Group, Limits, Problem, Scoring, Tokens, stored};
+use super::{Checker, Compare, Group, Limits, Problem, Protocol, Scoring, Tokens, stored};
 use crate::input::{Fault, Input};
 use crate::text;
 use crate::units::{Points, parse_duration};
@@ -28,14 +28,19 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
     let spec = lineage.merged();
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
-    let compare = lineage.compare(&spec.compare.clone().unwrap_or_default().0)?;
+    let limits = lineage.limits(&spec)?;
+    let typed = spec.compare.clone().unwrap_or_default().0;
+    let (compare, checker) = (lineage.compare(&typed)?, lineage.checker(&typed, &limits)?);
     let program = |key, name: &Option<String>| name.as_ref().map(|name| lineage.file(&[key], name)).transpose();
     let reference = program("reference", &spec.reference)?;
     let (generator, validator) = (program("generator", &spec.generator)?, program("validator", &spec.validator)?);
     let is_answered = generator.is_none() || reference.is_some();
     ensure!(is_answered, lineage.fault(&["generator"], "there is no `reference` to answer its inputs"));
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
-    let stored = stored::tests(&dirs, &groups, &compare)?;
+    let mut stored = stored::tests(&dirs, &groups, &compare)?;
+    if typed.interactor.is_some() {
+        stored.iter_mut().for_each(|test| test.answer = Some(test.answer.take().unwrap_or_default()));
+    }
     if reference.is_none() {
         if let Some(test) = stored.iter().find(|test| test.answer.is_none()) {
             let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());
@@ -53,12 +58,13 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
         dir: dir.into(),
         parents: dirs[1..].into(),
         statement: dirs.iter().map(|dir| dir.join("statement.md")).find(|path| path.exists()),
-        limits: lineage.limits(&spec)?,
+        limits,
         input,
         reference,
         generator,
         validator,
         compare,
+        checker,
         form: super::Form::default(),
         groups,
         stored,
@@ -185,8 +191,39 @@ impl Lineage {
         Ok(groups)
     }
 
+    fn checker(&self, raw: &RawCompare, limits: &Limits) -> Result<Option<Checker>> {
+        let fault = |key, message| self.fault(&["compare", key], message);
+        let file =
+            |key, name: &Option<String>| name.as_ref().map(|name| self.file(&["compare", key], name)).transpose();
+        let (program, interactor) = (file("checker", &raw.checker)?, file("interactor", &raw.interactor)?);
+        if program.is_none() && interactor.is_none() {
+            let key = if raw.protocol.is_some() { "protocol" } else { "passes" };
+            ensure!(
+                raw.protocol.is_none() && raw.passes.is_none(),
+                fault(key, "there is no `checker` or `interactor`")
+            );
+            return Ok(None);
+        }
+        let (protocol, passes) = (raw.protocol.unwrap_or_default(), raw.passes.unwrap_or(1));
+        ensure!(
+            !raw.ignore_case && !raw.exact && raw.tolerance.is_none(),
+            self.fault(
+                &["compare"],
+                "a checker or interactor decides alone; remove `ignore_case`, `exact` and `tolerance`"
+            )
+        );
+        ensure!(
+            protocol == Protocol::Testlib || program.is_none() || interactor.is_none(),
+            fault("checker", "a `kattis` interactor gives the verdict itself; remove this, or say `protocol: testlib`")
+        );
+        ensure!((1..=100).contains(&passes), fault("passes", "there are from 1 to 100 passes"));
+        ensure!(protocol == Protocol::Kattis || passes == 1, fault("passes", "only the `kattis` protocol has passes"));
+        let limits = Limits { time: Checker::USUAL_LIMITS.time + limits.time, ..Checker::USUAL_LIMITS };
+        Ok(Some(Checker { interactor, programs: program.into_iter().collect(), protocol, passes, limits }))
+    }
+
     fn compare(&self, raw: &RawCompare) -> Result<Compare> {
-        let RawCompare { ignore_case, exact, tolerance } = *raw;
+        let RawCompare { ignore_case, exact, tolerance, .. } = *raw;
         let is_usable = tolerance.is_none_or(|most| most.is_finite() && most >= 0.0);
         ensure!(is_usable, self.fault(&["compare", "tolerance"], "a tolerance is a number like 1e-6"));
         Ok(if exact && !ignore_case && tolerance.is_none() {

@@ -1,5 +1,6 @@
 //! A course and its problems. A spec is checked once, into a [`Problem`]; later code never sees YAML.
 
+mod checker;
 mod course;
 mod form;
 mod load;
@@ -8,12 +9,14 @@ mod stored;
 pub mod yaml;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use checker::{Checker, Protocol, Setup};
 pub use course::{Course, Secret};
 pub use form::Form;
 pub use spec::RawSpec;
@@ -44,6 +47,7 @@ pub struct Problem {
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub compare: Compare,
+    pub checker: Option<Checker>,
     pub form: Form,
     /// The samples come first, and earn nothing.
     pub groups: Vec<Group>,
@@ -55,6 +59,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The reference cannot be run on such a problem's input alone, so its answers are empty unless stored.
+    pub fn is_interactive(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.interactor.is_some())
+    }
+
     /// Whether `judge` can make new inputs and answer them.
     pub fn is_generated(&self) -> bool {
         self.reference.is_some() && (self.input.is_some() || self.generator.is_some())
@@ -139,14 +148,15 @@ pub struct Test {
     pub hidden: bool,
     pub input: Data,
     pub answer: Data,
-    /// Of the input and the answer.
+    pub setup: Arc<Setup>,
+    /// Of the input, the answer and the setup.
     pub hash: Hash,
 }
 
 impl Test {
     pub fn new(name: &str, group: usize, hidden: bool, input: Data, answer: Data) -> Result<Self> {
         let hash = Key::new("test").hash(input.hash()?).hash(answer.hash()?).finish();
-        Ok(Self { name: name.into(), group, hidden, input, answer, hash })
+        Ok(Self { name: name.into(), group, hidden, input, answer, setup: Arc::default(), hash })
     }
 }
 

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::Scoring;
+use super::{Protocol, Scoring};
 use crate::input::RawInput;
 
 /// A problem for `judge`.
@@ -81,6 +81,14 @@ pub struct RawCompare {
     pub exact: bool,
     /// The absolute or relative error that a number may have, like `1e-6`.
     pub tolerance: Option<f64>,
+    /// A program that decides whether an output is right: a file or a folder, in any language.
+    pub checker: Option<String>,
+    /// A program that talks to the submission, and decides.
+    pub interactor: Option<String>,
+    /// How the checker and the interactor are called. `kattis`, by default.
+    pub protocol: Option<Protocol>,
+    /// How often a `kattis` checker or interactor may have the submission run on one test. Once, by default.
+    pub passes: Option<u32>,
 }
 
 /// A map whose switches may also be given by name: `ignore_case` is `{ ignore_case: true }`.
