@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../docs/problem.schema.json
+# yaml-language-server: $schema=../problem.schema.json
 name: Stone Game
 reference: reference.rs
 limits: { time: 1s, memory: 256MiB }

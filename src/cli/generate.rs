@@ -1,12 +1,16 @@
 //! `judge gen`.
 
+use std::fmt;
+
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Exit, Global, print, print_json, task};
+use super::{Exit, Global, print, print_json, progress, task};
 use crate::grade::Task;
+use crate::report::safe;
 use crate::text::count;
 use crate::units::ByteSize;
+use crate::verify::{self, Hardened};
 
 /// Generate and store the tests
 #[derive(clap::Args)]
@@ -15,6 +19,12 @@ pub struct Args {
     /// Names under problems/, or paths of problems [default: all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
+    /// Add tests that kill the reference's surviving mutants and the wrong solutions that pass
+    #[arg(long)]
+    harden: bool,
+    /// The most mutants to harden against
+    #[arg(long, value_name = "N", default_value_t = super::verify::MUTANTS, requires = "harden")]
+    mutants: usize,
 }
 
 #[derive(Serialize)]
@@ -24,6 +34,8 @@ struct Summary {
     public: usize,
     hidden: usize,
     bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hardened: Option<Hardened>,
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
@@ -32,15 +44,16 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let runner = global.runner(&course, &problems, &[])?;
     let mut summaries = Vec::new();
     for problem in problems {
-        let task = task(&runner, &course, problem)?;
-        let summary = summary(&task)?;
+        let mut made = progress::spin(format!("Generating {}", problem.id), || task(&runner, &course, problem))?;
+        let mut hardened = None;
+        if args.harden && (made.problem.is_generated() || !args.problems.is_empty()) {
+            let harden = || verify::harden(&runner, &course, &made, args.mutants);
+            hardened = Some(progress::spin(format!("Hardening {}", made.problem.id), harden)?);
+            made = task(&runner, &course, made.problem)?;
+        }
+        let summary = summary(&made, hardened)?;
         if !global.json {
-            let Summary { problem, set, public, hidden, bytes } = &summary;
-            let tests = count(public + hidden, "test");
-            print(format_args!(
-                "{problem}: {tests} ({public} public, {hidden} hidden), {}, set {set}\n",
-                ByteSize(*bytes)
-            ))?;
+            print(&summary)?;
         }
         summaries.push(summary);
     }
@@ -50,8 +63,28 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn summary(Task { problem, set }: &Task) -> Result<Summary> {
+fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>) -> Result<Summary> {
     let hidden = set.tests.iter().filter(|test| test.hidden).count();
     let bytes = set.tests.iter().map(|test| Ok(test.input.size()? + test.answer.size()?)).sum::<Result<u64>>()?;
-    Ok(Summary { problem: problem.id.clone(), set: set.id.clone(), public: set.tests.len() - hidden, hidden, bytes })
+    Ok(Summary {
+        problem: problem.id.clone(),
+        set: set.id.clone(),
+        public: set.tests.len() - hidden,
+        hidden,
+        bytes,
+        hardened,
+    })
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { problem, set, public, hidden, bytes, hardened } = self;
+        let (problem, tests) = (safe::line(problem), count(public + hidden, "test"));
+        writeln!(f, "{problem}: {tests} ({public} public, {hidden} hidden), {}, set {set}", ByteSize(*bytes))?;
+        let Some(Hardened { added, killed, alive }) = hardened else { return Ok(()) };
+        let advice = if *added > 0 { "; commit hardening.json to keep them" } else { "" };
+        writeln!(f, "  Hardening added {}{advice}.", count(*added, "test"))?;
+        killed.iter().try_for_each(|name| writeln!(f, "  killed    {}", safe::line(name)))?;
+        alive.iter().try_for_each(|name| writeln!(f, "  survives  {}", safe::line(name)))
+    }
 }

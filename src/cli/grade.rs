@@ -47,6 +47,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 
     let options = Options { rerun: args.rerun, ..Options::default() };
     let mut results = progress::grade(&runner, &tasks, &class.submissions, options, |_, _| {})?;
+    crate::verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     if !global.reveal {
         report::conceal(&mut results);
     }

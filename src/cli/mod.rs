@@ -3,8 +3,11 @@
 mod doctor;
 mod generate;
 mod grade;
+mod new;
 mod progress;
 mod run;
+mod stress;
+mod verify;
 
 use std::io::{self, ErrorKind, Write};
 use std::num::NonZeroUsize;
@@ -66,6 +69,9 @@ enum Command {
     Grade(grade::Args),
     Run(run::Args),
     Gen(generate::Args),
+    Verify(verify::Args),
+    Stress(stress::Args),
+    New(new::Args),
     Doctor(doctor::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
@@ -101,6 +107,9 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Grade(args) => grade::main(args, global),
         Command::Run(args) => run::main(args, global),
         Command::Gen(args) => generate::main(args, global),
+        Command::Verify(args) => verify::main(args, global),
+        Command::Stress(args) => stress::main(args, global),
+        Command::New(args) => new::main(args, global),
         Command::Doctor(args) => doctor::main(args, global),
         Command::Completions { shell } => {
             let mut script = Vec::new();

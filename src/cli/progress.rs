@@ -48,3 +48,14 @@ pub fn grade(
     ));
     results
 }
+
+/// Shows that `work` is under way, on a terminal.
+pub fn spin<T>(message: String, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(std::time::Duration::from_millis(120));
+    }
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}

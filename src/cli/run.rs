@@ -37,7 +37,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let tasks = [task(&runner, &course, problem)?];
 
     let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
-    let mut results = progress::grade(&runner, &tasks, &[submission], options, |_, _| {})?;
+    let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options, |_, _| {})?;
+    crate::verify::add_examples(&runner, &course, &tasks, &[submission], &mut results);
     if !global.reveal {
         report::conceal(&mut results);
     }

@@ -47,8 +47,13 @@ pub fn descriptions() -> Vec<Input> {
     .into()
 }
 
-pub fn seed(index: usize) -> Hash {
+fn seed(index: usize) -> Hash {
     Hash::of(&index.to_le_bytes())
+}
+
+pub fn any_input(input: &Input, index: usize) -> Drawn {
+    let catalog = Catalog::new(input);
+    catalog.any_plan(Scale::Large, &mut Random::new(seed(index))).draw(&catalog, seed(index)).unwrap()
 }
 
 fn all_plans(catalog: &Catalog) -> Vec<Plan> {

@@ -127,7 +127,7 @@ impl<'a> Supply<'a> {
     }
 
     /// Fails quickly, with the most frequent cause, if no input can be found.
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let tries = [(Scale::Tiny, 60), (Scale::Small, 60), (Scale::Middle, 6), (Scale::Large, 1), (Scale::Full, 1)];
         let any = tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| Order::any("check", scale, n)));
         let tiny = self

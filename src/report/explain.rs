@@ -65,7 +65,7 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     .quote("Standard error", &detail.stderr)
 }
 
-fn example(example: &Example) -> Section<'_> {
+pub fn example(example: &Example) -> Section<'_> {
     Section::new(format!("A small input that fails: {}", example.verdict.meaning()))
         .note(&example.message)
         .quote("Input", &example.input)

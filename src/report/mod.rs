@@ -2,8 +2,10 @@
 
 mod explain;
 pub mod safe;
+pub mod stress;
 mod table;
 pub mod terminal;
+pub mod verify;
 
 use crate::results::Results;
 

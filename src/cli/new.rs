@@ -1,0 +1,79 @@
+//! `judge new`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Exit, Global, print, print_json};
+use crate::problem::{Course, RawSpec};
+use crate::store;
+
+const SCHEMA: &str = "problem.schema.json";
+
+/// Start a problem that already works, to edit
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge new two-sum\n  judge new two-sum --language cpp")]
+pub struct Args {
+    /// The name of its folder under problems/
+    name: String,
+    /// The language of its reference
+    #[arg(short, long, value_enum, default_value_t)]
+    language: Starter,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Starter {
+    #[default]
+    Python,
+    C,
+    Cpp,
+    Java,
+    Rust,
+}
+
+macro_rules! template {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("template/", $name)))),*]
+    };
+}
+
+const FILES: [(&str, &str); 4] = template!("problem.yaml", "statement.md", "samples/1.in", "samples/1.ans");
+/// In the order of `Starter`, each with a solution that misses an edge case.
+const PROGRAMS: [[(&str, &str); 2]; 5] = [
+    template!("reference.py", "solutions/wrong_answer/starts_at_zero.py"),
+    template!("reference.c", "solutions/wrong_answer/starts_at_zero.c"),
+    template!("reference.cpp", "solutions/wrong_answer/starts_at_zero.c"),
+    template!("Reference.java", "solutions/wrong_answer/StartsAtZero.java"),
+    template!("reference.rs", "solutions/wrong_answer/starts_at_zero.rs"),
+];
+
+pub fn main(args: Args, global: &Global) -> Result<Exit> {
+    let dir = create(&global.course()?, &args.name, args.language)?;
+    if global.json {
+        print_json(&serde_json::json!({ "problem": args.name, "path": dir }))?;
+    } else {
+        let (dir, name) = (dir.display(), args.name);
+        print(format_args!(
+            "Made {dir}. Edit its problem.yaml, reference and statement, then run `judge verify {name}`.\n"
+        ))?;
+    }
+    Ok(Exit::Yes)
+}
+
+/// Makes `problems/NAME`, and puts the schema that its spec points editors at beside it.
+pub fn create(course: &Course, name: &str, language: Starter) -> Result<PathBuf> {
+    let is_plain =
+        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    ensure!(is_plain && name.len() <= 64, "a problem's name is up to 64 letters, digits, `-` and `_`, like `two-sum`");
+    let (problems, programs) = (course.path("problems"), PROGRAMS[language as usize]);
+    let dir = problems.join(name);
+    ensure!(dir.symlink_metadata().is_err(), "{} already exists; choose another name", dir.display());
+    let draft = store::temp_dir_in(&problems)?;
+    for (file, text) in FILES.into_iter().chain(programs) {
+        let text = text.replace("$NAME", name).replace("$REFERENCE", programs[0].0);
+        store::write(&draft.path().join(name).join(file), text)?;
+    }
+    std::fs::rename(draft.path().join(name), &dir).with_context(|| format!("cannot write {}", dir.display()))?;
+    store::write(&problems.join(SCHEMA), serde_json::to_string_pretty(&schemars::schema_for!(RawSpec))? + "\n")?;
+    Ok(dir)
+}

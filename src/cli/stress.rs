@@ -1,0 +1,100 @@
+//! `judge stress`.
+
+use std::path::PathBuf;
+use std::slice;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::{Exit, Global, note, print, print_json, progress};
+use crate::build::{Built, Program};
+use crate::data::Data;
+use crate::generate::{Oracle, Reach};
+use crate::units::parse_duration;
+use crate::verify::{Budget, Counterexample, Stress};
+use crate::{report, store, text};
+
+/// The most that is quoted of what a program printed.
+const OUTPUT_SIZE: usize = 1 << 20;
+
+/// Find a smallest input that a submission fails, without using the secret or the hidden tests
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  judge stress sum solution.py\n  judge stress sum solution.py --runs 20000 --time 5m --save failing.in"
+)]
+pub struct Args {
+    /// A name under problems/, or the path of a problem
+    problem: String,
+    /// A source file, a folder of them, or an executable
+    path: PathBuf,
+    /// The most inputs to try
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    runs: u32,
+    /// The longest to search, and then to shrink
+    #[arg(long, default_value = "10s", value_parser = parse_duration)]
+    time: Duration,
+    /// Another number gives other inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write the failing input to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+pub fn main(args: Args, global: &Global) -> Result<Exit> {
+    let course = global.course()?;
+    let problem = global.problem(&course, &args.problem)?;
+    let path = global.path(&args.path);
+    ensure!(path.exists(), "there is no {}", args.path.display());
+    let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&path))?;
+    let oracle = Oracle::new(&runner, &problem)?;
+    let stress = Stress::new(&oracle, args.seed)?;
+    let program = match runner.builder.build(&problem.read_source(&path, &runner.languages)?)? {
+        Built::Program(program) => program,
+        Built::Failed(messages) => bail!("{} does not compile:\n{messages}", args.path.display()),
+    };
+    let budget = Budget {
+        search: args.runs as usize,
+        shrink: 2000,
+        reach: Reach::Full,
+        batch: 4 * runner.jobs,
+        time: Some(args.time),
+    };
+    let (passed, failure) = progress::spin("Searching".into(), || stress.run(&program, budget))?;
+    let example = failure.as_ref().map(Counterexample::example);
+    match (&failure, &args.save) {
+        (Some(failure), Some(path)) => store::write_with(path, |file| failure.test.input.copy_to(file))?,
+        _ if !global.json && example.as_ref().is_some_and(|it| it.input.ends_with('…')) => {
+            note("`--save FILE` writes all of the input.")
+        }
+        _ => {}
+    }
+    match &failure {
+        _ if !global.json => print(report::stress::outcome(passed, example.as_ref())),
+        Some(failure) => print_json(&whole(&oracle, &program, failure, passed)?),
+        None => print_json(&json!({ "found": false, "passed": passed })),
+    }?;
+    Ok(if failure.is_some() { Exit::No } else { Exit::Yes })
+}
+
+/// With the input and the answer uncut.
+fn whole(oracle: &Oracle, program: &Program, failure: &Counterexample, passed: usize) -> Result<Value> {
+    let (test, example) = (&failure.test, failure.example());
+    let all = |data: &Data| data.bytes().map(|bytes| text::decode(&bytes));
+    let output = match example.output.ends_with('…') {
+        true => {
+            let (run, _) = oracle.runner.run(
+                program,
+                &test.input,
+                oracle.problem.limits.for_language(&program.source.language),
+            )?;
+            text::excerpt(&run.stdout.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE)
+        }
+        false => example.output,
+    };
+    Ok(json!({
+        "found": true, "input": all(&test.input)?, "answer": all(&test.answer)?, "output": output,
+        "verdict": example.verdict, "message": example.message, "passed": passed,
+    }))
+}

@@ -1,0 +1,122 @@
+//! What `verify` prints.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::safe;
+use super::table::{self, Cell};
+use super::terminal::{BOLD, DIM, paragraphs, style};
+use crate::results::Verdict;
+use crate::text::count;
+use crate::units::show_duration;
+use crate::verify::{GroupCoverage, Margin, SolutionCheck, Strength, Verification};
+
+pub fn verification(found: &Verification) -> String {
+    let title =
+        if found.name == found.problem { found.name.clone() } else { format!("{} ({})", found.name, found.problem) };
+    paragraphs(vec![
+        format!("{BOLD}{}{BOLD:#}\n", safe::line(&title)),
+        groups(&found.groups),
+        solutions(&found.solutions),
+        found.time.as_ref().map(time).unwrap_or_default(),
+        found.strength.as_ref().map(strength).unwrap_or_default(),
+        faults(&found.faults),
+    ])
+}
+
+fn headed(header: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> String {
+    let header = header.iter().map(|title| Cell::left(title).style(BOLD)).collect();
+    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
+    if rows.len() > 1 { table::render(&rows) } else { String::new() }
+}
+
+fn groups(groups: &[GroupCoverage]) -> String {
+    let row = |group: &GroupCoverage| {
+        let answer = group.most_common_answer.as_ref().map(|answer| format!(" (`{answer}`)")).unwrap_or_default();
+        let share = 100 * group.most_common / group.tests;
+        let missed =
+            group.bounds.iter().filter(|bound| !bound.reached).map(|it| format!("{} = {}", it.variable, it.value));
+        let bounds = match (group.bounds.len(), missed.collect::<Vec<_>>()) {
+            (0, _) => Cell::left("no `input` to check").style(DIM),
+            (all, missed) if missed.is_empty() => Cell::left(format!("all {all}")),
+            (all, missed) => Cell::left(format!("{} of {all}; not {}", all - missed.len(), missed.join(", ")))
+                .style(style(Verdict::Tle)),
+        };
+        let answers = format!("{} different; the commonest{answer} is {share}%", group.distinct_answers);
+        vec![Cell::left(&group.name), Cell::right(group.tests), Cell::left(answers), bounds]
+    };
+    headed(&["Group", "Tests", "Answers", "Bounds reached"], groups.iter().map(row))
+}
+
+fn solutions(solutions: &[SolutionCheck]) -> String {
+    let row = |it: &SolutionCheck| {
+        let is_expected = it.expected.contains(&it.verdict);
+        vec![
+            Cell::left(&it.name),
+            Cell::left(it.verdict).style(style(if is_expected { Verdict::Ac } else { Verdict::Wa })),
+            Cell::left(it.test.as_deref().unwrap_or_default()).style(DIM),
+            Cell::left(if is_expected { String::new() } else { format!("expected {}", it.expected[0]) }),
+        ]
+    };
+    headed(&["Known solution", "Verdict", "First failure"], solutions.iter().map(row))
+}
+
+fn time(margin: &Margin) -> String {
+    let show = |ms: f64| show_duration(Duration::from_secs_f64(ms / 1e3));
+    format!(
+        "{BOLD}Time{BOLD:#}  The slowest right program, {}, needs {}: {:.0}% of the limit of {}. Suggested limit: {}.\n",
+        safe::line(&margin.slowest),
+        show(margin.slowest_ms),
+        100.0 * margin.slowest_ms / margin.limit_ms as f64,
+        show(margin.limit_ms as f64),
+        show(margin.suggested_ms as f64),
+    )
+}
+
+fn strength(strength: &Strength) -> String {
+    let Strength { mutants, killed, survivors } = strength;
+    let share = 100 * killed / mutants.max(&1);
+    let mut out = format!(
+        "{BOLD}Strength{BOLD:#}  The tests kill {killed} of {} of the reference ({share}%).\n",
+        count(*mutants, "mutant")
+    );
+    for survivor in survivors {
+        let _ = writeln!(
+            out,
+            "  {DIM}{}:{}{DIM:#}  {}",
+            safe::line(&survivor.file),
+            survivor.line,
+            diff(&survivor.before, &survivor.after)
+        );
+    }
+    if !survivors.is_empty() {
+        out += "  A survivor may be equivalent. `judge gen --harden` looks for tests that kill the others.\n";
+    }
+    out
+}
+
+/// One line, with the change marked as `git diff --word-diff` does.
+fn diff(before: &str, after: &str) -> String {
+    let words = |line| -> Vec<&[u8]> {
+        let class = |byte: &u8| (byte.is_ascii_alphanumeric() || !byte.is_ascii(), b"<>=!+-*/%&|^.".contains(byte));
+        str::as_bytes(line).chunk_by(|a, b| class(a) == class(b) && class(a) != (false, false)).collect()
+    };
+    let (old, new) = (words(before), words(after));
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let text = |words: &[&[u8]]| String::from_utf8_lossy(&words.concat()).into_owned();
+    let marked = |words: &[&[u8]], open, close| {
+        if words.is_empty() { String::new() } else { format!("{open}{}{close}", text(words)) }
+    };
+    let (removed, added) =
+        (marked(&old[start..old.len() - end], "[-", "-]"), marked(&new[start..new.len() - end], "{+", "+}"));
+    safe::line(&[text(&old[..start]), removed, added, text(&old[old.len() - end..])].concat())
+}
+
+fn faults(faults: &[String]) -> String {
+    let (good, bad) = (style(Verdict::Ac).bold(), style(Verdict::Wa).bold());
+    if faults.is_empty() {
+        return format!("{good}No faults.{good:#}\n");
+    }
+    faults.iter().map(|fault| format!("{bad}Fault:{bad:#} {}\n", safe::log(fault).trim_end())).collect()
+}

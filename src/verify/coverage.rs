@@ -1,0 +1,87 @@
+//! Which bounds each group's tests reach, and how their answers are spread.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Verification;
+use crate::grade::Task;
+use crate::input::{Input, Kind};
+use crate::problem::{Group, SAMPLES, Test};
+use crate::runner::Runner;
+use crate::{compare, text};
+
+#[derive(Debug, Serialize)]
+pub struct GroupCoverage {
+    pub name: String,
+    pub tests: usize,
+    pub distinct_answers: usize,
+    /// How many tests have the most common answer.
+    pub most_common: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_common_answer: Option<String>,
+    pub bounds: Vec<Bound>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Bound {
+    pub variable: String,
+    /// `min` or `max`.
+    pub end: &'static str,
+    pub value: String,
+    /// By a scored test of this group, or of another if it is a legal input of this one too.
+    pub reached: bool,
+}
+
+pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verification) -> Result<()> {
+    let scored: Vec<_> = task.set.tests.iter().filter(|test| test.group != SAMPLES).collect();
+    for (index, group) in task.problem.groups.iter().enumerate().skip(SAMPLES + 1) {
+        let tests: Vec<_> = scored.iter().copied().filter(|test| test.group == index).collect();
+        let mut answers = BTreeMap::<_, Vec<&Test>>::new();
+        for (test, hash) in tests.iter().zip(runner.map(&tests, |test| test.answer.hash())?) {
+            answers.entry(hash).or_default().push(test);
+        }
+        let Some(commonest) = answers.values().max_by_key(|same| same.len()) else { continue };
+        let constant = &commonest[0].answer;
+        let mut mismatches = tests.iter().map(|test| compare::compare(&task.problem.compare, &test.answer, constant));
+        if group.points.0 > 0.0 && mismatches.try_fold(true, |all, it| anyhow::Ok(all && it?.is_none()))? {
+            let name = &group.name;
+            found.faults.push(format!("a program that prints a constant passes every test of group `{name}`"));
+        }
+        found.groups.push(GroupCoverage {
+            name: group.name.clone(),
+            tests: tests.len(),
+            distinct_answers: answers.len(),
+            most_common: commonest.len(),
+            most_common_answer: reveal.then_some(text::excerpt(constant.head(41)?.trim_ascii(), 1, 40)),
+            bounds: bounds(runner, group, &scored)?,
+        });
+    }
+    Ok(())
+}
+
+fn bounds(runner: &Runner, group: &Group, tests: &[&Test]) -> Result<Vec<Bound>> {
+    let Some(input) = &group.input else { return Ok(Vec::new()) };
+    let ends = ends(input);
+    let reached = runner.map(tests, |test| {
+        let values = input.validate(&test.input.bytes()?).ok();
+        let holds = |(id, _, value): &(usize, _, i64)| values.as_ref().is_some_and(|it| it.column(*id).contains(value));
+        Ok(ends.iter().map(holds).collect::<Vec<_>>())
+    })?;
+    let bound = |(index, &(id, end, value)): (usize, &(usize, _, _))| {
+        let variable = &input.variables()[id];
+        let reached = reached.iter().any(|of_test| of_test[index]);
+        Bound { variable: variable.name.clone(), end, value: variable.show(value), reached }
+    };
+    Ok(ends.iter().enumerate().map(bound).collect())
+}
+
+fn ends(input: &Input) -> Vec<(usize, &'static str, i64)> {
+    let valued = input
+        .variables()
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !matches!(&it.kind, Kind::Graph(graph) if !graph.weighted));
+    valued.flat_map(|(id, it)| [(id, "min", it.range.lo as i64), (id, "max", it.range.hi as i64)]).collect()
+}

@@ -1,0 +1,137 @@
+//! Runs a program against the reference on fresh inputs. Neither the secret nor any test has a part in it.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::shrink::shrink;
+use crate::build::Program;
+use crate::data::Data;
+use crate::generate::{Drawn, Oracle, Reach, Supply};
+use crate::problem::{SAMPLES, Test};
+use crate::results::{Example, Verdict};
+use crate::runner::Outcome;
+use crate::store::Hash;
+
+/// Answers are kept for other programs when input and answer are at most this large.
+const REMEMBERED: u64 = 8 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// Runs of the program spent on finding a failure, and on shrinking it.
+    pub search: usize,
+    pub shrink: usize,
+    pub reach: Reach,
+    /// Inputs tried at once. It does not change the result.
+    pub batch: usize,
+    /// How long each of the two may take. Without it the result repeats.
+    pub time: Option<std::time::Duration>,
+}
+
+pub struct Counterexample {
+    pub test: Test,
+    pub outcome: Outcome,
+}
+
+pub struct Stress<'a> {
+    supply: Supply<'a>,
+    answers: Mutex<HashMap<Hash, Data>>,
+}
+
+impl Counterexample {
+    /// With excerpts of the input, the answer and the output.
+    pub fn example(&self) -> Example {
+        let Outcome { verdict, reason, detail, .. } = self.outcome.clone();
+        let detail = detail.unwrap_or_default();
+        let reason = reason.filter(|_| verdict != Verdict::Wa || detail.message.is_empty());
+        let parts: Vec<_> =
+            reason.into_iter().chain([detail.message, detail.hint]).filter(|it| !it.is_empty()).collect();
+        Example {
+            verdict,
+            input: detail.input,
+            answer: detail.answer,
+            output: detail.output,
+            message: parts.join("\n"),
+        }
+    }
+}
+
+impl<'a> Stress<'a> {
+    pub fn new(oracle: &'a Oracle, seed: u64) -> Result<Self> {
+        let problem = oracle.problem;
+        ensure!(problem.is_generated(), "problem {} has no `input` and `reference` to make inputs from", problem.id);
+        Ok(Self { supply: Supply::fresh(oracle, seed), answers: Mutex::default() })
+    }
+
+    /// How many inputs it passed, and the smallest failure found.
+    pub fn run(&self, program: &Program, budget: Budget) -> Result<(usize, Option<Counterexample>)> {
+        let (started, numbers): (_, Vec<_>) = (Instant::now(), (0..budget.search).collect());
+        let mut passed = 0;
+        for batch in
+            numbers.chunks(budget.batch).take_while(|_| budget.time.is_none_or(|time| started.elapsed() < time))
+        {
+            let trials = self.supply.oracle.runner.map(batch, |number| {
+                let candidate = self.supply.explore(*number, budget.reach)?;
+                candidate.map(|candidate| self.trial(program, candidate.input)).transpose()
+            })?;
+            for trial in trials.into_iter().flatten() {
+                match trial {
+                    Some(failure) => return Ok((passed, Some(self.shrunk(program, failure, budget)?))),
+                    None => passed += 1,
+                }
+            }
+        }
+        if passed == 0 {
+            self.supply.check()?;
+        }
+        Ok((passed, None))
+    }
+
+    fn trial(&self, program: &Program, input: Data) -> Result<Option<Counterexample>> {
+        let oracle = self.supply.oracle;
+        let hash = input.hash()?;
+        let known = self.answers.lock().unwrap().get(&hash).cloned();
+        let answer = known.map_or_else(|| oracle.answer(&input, false), Ok)?;
+        if input.size()? + answer.size()? <= REMEMBERED {
+            self.answers.lock().unwrap().insert(hash, answer.clone());
+        }
+        let test = Test::new("stress", SAMPLES, false, input, answer)?;
+        let outcome = oracle.runner.judge(program, oracle.problem, &test)?;
+        Ok((outcome.verdict != Verdict::Ac).then_some(Counterexample { test, outcome }))
+    }
+
+    fn shrunk(&self, program: &Program, mut best: Counterexample, budget: Budget) -> Result<Counterexample> {
+        let oracle = self.supply.oracle;
+        // Only a validator can say whether a changed input still keeps its generator's promises.
+        let is_checkable = oracle.problem.generator.is_none() || oracle.problem.validator.is_some();
+        let is_timed = |failure: &Counterexample| !matches!(failure.outcome.verdict, Verdict::Wa | Verdict::Re);
+        let is_affordable = budget.time.is_some() || !is_timed(&best);
+        let Some(input) = oracle.problem.input.as_ref().filter(|_| is_checkable && is_affordable) else {
+            return Ok(best);
+        };
+        let bytes = best.test.input.bytes()?.into_owned();
+        let (started, mut runs) = (Instant::now(), 0);
+        let failing = Drawn { values: input.validate(&bytes)?, bytes };
+        shrink(input, failing, &mut |bytes| {
+            runs += 1;
+            if runs > budget.shrink || budget.time.is_some_and(|time| started.elapsed() > time) {
+                return Ok(None);
+            }
+            let candidate = Data::from(bytes.to_vec());
+            if oracle.objection(&candidate, true)?.is_some() {
+                return Ok(Some(false));
+            }
+            Ok(match self.trial(program, candidate)? {
+                Some(failure) if is_timed(&failure) && budget.time.is_none() => None,
+                Some(failure) => {
+                    best = failure;
+                    Some(true)
+                }
+                None => Some(false),
+            })
+        })?;
+        Ok(best)
+    }
+}
