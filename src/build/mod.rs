@@ -49,14 +49,14 @@ enum Record {
 }
 
 /// Work that is done once per key, by the first thread that needs it.
-struct Once<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<V>>>>);
+pub struct Once<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Ord, V: Clone> Once<K, V> {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Mutex::default())
     }
 
-    fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
+    pub fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
         let cell = self.0.lock().unwrap().entry(key).or_default().clone();
         cell.get_or_init(work).clone()
     }

@@ -18,7 +18,7 @@ use anyhow::{Context as _, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::grade::Task;
+use crate::grade::{Task, TimeLimit};
 use crate::problem::{Course, Problem};
 use crate::runner::Runner;
 use crate::sandbox::Mode;
@@ -152,7 +152,7 @@ impl Global {
 
     /// No program may read the course, the problems, or anything beneath `private`.
     fn runner(&self, course: &Course, problems: &[Problem], private: &[PathBuf]) -> Result<Runner> {
-        let dirs = problems.iter().flat_map(|problem| problem.parents.iter().chain([&problem.dir]));
+        let dirs = problems.iter().flat_map(Problem::paths);
         let private: Vec<_> = dirs.chain(private).cloned().collect();
         Runner::new(course, self.sandbox, self.jobs.map(usize::from), &private)
     }
@@ -160,7 +160,16 @@ impl Global {
 
 /// A problem with its tests, which are generated if need be.
 fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
-    Ok(Task { set: crate::generate::tests(runner, course, &problem)?, problem })
+    let mut task = Task { set: crate::generate::tests(runner, course, &problem)?, problem };
+    let id = task.problem.id.clone();
+    let tell = |what: &str| note(text::printable(format!("{id}: {what}").as_bytes()));
+    task.problem.package.iter().flat_map(|package| &package.notes.faults).for_each(|fault| tell(fault));
+    let origin =
+        task.settle_time_limit(runner, || tell("timing the jury's submissions, once, to find the time limit"))?;
+    if matches!(origin, TimeLimit::Derived | TimeLimit::Guessed) {
+        tell(&task.time_limit_note(origin));
+    }
+    Ok(task)
 }
 
 /// Prints to standard output, with colour if that is a terminal and `NO_COLOR` is not set.

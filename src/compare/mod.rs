@@ -39,6 +39,19 @@ pub fn explain(how: &Compare, mismatch: Mismatch, answer: &Data, output: &Data) 
     })
 }
 
+/// Whether a tolerance that is meant for the fractions at the start of an answer also covers integers there.
+pub fn mixes_numbers(how: &Compare, answer: &Data) -> Result<bool> {
+    if !matches!(how, Compare::Tokens(rules) if rules.absolute.is_some() || rules.relative.is_some()) {
+        return Ok(false);
+    }
+    let head = answer.head(4096)?;
+    // The last piece may have been cut short.
+    let numbers = head.rsplit(|&byte| tokens::is_space(byte)).skip(usize::from(head.len() == 4096));
+    let kinds: Vec<_> =
+        numbers.filter(|token| tokens::number(token).is_some()).map(|token| token.contains(&b'.')).collect();
+    Ok(kinds.contains(&true) && kinds.contains(&false))
+}
+
 fn first_difference(a: &mut impl BufRead, b: &mut impl BufRead) -> Result<Option<u64>> {
     let mut offset = 0;
     loop {

@@ -66,7 +66,7 @@ fn same_word(rules: &Tokens, expected: &[u8], got: &[u8]) -> bool {
 }
 
 /// Rust reads decimals, `inf` and `nan`. Only the first are finite.
-fn number(token: &[u8]) -> Option<f64> {
+pub fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 

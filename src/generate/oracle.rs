@@ -46,6 +46,9 @@ impl<'a> Oracle<'a> {
 
     /// The reference's answer. A failure quotes neither a hidden input nor what was printed on it.
     pub fn answer(&self, input: &Data, is_hidden: bool) -> Result<Data> {
+        if self.problem.is_interactive() {
+            return Ok(Data::default());
+        }
         let reference = self.reference()?;
         let (run, failure) = self.runner.run(reference, input, self.limits(reference))?;
         let Some(failure) = failure else { return Ok(run.stdout) };

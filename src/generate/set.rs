@@ -24,6 +24,11 @@ const PUBLIC_SIZE: u64 = 32 << 10;
 /// Samples, generated public tests, hand-written tests, then generated hidden ones. Only what is missing is made.
 pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<TestSet> {
     let set = || {
+        if let Some(package) = &problem.package {
+            let tests = runner.map(&Vec::from_iter(0..problem.stored.len()), |at| package.test(problem, *at))?;
+            let id = tests.iter().fold(Key::new("package"), |key, test| key.bytes(&test.name).hash(test.hash));
+            return Ok(TestSet { id: id.finish().short(), tests });
+        }
         let recipe = Recipe::of(course, problem)?;
         let secret = problem.reference.as_ref().map(|_| course.secret()).transpose()?;
         let secret = secret.as_ref().map_or("", |secret| secret.expose());

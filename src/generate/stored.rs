@@ -25,7 +25,7 @@ impl std::error::Error for StoredFaults {}
 
 /// `key` covers the description and the problem's programs, and the secret if there is a reference.
 pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {
-    let mut key = key.settings(&problem.compare);
+    let mut key = key.hash(runner.comparison_key(problem));
     for stored in &problem.stored {
         let answer = stored.answer.as_ref().map(Data::hash).transpose()?;
         key = key.settings(&(stored.group, stored.input.hash()?, answer));

@@ -134,8 +134,10 @@ impl<'a> Job<'a> {
             if state.failed.iter().any(is_moot) {
                 continue;
             }
-            let memory = state.memory.get_or_insert_with(|| Memory::open(self.runner, problem, &source.language, *key));
-            if let Some(outcome) = memory.recall(test).filter(|_| !self.options.rerun) {
+            let memory = state
+                .memory
+                .get_or_insert_with(|| Memory::open(self.runner, problem, &source.language, *key, self.options.rerun));
+            if let Some(outcome) = memory.recall(test) {
                 state.cached += 1;
                 state.record(at, outcome);
                 continue;
@@ -161,7 +163,7 @@ impl<'a> Job<'a> {
         state.memory.iter_mut().for_each(Memory::save);
         let has_runs = state.outcomes.iter().any(Option::is_some);
         if state.source.is_some() || has_runs && state.graded.verdict == Verdict::Je {
-            score::fill_in(&mut state.graded, self.task, state.outcomes, self.options.all_tests);
+            score::fill_in(self.runner, &mut state.graded, self.task, state.outcomes, self.options.all_tests);
         }
         state.graded
     }

@@ -22,15 +22,17 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn open(runner: &Runner, problem: &Problem, language: &Language, program: Hash) -> Self {
+    /// Even one opened `afresh` lets identical tests share a run.
+    pub fn open(runner: &Runner, problem: &Problem, language: &Language, program: Hash, afresh: bool) -> Self {
         let rules = &language.rules;
         let key = Key::new("runs")
             .hash(program)
             .settings(&(&rules.run, rules.extra_memory, &rules.out_of_memory))
-            .settings(&(&problem.id, problem.limits.for_language(language), &problem.compare))
+            .settings(&(&problem.id, problem.limits_for(language)))
+            .hash(runner.comparison_key(problem))
             .settings(&runner.sandbox.protection());
         let path = runner.cache.join("runs").join(key.finish().short());
-        Self { outcomes: store::load(&path).unwrap_or_default(), path, unsaved_since: None }
+        Self { outcomes: store::load(&path).filter(|_| !afresh).unwrap_or_default(), path, unsaved_since: None }
     }
 
     pub fn recall(&self, test: &Test) -> Option<Outcome> {

@@ -6,6 +6,9 @@
 mod job;
 mod memory;
 mod score;
+mod single;
+mod timing;
+mod tree;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,6 +17,9 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+
+pub use timing::TimeLimit;
+pub use tree::Mark;
 
 use crate::class::Submission;
 use crate::problem::{Problem, TestSet};

@@ -61,7 +61,8 @@ pub struct Setup {
 
 impl Test {
     pub fn with_setup(mut self, setup: Setup) -> Result<Self> {
-        let mut key = Key::new("setup").hash(self.hash).settings(&(&setup.compare, &setup.checker_args, &setup.args));
+        // The comparison follows from the checker's arguments.
+        let mut key = Key::new("setup").hash(self.hash).bytes(serde_json::to_vec(&[&setup.checker_args, &setup.args])?);
         for file in &setup.files {
             key = key.bytes(&file.name).hash(file.data.hash()?);
         }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::load::{self, SPEC};
 use super::yaml::{point_at, with_suggestion};
-use super::{Problem, stored};
+use super::{Problem, package, stored};
 use crate::language::{Languages, Rules};
 use crate::store::{self, Hash, Key};
 use crate::text;
@@ -65,13 +65,23 @@ impl Course {
     /// The names under `problems/`.
     pub fn problem_ids(&self) -> Result<Vec<String>> {
         let dirs = stored::list(&self.path("problems"))?;
-        Ok(dirs.iter().filter(|dir| dir.is_dir()).map(|dir| stored::file_name(dir)).collect())
+        let id = |path: &PathBuf| match path.is_dir() {
+            true => Some(stored::file_name(path)),
+            // A zip that has been unpacked beside itself is the same problem.
+            false => (package::is_archive(path) && !path.with_extension("").is_dir()).then(|| stored::stem(path)),
+        };
+        Ok(dirs.iter().filter_map(id).collect())
     }
 
     /// A problem by its name under `problems/`, or by its path.
     pub fn problem(&self, name: &str) -> Result<Problem> {
         let named = self.path("problems").join(name);
         let mut dir = if named.is_dir() && !name.starts_with('.') { named } else { name.into() };
+        let zipped = ["", ".zip", ".kpp"].map(|extension| self.path("problems").join(format!("{name}{extension}")));
+        if let Some(archive) = zipped.iter().chain([&dir]).find(|path| package::is_archive(path) && !dir.is_dir()) {
+            let dir = package::unpack(archive, &self.cache()?.join("packages"))?;
+            return package::problem(&shortest(&dir), &stored::stem(archive), Some(archive), &self.languages);
+        }
         if dir.ends_with(SPEC) {
             dir.set_file_name("");
             dir.push(".");
@@ -88,7 +98,12 @@ impl Course {
         if dir.file_name().is_none() || dir.parent() == Some("".as_ref()) {
             dir = dir.canonicalize()?;
         }
-        load::problem(&dir, &stored::file_name(&dir))
+        let id = stored::file_name(&dir);
+        if package::is_package(&dir) {
+            package::problem(&dir, &id, None, &self.languages)
+        } else {
+            load::problem(&dir, &id)
+        }
     }
 
     /// What no program may read, wherever links and checkouts have put it.

@@ -26,7 +26,15 @@ impl Problem {
             let included = self.form.include.get(&language.id).map_or(&[][..], Vec::as_slice);
             files.retain(|file| included.iter().all(|own| own.name != file.name));
             files.extend_from_slice(included);
-            Source::new(language, files)
+            self.adopt(Source::new(language, files)?, languages)
         })
+    }
+
+    /// A package has a say in how a source is run.
+    pub fn adopt(&self, source: Source, languages: &Languages) -> Result<Source> {
+        match &self.package {
+            Some(package) => package.adopt(source, languages),
+            None => Ok(source),
+        }
     }
 }

@@ -70,6 +70,7 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
         stored,
         solutions: stored::solutions(dir)?,
         spec,
+        package: None,
     })
 }
 

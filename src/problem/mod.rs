@@ -4,6 +4,7 @@ mod checker;
 mod course;
 mod form;
 mod load;
+pub mod package;
 mod spec;
 mod stored;
 pub mod yaml;
@@ -28,6 +29,7 @@ use crate::results::Verdict;
 use crate::sandbox;
 use crate::store::{Hash, Key};
 use crate::units::{ByteSize, Points};
+use package::Package;
 
 /// The index of the samples among a problem's groups.
 pub const SAMPLES: usize = 0;
@@ -56,6 +58,8 @@ pub struct Problem {
     pub solutions: Vec<KnownSolution>,
     /// The spec as typed, with what it takes over from its parents.
     pub spec: RawSpec,
+    /// Set if it is an ICPC package. Then there is no spec, and the jury's submissions are in here.
+    pub package: Option<Arc<Package>>,
 }
 
 impl Problem {
@@ -70,7 +74,23 @@ impl Problem {
     }
 
     pub fn max_score(&self) -> Points {
-        Points::new(self.groups.iter().map(|group| group.points.0).sum())
+        let sum = || self.groups.iter().map(|group| group.points.0).sum();
+        Points::new(self.package.as_ref().map_or_else(sum, |package| package.tree.root().best))
+    }
+
+    /// A package's time limit is the same for every language.
+    pub fn limits_for(&self, language: &Language) -> sandbox::Limits {
+        let Limits { time, memory, output } = self.limits;
+        if self.package.is_some() {
+            sandbox::Limits::new(time, memory, output)
+        } else {
+            self.limits.for_language(language)
+        }
+    }
+
+    /// Where its files lie.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parents.iter().chain([&self.dir]).chain(self.package.iter().flat_map(|package| &package.archive))
     }
 }
 

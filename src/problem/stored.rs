@@ -99,7 +99,7 @@ fn choose_group(groups: &[Group], path: &Path, input: &Data) -> Result<usize> {
 }
 
 /// A byte order mark or Windows line ends would fail right programs. Other files stay on disk.
-fn as_if_saved_plainly(path: &Path, line_ends_matter: bool) -> Result<Data> {
+pub fn as_if_saved_plainly(path: &Path, line_ends_matter: bool) -> Result<Data> {
     let data = Data::File(path.into());
     let mut reader = data.open()?;
     let has_mark = encoding_rs::Encoding::for_bom(reader.fill_buf()?).is_some();
@@ -166,10 +166,10 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn stem(path: &Path) -> String {
+pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -20,7 +20,8 @@ pub fn verification(found: &Verification) -> String {
         solutions(&found.solutions),
         found.time.as_ref().map(time).unwrap_or_default(),
         found.strength.as_ref().map(strength).unwrap_or_default(),
-        faults(&found.faults),
+        remarks("Not run", &found.not_run) + &remarks("Warning", &found.warnings),
+        faults(&found.faults, found.not_run.len()),
     ])
 }
 
@@ -50,12 +51,13 @@ fn groups(groups: &[GroupCoverage]) -> String {
 
 fn solutions(solutions: &[SolutionCheck]) -> String {
     let row = |it: &SolutionCheck| {
-        let is_expected = it.expected.contains(&it.verdict);
+        let score = it.score.map(|score| format!(" {score}")).unwrap_or_default();
+        let missed = it.expected.first().filter(|_| !it.holds && !it.expected.contains(&it.verdict));
         vec![
             Cell::left(&it.name),
-            Cell::left(it.verdict).style(style(if is_expected { Verdict::Ac } else { Verdict::Wa })),
+            Cell::left(format!("{}{score}", it.verdict)).style(style(if it.holds { Verdict::Ac } else { Verdict::Wa })),
             Cell::left(it.test.as_deref().unwrap_or_default()).style(DIM),
-            Cell::left(if is_expected { String::new() } else { format!("expected {}", it.expected[0]) }),
+            Cell::left(missed.map(|verdict| format!("expected {verdict}")).unwrap_or_default()),
         ]
     };
     headed(&["Known solution", "Verdict", "First failure"], solutions.iter().map(row))
@@ -113,10 +115,16 @@ fn diff(before: &str, after: &str) -> String {
     safe::line(&[text(&old[..start]), removed, added, text(&old[old.len() - end..])].concat())
 }
 
-fn faults(faults: &[String]) -> String {
+fn remarks(kind: &str, remarks: &[String]) -> String {
+    let style = style(Verdict::Tle).bold();
+    remarks.iter().map(|remark| format!("{style}{kind}:{style:#} {}\n", safe::log(remark).trim_end())).collect()
+}
+
+fn faults(faults: &[String], not_run: usize) -> String {
     let (good, bad) = (style(Verdict::Ac).bold(), style(Verdict::Wa).bold());
     if faults.is_empty() {
-        return format!("{good}No faults.{good:#}\n");
+        let but = if not_run > 0 { format!(" in what was run; {not_run} not run") } else { String::new() };
+        return format!("{good}No faults{but}.{good:#}\n");
     }
     faults.iter().map(|fault| format!("{bad}Fault:{bad:#} {}\n", safe::log(fault).trim_end())).collect()
 }

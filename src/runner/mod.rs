@@ -1,24 +1,29 @@
 //! Building programs and judging their runs: what generation, grading and verifying all stand on.
 
+mod checker;
+mod dialogue;
 mod outcome;
 mod parallel;
+mod trial;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use outcome::Outcome;
+pub use checker::CheckerFault;
+pub use outcome::{Outcome, Score};
 
-use crate::build::{Builder, Built, Program};
-use crate::compare;
+use crate::build::{Builder, Built, Once, Program};
 use crate::data::Data;
 use crate::language::{Languages, Source};
 use crate::problem::{Course, Problem, Test};
 use crate::results::Verdict;
 use crate::sandbox::{self, Company, Facts, Limit, Limits, Mode, Run, Sandbox};
+use crate::store::Hash;
 use crate::text;
 use crate::verdict::{self, Failure};
+use trial::Trial;
 
 /// Runs beside each other share caches and slow each other down, so a run may go this far past its
 /// time limit. If it ends there it is borderline, and is run again on its own.
@@ -31,6 +36,9 @@ pub struct Runner {
     pub jobs: usize,
     /// The course's `.judge`.
     pub cache: PathBuf,
+    /// Checkers and the like, and the keys of their builds, by their paths.
+    own: Once<PathBuf, Result<Built, String>>,
+    own_keys: Once<PathBuf, Option<Hash>>,
 }
 
 /// One way to make a run.
@@ -44,6 +52,18 @@ pub enum Attempt {
 }
 
 impl Attempt {
+    /// Makes attempts until one counts. Each gives its facts, whether it passed, and a result.
+    fn settle<T>(program: &Program, limits: &Limits, make: impl Fn(Self) -> Result<(Facts, bool, T)>) -> Result<T> {
+        let mut attempt = Self::Quick;
+        loop {
+            let (facts, passed, result) = make(attempt)?;
+            match attempt.next(program, limits, &facts, passed)? {
+                Some(next) => attempt = next,
+                None => return Ok(result),
+            }
+        }
+    }
+
     pub fn company(self) -> Company {
         if self == Self::Alone { Company::Alone } else { Company::Shared }
     }
@@ -88,6 +108,8 @@ impl Runner {
             languages: course.languages.clone(),
             jobs,
             cache,
+            own: Once::new(),
+            own_keys: Once::new(),
         })
     }
 
@@ -102,57 +124,32 @@ impl Runner {
 
     /// Runs a program on an input, with the reason why it failed if it did. Load cannot change that.
     pub fn run(&self, program: &Program, input: &Data, limits: Limits) -> Result<(Run, Option<Failure>)> {
-        self.settle(program, input, limits, |run, failure| Ok((failure.is_none(), (run, failure))))
+        Attempt::settle(program, &limits, |attempt| {
+            let mut run = self.sandbox.run(&attempt.command(program, limits)?, input, attempt.company())?;
+            let failure = failure(program, &limits, &mut run);
+            Ok((run.facts, failure.is_none(), (run, failure)))
+        })
     }
 
     /// Runs a program on a test and gives the verdict. An error is a JE.
     pub fn judge(&self, program: &Program, problem: &Problem, test: &Test) -> Result<Outcome> {
-        self.judge_within(program, problem, test, problem.limits.for_language(&program.source.language))
+        self.judge_within(program, problem, test, problem.limits_for(&program.source.language))
     }
 
     /// Like [`judge`](Self::judge), under other limits than the problem's.
     pub fn judge_within(&self, program: &Program, problem: &Problem, test: &Test, limits: Limits) -> Result<Outcome> {
-        let outcome = self.settle(program, &test.input, limits, |run, failure| {
-            let outcome = match failure {
-                Some(failure) => Outcome::failed(program, test, &run, failure)?,
-                None => match compare::compare(&problem.compare, &test.answer, &run.stdout)? {
-                    Some(mismatch) => Outcome::wrong(
-                        test,
-                        &run,
-                        compare::explain(&problem.compare, mismatch, &test.answer, &run.stdout)?,
-                    )?,
-                    None => Outcome::new(Verdict::Ac, &run.facts),
-                },
-            };
-            Ok((outcome.verdict == Verdict::Ac, outcome))
-        })?;
+        let outcome = Trial { runner: self, program, problem, test, limits }.outcome()?;
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && program.needs_runtime() {
             self.builder.vouch_for(&program.source.language)?;
         }
         Ok(outcome)
     }
+}
 
-    /// Makes attempts until one counts. `assess` says whether a run passed, and what to make of it.
-    fn settle<T>(
-        &self,
-        program: &Program,
-        input: &Data,
-        limits: Limits,
-        assess: impl Fn(Run, Option<Failure>) -> Result<(bool, T)>,
-    ) -> Result<T> {
-        let mut attempt = Attempt::Quick;
-        loop {
-            let mut run = self.sandbox.run(&attempt.command(program, limits)?, input, attempt.company())?;
-            run.stderr = program.without_paths(&run.stderr);
-            let facts = run.facts;
-            let stderr = if facts.succeeded() { String::new() } else { text::decode(&run.stderr) };
-            let (passed, result) =
-                assess(run, verdict::failure(&facts, &limits, &program.source.language.rules, &stderr))?;
-            match attempt.next(program, &limits, &facts, passed)? {
-                Some(next) => attempt = next,
-                None => return Ok(result),
-            }
-        }
-    }
+/// Why a run fails whatever it printed. Its standard error is tidied on the way.
+fn failure(program: &Program, limits: &Limits, run: &mut Run) -> Option<Failure> {
+    run.stderr = program.without_paths(&run.stderr);
+    let stderr = if run.facts.succeeded() { String::new() } else { text::decode(&run.stderr) };
+    verdict::failure(&run.facts, limits, &program.source.language.rules, &stderr)
 }

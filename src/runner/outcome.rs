@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::CheckerFault;
 use crate::build::Program;
 use crate::data::Data;
 use crate::problem::Test;
@@ -26,17 +27,36 @@ pub struct Outcome {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+}
+
+/// What a checker gives for an output that it accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Score {
+    Points(f64),
+    /// Of what the test is worth, from 0 to 1.
+    Share(f64),
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, facts: &Facts) -> Self {
         let ms = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
         let (cpu_ms, wall_ms, memory_kib) = (ms(facts.cpu), ms(facts.wall), facts.memory.0 >> 10);
-        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None }
+        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None, score: None }
+    }
+
+    /// Limits start afresh in each pass, so the highest use is what counts.
+    pub fn after(self, earlier: Option<Self>) -> Self {
+        let Some(earlier) = earlier else { return self };
+        let (cpu_ms, wall_ms) = (self.cpu_ms.max(earlier.cpu_ms), self.wall_ms.max(earlier.wall_ms));
+        Self { cpu_ms, wall_ms, memory_kib: self.memory_kib.max(earlier.memory_kib), ..self }
     }
 
     pub fn judge_error(error: &anyhow::Error) -> Self {
+        let said = error.downcast_ref::<CheckerFault>().map(|fault| fault.said.clone()).filter(|said| !said.is_empty());
         Self {
+            detail: said.map(|message| Box::new(Detail { message, ..Detail::default() })),
             reason: Some(text::printable(format!("{error:#}").as_bytes())),
             ..Self::new(Verdict::Je, &Facts::default())
         }

@@ -37,6 +37,11 @@ impl Link {
         Ok(link)
     }
 
+    /// The process that the launcher is the only child of.
+    pub fn keeper(&self) -> u32 {
+        self.process.id()
+    }
+
     pub fn is_ready_for(&self, command: &Command) -> bool {
         self.last.as_ref().is_some_and(|last| last.argv == command.argv && last.dir == command.dir)
     }

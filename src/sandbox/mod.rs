@@ -3,6 +3,7 @@
 //! Programs are started by launchers: small, long-lived copies of this binary that hold no test
 //! and no secret. `docs/sandbox.md` says what each mode guarantees.
 
+mod activity;
 mod capture;
 mod command;
 mod gate;
@@ -19,6 +20,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+pub use activity::Activity;
 pub use capture::{Stderr, pipe};
 pub use command::{Command, Ending, Facts, Limit, Limits, MAX_TASKS, Run};
 pub use gate::{Company, Permit, available_memory};

@@ -58,7 +58,7 @@ fn add_for_problem(
         let source = problem.read_source(path, &runner.languages)?;
         let key = Key::new("example").hash(recipe.0).hash(runner.builder.key(&source)?);
         let key = key.settings(&(
-            &problem.compare,
+            runner.comparison_key(problem),
             problem.limits.for_language(&source.language),
             &source.language.rules.run,
         ));

@@ -3,9 +3,11 @@
 mod coverage;
 mod example;
 mod harden;
+mod jury;
 mod lexer;
 mod mutants;
 mod mutation;
+mod package;
 mod shrink;
 mod solutions;
 mod stress;
@@ -20,6 +22,7 @@ pub use mutants::{Strength, Survivor};
 pub use solutions::{Margin, SolutionCheck};
 pub use stress::{Budget, Counterexample, Stress};
 
+use crate::compare;
 use crate::generate::{self, StoredFaults};
 use crate::grade::Task;
 use crate::problem::{Course, Problem};
@@ -32,6 +35,9 @@ pub struct Verification {
     pub name: String,
     /// A problem with any of these should not be set.
     pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What could not be checked on this machine, and why. None of it has passed.
+    pub not_run: Vec<String>,
     pub groups: Vec<GroupCoverage>,
     pub solutions: Vec<SolutionCheck>,
     pub time: Option<Margin>,
@@ -51,6 +57,10 @@ pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Optio
         Ok(set) => Task { problem, set },
         Err(error) => return Ok(Verification { faults: error.downcast::<StoredFaults>()?.0, ..found }),
     };
+    found.warnings.extend(loose_integers(&task)?);
+    if let Some(package) = task.problem.package.clone() {
+        return package::check(runner, task, &package, options.reveal, &mut found).map(|()| found);
+    }
     coverage::check(runner, &task, options.reveal, &mut found)?;
     solutions::check(runner, &task, &mut found)?;
     // Mutants of a reference that cannot repeat its own answers would all seem killed.
@@ -58,4 +68,16 @@ pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Optio
         found.strength = mutants::strength(runner, &task, options.mutants)?;
     }
     Ok(found)
+}
+
+fn loose_integers(task: &Task) -> Result<Option<String>> {
+    for test in task.set.tests.iter().filter(|_| task.problem.checker.is_none()) {
+        if compare::mixes_numbers(test.setup.compare.as_ref().unwrap_or(&task.problem.compare), &test.answer)? {
+            return Ok(Some(format!(
+                "the answer to {} has both integers and fractions, and the tolerance lets a slightly wrong integer pass",
+                test.name
+            )));
+        }
+    }
+    Ok(None)
 }

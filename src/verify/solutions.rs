@@ -13,7 +13,7 @@ use crate::grade::{self, Task};
 use crate::problem::{KnownSolution, Problem};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
-use crate::units::show_duration;
+use crate::units::{Points, show_duration};
 
 /// A suggested limit is this many times what the slowest right program needs.
 const HEADROOM: f64 = 3.0;
@@ -21,8 +21,13 @@ const HEADROOM: f64 = 3.0;
 #[derive(Debug, Serialize)]
 pub struct SolutionCheck {
     pub name: String,
-    pub expected: &'static [Verdict],
+    pub expected: Vec<Verdict>,
     pub verdict: Verdict,
+    /// Whether it does all that is expected of it.
+    pub holds: bool,
+    /// In a package that gives points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Points>,
     /// The first test that it fails.
     pub test: Option<String>,
 }
@@ -94,7 +99,15 @@ pub fn grade_known(runner: &Runner, task: &Task) -> Result<Vec<Graded>> {
 
 fn checked(solution: &KnownSolution, graded: &Graded) -> SolutionCheck {
     let test = graded.first_failure().map(|test| test.name.clone());
-    SolutionCheck { name: solution.name.clone(), expected: solution.expected, verdict: graded.verdict, test }
+    let (expected, verdict) = (solution.expected.to_vec(), graded.verdict);
+    SolutionCheck {
+        name: solution.name.clone(),
+        holds: expected.contains(&verdict),
+        expected,
+        verdict,
+        score: None,
+        test,
+    }
 }
 
 /// Its slowest time, and whether it gave every answer again.
@@ -125,7 +138,7 @@ fn rerun_reference(runner: &Runner, task: &Task, found: &mut Verification) -> Re
     Ok((slowest.as_secs_f64() * 1e3 / reference.source.language.rules.time_factor.unwrap_or(1.0), changed.is_none()))
 }
 
-fn margin(problem: &Problem, (slowest, slowest_ms): (String, f64), is_repeatable: bool) -> Margin {
+pub fn margin(problem: &Problem, (slowest, slowest_ms): (String, f64), is_repeatable: bool) -> Margin {
     let needed = (slowest_ms * HEADROOM).ceil() as u64;
     let suggested_ms =
         [500, 1000, 1500].into_iter().find(|round| *round >= needed).unwrap_or(needed.next_multiple_of(1000));

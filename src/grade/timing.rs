@@ -1,0 +1,109 @@
+//! The time limit of a package that states none: a multiple of the jury's slowest run.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Task;
+use super::memory::Memory;
+use crate::build::{Built, Program};
+use crate::problem::Test;
+use crate::problem::package::{Bound, Jury, Package};
+use crate::results::Verdict;
+use crate::runner::{Outcome, Runner};
+use crate::sandbox::Limits;
+use crate::store::{self, Key};
+use crate::units::show_duration;
+
+/// A run that takes longer says nothing about the limit.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Where a package's time limit comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeLimit {
+    Stated,
+    Derived,
+    /// Derived on an earlier day, so that a regrade has the same one.
+    Recalled,
+    /// No jury submission could be run.
+    Guessed,
+}
+
+impl Task {
+    /// Gives a package its time limit. `announce` is called before any measuring.
+    pub fn settle_time_limit(&mut self, runner: &Runner, announce: impl FnOnce()) -> Result<TimeLimit> {
+        let Some(package) = self.problem.package.clone().filter(|package| package.timing.stated.is_none()) else {
+            return Ok(TimeLimit::Stated);
+        };
+        let bounds = |jury: &&Jury| self.set.tests.iter().any(|test| jury.bounds(Bound::Lower, &test.name));
+        let jury: Vec<_> = package.jury.iter().filter(bounds).collect();
+        // Neither the machine nor its toolchains are in this key.
+        let mut key =
+            Key::new("time limit").bytes(format!("{} {}", package.timing.multiplier, package.timing.resolution));
+        for test in &self.set.tests {
+            key = key.hash(test.hash);
+        }
+        for file in jury.iter().flat_map(|jury| package.files.code(&jury.path).unwrap_or_default()) {
+            key = key.hash(file.data.hash()?);
+        }
+        let path = runner.cache.join("time-limits").join(key.finish().short());
+        if let Some(seconds) = store::load(&path) {
+            self.problem.limits.time = Duration::from_secs_f64(seconds);
+            return Ok(TimeLimit::Recalled);
+        }
+
+        announce();
+        let measured: Vec<_> =
+            runner.map(&jury, |jury| self.measure(runner, &package, jury))?.into_iter().flatten().collect();
+        let times = measured.iter().flat_map(|(_, runs)| runs).map(|(_, outcome)| outcome.cpu_ms);
+        let Some(slowest) = times.reduce(f64::max) else { return Ok(TimeLimit::Guessed) };
+        // Another process may have got there first, and all must agree.
+        let seconds = store::load(&path).unwrap_or(package.timing.limit_for(slowest).as_secs_f64());
+        store::save(&path, &seconds)?;
+        self.problem.limits.time = Duration::from_secs_f64(seconds);
+        measured.iter().for_each(|(program, runs)| self.remember(runner, program, runs));
+        Ok(TimeLimit::Derived)
+    }
+
+    pub fn time_limit_note(&self, origin: TimeLimit) -> String {
+        let limit = show_duration(self.problem.limits.time);
+        let how = if origin == TimeLimit::Guessed {
+            "as no jury submission could be timed"
+        } else {
+            "from the jury's submissions"
+        };
+        format!("the time limit is {limit}, {how}; to choose one, put its seconds in the package's .timelimit file")
+    }
+
+    /// Its runs that bound the limit, if it can be run here and ends in reasonable time.
+    fn measure(&self, runner: &Runner, package: &Package, jury: &Jury) -> Result<Option<Measured>> {
+        let Ok(source) = jury.source(&self.problem, &package.files, &runner.languages) else { return Ok(None) };
+        let Ok(Built::Program(program)) = runner.builder.build(&source) else { return Ok(None) };
+        let limits = Limits::new(PATIENCE, self.problem.limits.memory, self.problem.limits.output);
+        let (mut seen, mut runs) = (BTreeSet::new(), Vec::new());
+        for test in self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash))
+        {
+            match runner.judge_within(&program, &self.problem, test, limits) {
+                Ok(outcome) if outcome.verdict != Verdict::Tle => runs.push((test.clone(), outcome)),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some((Program::clone(&program), runs)))
+    }
+
+    /// These runs need not be made again under the limit that they led to.
+    fn remember(&self, runner: &Runner, program: &Program, runs: &[(Test, Outcome)]) {
+        let limits = self.problem.limits_for(&program.source.language);
+        let mut memory = Memory::open(runner, &self.problem, &program.source.language, program.key, false);
+        let is_within = |ms: f64, limit: Duration| ms / 1e3 <= limit.as_secs_f64();
+        for (test, outcome) in runs {
+            if is_within(outcome.cpu_ms, limits.cpu) && is_within(outcome.wall_ms, limits.wall) {
+                memory.keep(test, outcome);
+            }
+        }
+        memory.save();
+    }
+}
+
+type Measured = (Program, Vec<(Test, Outcome)>);

@@ -1,0 +1,220 @@
+//! A package's files and programs. Links are followed as long as they stay inside it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+
+use super::Package;
+use crate::data::Data;
+use crate::language::{Languages, Source, SourceFile, Unclear};
+use crate::problem::stored::{self, file_name, has_extension};
+use crate::problem::yaml::Document;
+use crate::text;
+use crate::units::ByteSize;
+
+const MAX_FILES: usize = 10_000;
+const MAX_TEXT: ByteSize = ByteSize::mib(1);
+
+/// What lies beside programs and is none.
+const STRAY: &[&str] = &[
+    "exe", "bin", "class", "o", "pyc", "disabled", "bak", "orig", "md", "txt", "yaml", "h", "hpp", "in", "ans", "out",
+];
+
+/// Builds and starts a program that brings `build` and `run` scripts. In the sandbox no file's mode
+/// can change, so `build` is handed to its interpreter and `chmod` does nothing.
+const SCRIPTED: &str = r#"
+[scripts]
+name = "build and run scripts"
+extensions = ["scripts"]
+compile = ["sh", "-ec", """
+if [ -f build ]; then
+  mkdir .bin; cp /bin/true .bin/chmod
+  interpreter=$(sed -n '1s/^#!//p' build)
+  PATH="$PWD/.bin:$PATH" ${interpreter:-sh} ./build
+  rm -r .bin
+fi
+[ -f run ] || ! echo 'build made no file called run' >&2"""]
+run = "{main}"
+"#;
+
+#[derive(Clone, Debug)]
+pub struct Files {
+    pub dir: PathBuf,
+    /// `dir` without links.
+    real: PathBuf,
+    /// Each `{{name}}`, with what stands for it.
+    constants: Vec<(String, String)>,
+}
+
+impl Files {
+    pub fn new(dir: &Path, constants: Vec<(String, String)>) -> Result<Self> {
+        Ok(Self { dir: dir.into(), real: dir.canonicalize()?, constants })
+    }
+
+    /// Where a path leads, which must be inside the package.
+    pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
+        let real = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
+        // A contest's validators often share one header.
+        let is_header = |path: &Path| has_extension(path, "h") || has_extension(path, "hpp");
+        ensure!(
+            real.starts_with(&self.real) || is_header(path) && is_header(&real) && real.is_file(),
+            "{} is a link that leads out of the package; put a copy in its place",
+            path.display()
+        );
+        Ok(real)
+    }
+
+    /// The entries of one of its folders, in the format's order. A missing folder has none.
+    pub fn list(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let dir = self.dir.join(folder);
+        if !dir.is_dir() {
+            return Ok(Vec::new());
+        }
+        self.resolve(&dir)?;
+        let mut paths = stored::list(&dir)?;
+        paths.retain(|path| !path.ends_with("__pycache__") && !file_name(path).ends_with('~'));
+        paths.sort();
+        Ok(paths)
+    }
+
+    /// A path's name within the package.
+    pub fn name<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.dir).unwrap_or(path)
+    }
+
+    /// The entries of a folder that may be programs.
+    pub fn programs(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let is_stray = |path: &Path| {
+            STRAY.iter().any(|extension| has_extension(path, extension))
+                || ["README", "Makefile", "LICENSE"].contains(&&*file_name(path))
+        };
+        let mut paths = self.list(folder)?;
+        paths.retain(
+            |path| if path.is_dir() { stored::list(path).is_ok_and(|all| !all.is_empty()) } else { !is_stray(path) },
+        );
+        Ok(paths)
+    }
+
+    /// A file, or every file beneath a folder, by its name from there.
+    pub fn beneath(&self, path: &Path) -> Result<Vec<SourceFile>> {
+        let top = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let (mut files, mut pending, mut seen) = (Vec::new(), vec![path.to_path_buf()], 0);
+        while let Some(next) = pending.pop() {
+            seen += 1;
+            ensure!(seen <= MAX_FILES, "{} has more than {MAX_FILES} files", path.display());
+            let real = self.resolve(&next)?;
+            if real.is_dir() {
+                pending.extend(self.list(self.name(&next))?);
+            } else if real.is_file() {
+                files.push(SourceFile::new(next.strip_prefix(top)?.to_string_lossy(), Data::File(real)));
+            }
+        }
+        Ok(files)
+    }
+
+    /// The files of a program, with the constants filled in.
+    pub fn code(&self, path: &Path) -> Result<Vec<SourceFile>> {
+        let mut files = self.beneath(path)?;
+        for file in files.iter_mut().filter(|_| !self.constants.is_empty()) {
+            if file.data.size()? <= MAX_TEXT.0
+                && let Ok(text) = str::from_utf8(&file.data.bytes()?)
+            {
+                file.data = self.with_constants(text).into_bytes().into();
+            }
+        }
+        Ok(files)
+    }
+
+    fn with_constants(&self, text: &str) -> String {
+        self.constants.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
+    }
+
+    /// A YAML file's settings, if there is such a file and it has any.
+    pub fn settings<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<T>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        Document::new(path, self.with_constants(&text::read(&self.resolve(path)?, MAX_TEXT)?))?.parse()
+    }
+
+    /// A validator or a grader.
+    pub fn program(&self, path: &Path, languages: &Languages) -> Result<Source> {
+        let mut path = path.to_path_buf();
+        if let [only] = &self.programs(self.name(&path))?[..]
+            && only.is_dir()
+        {
+            path = only.clone();
+        }
+        let mut files = self.code(&path)?;
+        if path.is_dir() && files.iter().any(|file| file.name == "build" || file.name == "run") {
+            let scripted = Languages::new(SCRIPTED.parse()?, &self.dir)?;
+            let source = Source::without_main(scripted.get("scripts").context("no language for scripts")?, files)?;
+            return Ok(Source { main: "run".into(), ..source });
+        }
+        if path.is_file() {
+            let beside = self.list(self.name(&path).with_file_name(""))?;
+            for header in beside.iter().filter(|path| has_extension(path, "h") || has_extension(path, "hpp")) {
+                files.extend(self.code(header)?);
+            }
+        }
+        with_declared_python(Source::from_files(files, languages)?, languages)
+    }
+
+    /// What `include/` adds to a submission, by the id of its language.
+    pub fn includes(&self, languages: &Languages) -> Result<BTreeMap<String, Vec<SourceFile>>> {
+        let folders = self.list("include")?;
+        let mut includes = BTreeMap::new();
+        for language in languages.iter() {
+            let named = |id: &str| folders.iter().find(|folder| language_id(&file_name(folder)) == id);
+            if let Some(folder) = named(&language.id).or(named("default")) {
+                includes.insert(language.id.clone(), self.code(folder)?);
+            }
+        }
+        Ok(includes)
+    }
+}
+
+/// Our id for one of the format's language codes.
+pub fn language_id(code: &str) -> &str {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cppgmp" => "cpp",
+        "cgmp" => "c",
+        same => same,
+    }
+}
+
+/// A `.py` file is Python 2 if its first line says so.
+fn with_declared_python(mut source: Source, languages: &Languages) -> Result<Source> {
+    if let Some(main) = source.files.iter().find(|file| file.name == source.main)
+        && source.language.id == "python"
+        && main.text()?.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+        && let Some(old) = languages.get("python2")
+    {
+        source.language = old.clone();
+    }
+    Ok(source)
+}
+
+impl Package {
+    /// A submission as this package's own judge would take it.
+    pub fn adopt(&self, source: Source, languages: &Languages) -> Result<Source> {
+        let mut source = with_declared_python(source, languages)?;
+        if !self.languages.is_empty() && !self.languages.contains(&source.language.id) {
+            let (name, taken) = (&source.language.rules.name, self.languages.join(", "));
+            return Err(Unclear(format!("it is in {name}, and the problem takes only {taken}")).into());
+        }
+        // Contests set their limits for PyPy. It lacks numpy, and a course may have chosen a Python of its own.
+        let needs_cpython = |file: &SourceFile| file.text().is_ok_and(|code| code.contains("numpy"));
+        if source.language.id == "python"
+            && source.language.rules.run.0[0] == "python3"
+            && !source.code().any(needs_cpython)
+            && let Some(pypy) = languages.get("pypy").filter(|pypy| pypy.toolchain().is_ok())
+        {
+            source.language = pypy.clone();
+        }
+        Ok(source)
+    }
+}
