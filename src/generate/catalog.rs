@@ -133,10 +133,11 @@ fn role(input: &Input, id: VariableId) -> Role {
             }
         }
         Kind::Graph(graph) => {
-            let weights =
+            // The second network is a path, on which the greatest weights give the longest distance.
+            let usual =
                 [(Shape::Random, Window::Whole), (Shape::Greatest, Window::Whole), (Shape::Random, Window::Zero(3))]
                     .map(|(shape, window)| Pattern::new(shape, window));
-            let weights = weave(weights.into_iter().cycle().take(12), patterns(variable, &role));
+            let weights = usual.into_iter().chain(weave(patterns(variable, &role), usual.repeat(4)));
             let networks = networks().into_iter().take(if graph.is_tree { 12 } else { usize::MAX });
             networks.zip(weights).map(|(network, pattern)| Wish { network, pattern, ..Wish::ANY }).collect()
         }

@@ -2,7 +2,10 @@
 
 mod support;
 
+mod generating;
 mod guards;
 mod languages;
 mod regrading;
+mod shipped;
 mod verdicts;
+mod verifying;

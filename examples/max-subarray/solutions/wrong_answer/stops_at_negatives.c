@@ -1,0 +1,19 @@
+// Starts again after every negative item.
+#include <limits.h>
+#include <stdio.h>
+
+int main(void) {
+    int t, n, value;
+    scanf("%d", &t);
+    while (t--) {
+        long long best = LLONG_MIN;
+        long long run = 0;
+        scanf("%d", &n);
+        for (int i = 0; i < n; i++) {
+            scanf("%d", &value);
+            run = value < 0 || run < 0 ? value : run + value;
+            if (run > best) best = run;
+        }
+        printf("%lld\n", best);
+    }
+}

@@ -1,0 +1,4 @@
+n, target = map(int, input().split())
+a = list(map(int, input().split()))
+items = set(a)
+print("YES" if any(target - x in items and 2 * x != target for x in a) else "NO")
