@@ -4,93 +4,56 @@
 //! only sources that start with the same lines. So it shows a source nothing that it would not
 //! have seen anyway, at the same point.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-
 use anyhow::{Result, ensure};
 
-use super::{Once, compile_command, run_in};
+use super::compile;
+use super::program::BINARY;
+use super::shared::{Keep, Shared};
 use crate::data::Data;
-use crate::language::{Source, SourceFile};
+use crate::language::Source;
 use crate::sandbox::{Command, Sandbox};
-use crate::store::{self, Hash, Key};
-
-/// Making a header takes about three compiles, and each use saves most of one.
-const WORTH_IT: usize = 4;
+use crate::store::{Hash, Key};
 
 const HEADER: &str = "prelude.h";
 
-pub struct Headers {
-    dir: PathBuf,
-    /// The builds to come, by the header that they could use.
-    expected: Mutex<BTreeMap<Hash, BTreeSet<Hash>>>,
-    ready: Once<Hash, bool>,
+pub struct Header {
+    pub key: Hash,
+    includes: String,
+    /// With the sources' own flags, or the compiler would not use the result.
+    command: Command,
 }
 
-impl Headers {
-    pub fn new(dir: PathBuf) -> Self {
-        Self { dir, expected: Mutex::default(), ready: Once::new() }
+/// Adds a header to a compile command, if there is one or enough sources will use it.
+pub fn apply(shared: &Shared, sandbox: &Sandbox, source: &Source, command: &mut Command) {
+    if let Some(dir) = Header::of(source).and_then(|header| shared.get(header.key, |keep| header.make(sandbox, keep))) {
+        command.argv.splice(1..1, ["-include".into(), dir.join(HEADER).to_string_lossy().into_owned()]);
+        command.reads.push(dir);
     }
+}
 
-    pub fn expect(&self, source: &Source, build: Hash) -> Option<Hash> {
-        let (key, _) = prelude_of(source)?;
-        self.expected.lock().unwrap().entry(key).or_default().insert(build);
-        Some(key)
-    }
-
-    /// Adds a header to a compile command, if there is one or enough sources will use it.
-    pub fn apply(&self, sandbox: &Sandbox, source: &Source, command: &mut Command) {
-        let Some((key, prelude)) = prelude_of(source) else { return };
-        let home = self.dir.join(key.short());
-        let wanted = self.expected.lock().unwrap().get(&key).is_some_and(|builds| builds.len() >= WORTH_IT);
-        // If making it fails, compiling only takes longer.
-        let prepare = || is_intact(&home) || wanted && self.make(sandbox, source, &prelude, &home).is_ok();
-        if (wanted || home.exists()) && self.ready.get(key, prepare) {
-            command.argv.splice(1..1, ["-include".into(), home.join(HEADER).to_string_lossy().into_owned()]);
-            command.reads.push(home);
+impl Header {
+    /// The one for the includes that all of a source's files start with.
+    pub fn of(source: &Source) -> Option<Self> {
+        let rules = &source.language.rules;
+        if rules.precompile.0.is_empty() {
+            return None;
         }
-    }
-
-    fn make(&self, sandbox: &Sandbox, source: &Source, prelude: &str, home: &Path) -> Result<()> {
-        let header = SourceFile::new(HEADER, prelude);
-        let folder = sandbox.folder()?;
-        header.data.save(&folder.path().join(HEADER))?;
-        // The same flags, or the compiler would not use the result.
-        let mut command = compile_command(&Source { files: vec![], main: HEADER.into(), ..source.clone() })?;
+        let mut each = source.code().map(|file| file.text().map(|code| leading_includes(&code)).unwrap_or_default());
+        let includes = each.next().filter(|first| !first.is_empty() && each.all(|other| other == *first))?;
+        let mut command =
+            compile::plain_command(&Source { files: vec![], main: HEADER.into(), ..source.clone() }).ok()?;
         command.argv.retain(|word| word != HEADER && !word.starts_with("-l"));
-        command.argv.extend(source.language.rules.precompile.0.iter().cloned().chain([HEADER.into()]));
-        ensure!(run_in(sandbox, &folder, command)?.facts.succeeded());
-
-        let draft = store::temp_dir_in(&self.dir)?;
-        let compiled = Data::File(folder.path().join(super::program::BINARY));
-        header.data.save(&draft.path().join(HEADER))?;
-        compiled.save(&draft.path().join(format!("{HEADER}.gch")))?;
-        store::save(&draft.path().join("record"), &checksums(draft.path())?)?;
-        store::publish_dir_over_damage(draft, home, || is_intact(home))
+        command.argv.extend(rules.precompile.0.iter().cloned().chain([HEADER.into()]));
+        let key = Key::new("header").hash(source.language.toolchain().ok()?.identity).settings(&command);
+        Some(Self { key: key.bytes(&includes).finish(), includes, command })
     }
-}
 
-fn checksums(home: &Path) -> Result<[Hash; 2]> {
-    Ok([Hash::of_file(&home.join(HEADER))?, Hash::of_file(&home.join(format!("{HEADER}.gch")))?])
-}
-
-fn is_intact(home: &Path) -> bool {
-    store::load(&home.join("record"))
-        .is_some_and(|recorded: [Hash; 2]| checksums(home).is_ok_and(|found| found == recorded))
-}
-
-/// The includes that all of a source's files start with, and the key of their header.
-fn prelude_of(source: &Source) -> Option<(Hash, String)> {
-    let rules = &source.language.rules;
-    if rules.precompile.0.is_empty() {
-        return None;
+    fn make(self, sandbox: &Sandbox, keep: Keep) -> Result<()> {
+        let (data, folder) = (Data::from(&*self.includes), sandbox.folder()?);
+        data.save(&folder.path().join(HEADER))?;
+        ensure!(compile::run_in(sandbox, &folder, self.command)?.facts.succeeded());
+        keep.files(vec![(HEADER.into(), data), (format!("{HEADER}.gch"), Data::File(folder.path().join(BINARY)))])
     }
-    let mut preludes = source.code().map(|file| file.text().map(|code| leading_includes(&code)).unwrap_or_default());
-    let prelude = preludes.next().filter(|first| !first.is_empty() && preludes.all(|other| other == *first))?;
-    let identity = source.language.toolchain().ok()?.identity;
-    let command = compile_command(&Source { files: vec![], main: String::new(), ..source.clone() }).ok()?;
-    Some((Key::new("header").hash(identity).settings(&(command.argv, command.env)).bytes(&prelude).finish(), prelude))
 }
 
 /// Stops at anything that is not a plain comment or a library's header.

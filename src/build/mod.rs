@@ -1,38 +1,32 @@
 //! A source becomes a runnable program, inside the sandbox. Builds are cached by all that they depend on.
+//!
+//! Shortcuts make builds and runs quicker, but only the language's plain commands can fail a submission.
 
+mod archive;
+mod cache;
+mod compile;
 mod headers;
 mod program;
+mod shared;
 
-use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, anyhow, ensure};
 
+pub use cache::Once;
 pub use program::Program;
 
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile, Startup};
-use crate::sandbox::{Command, Company, Ending, Folder, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Command, Company, Folder, Limit, Limits, Run, Sandbox};
 use crate::store::{self, Hash, Key};
 use crate::text;
-use crate::units::{ByteSize, show_duration};
-use headers::Headers;
-
-const COMPILE_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(30),
-    wall: Duration::from_secs(40),
-    memory: ByteSize::mib(2048),
-    output: ByteSize::mib(1),
-    disk: ByteSize::mib(512),
-};
-
-const STARTUP_PY: &str = include_str!("startup.py");
+use crate::units::ByteSize;
+use cache::Record;
+use shared::Shared;
 
 #[derive(Clone, Debug)]
 pub enum Built {
@@ -41,41 +35,23 @@ pub enum Built {
     Failed(String),
 }
 
-/// Kept beside a build's files.
-#[derive(Serialize, Deserialize)]
-enum Record {
-    Files(BTreeMap<String, Hash>),
-    Failed(String),
-}
-
-/// Work that is done once per key, by the first thread that needs it.
-pub struct Once<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<V>>>>);
-
-impl<K: Ord, V: Clone> Once<K, V> {
-    pub(crate) fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    pub fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
-        let cell = self.0.lock().unwrap().entry(key).or_default().clone();
-        cell.get_or_init(work).clone()
-    }
-}
-
 pub struct Builder {
     sandbox: Arc<Sandbox>,
     dir: PathBuf,
-    headers: Headers,
-    /// Only the outcome, so that a class's sources are not all held at once.
+    shared: Shared,
+    /// Only each complaint, so that a class's sources are not all held at once.
     builds: Once<Hash, Result<Option<String>, String>>,
     vouched: Once<String, Result<(), String>>,
+    /// The languages whose `shortcuts` have been tried out, after one was in doubt.
+    shortcuts_tried: Once<String, ()>,
     made: AtomicUsize,
 }
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: &Path) -> Self {
-        let (dir, headers) = (cache.join("builds"), Headers::new(cache.join("headers")));
-        Self { sandbox, dir, headers, builds: Once::new(), vouched: Once::new(), made: AtomicUsize::new(0) }
+        let (dir, shared) = (cache.join("builds"), Shared::new(cache.join("shared")));
+        let (builds, vouched, shortcuts_tried) = (Once::new(), Once::new(), Once::new());
+        Self { sandbox, dir, shared, builds, vouched, shortcuts_tried, made: AtomicUsize::new(0) }
     }
 
     /// The [`Program::key`] that a source will have.
@@ -83,8 +59,8 @@ impl Builder {
         let rules = &source.language.rules;
         let mut key = Key::new(concat!("build ", env!("CARGO_PKG_VERSION")))
             .hash(source.language.toolchain()?.identity)
-            .settings(&(&rules.compile, &rules.shortcut, &rules.env, &rules.reads, &source.main, &source.class))
-            .bytes(if rules.startup == Startup::Python { STARTUP_PY } else { "" })
+            .settings(&(&rules.compile, &rules.shortcuts, &rules.env, &rules.reads, &source.main, &source.class))
+            .bytes(if rules.startup == Startup::Python { compile::STARTUP_PY } else { "" })
             // An unconfined compiler can include files that a confined one cannot.
             .settings(&self.sandbox.protection().confines());
         for file in &source.files {
@@ -100,76 +76,79 @@ impl Builder {
 
     /// Announces a build to come, so that work which several share is done once for all.
     /// Returns what names that work, if there is any.
-    pub fn expect(&self, source: &Source, key: Hash) -> Option<Hash> {
-        if self.dir.join(key.short()).exists() { None } else { self.headers.expect(source, key) }
+    pub fn expect(&self, source: &Source, build: Hash) -> Option<Hash> {
+        if self.dir.join(build.short()).exists() {
+            return None;
+        }
+        let work = headers::Header::of(source).map(|header| header.key).or_else(|| archive::key(&source.language))?;
+        self.shared.expect(work, build);
+        Some(work)
     }
 
     pub fn build(&self, source: &Source) -> Result<Built> {
         let key = self.key(source)?;
         let home = self.dir.join(key.short());
-        let outcome = self.builds.get(key, || {
-            let record = match intact_record(&home) {
-                Some(record) => record,
-                None => self.make(source, &home).map_err(|error| format!("{error:#}"))?,
-            };
-            Ok(if let Record::Failed(messages) = record { Some(messages) } else { None })
+        let complaint = self.builds.get(key, || {
+            let record = cache::load(&home).map_or_else(|| self.make(source, &home), Ok);
+            record.map(Result::err).map_err(|error| format!("{error:#}"))
         });
-        Ok(match outcome.map_err(|why| anyhow!(why))? {
-            Some(messages) => Built::Failed(messages),
-            None => Built::Program(Arc::new(Program { source: source.clone(), key, dir: home.join("files") })),
-        })
+        if let Some(messages) = complaint.map_err(|why| anyhow!(why))? {
+            return Ok(Built::Failed(messages));
+        }
+        let archive = archive::get(&self.shared, &self.sandbox, &source.language);
+        Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&home), archive))))
     }
 
     fn make(&self, source: &Source, home: &Path) -> Result<Record> {
         self.made.fetch_add(1, Relaxed);
-        let compiled = self.compile(source)?;
-        let draft = store::temp_dir_in(&self.dir)?;
-        let record = match compiled {
-            Ok(folder) => Record::Files(keep_files(&folder, &draft.path().join("files"))?),
-            Err(messages) => {
-                self.vouch_for(&source.language)?;
-                Record::Failed(messages)
-            }
-        };
-        store::save(&draft.path().join("record"), &record)?;
-        store::publish_dir_over_damage(draft, home, || intact_record(home).is_some())?;
-        Ok(record)
+        match self.compile(source)? {
+            Ok(folder) => cache::save(home, Ok(folder.files()?)),
+            Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(home, Err(messages))),
+        }
     }
 
     /// The folder after compiling, or the compiler's complaint.
     fn compile(&self, source: &Source) -> Result<Result<Folder, String>> {
-        let rules = &source.language.rules;
-        if rules.compile.0.is_empty() {
-            return self.lay_out(source).map(Ok);
+        let language = &source.language;
+        if language.rules.compile.0.is_empty() {
+            return compile::lay_out(&self.sandbox, source).map(Ok);
         }
-        let plain = compile_command(source)?;
-        let mut quick = plain.clone();
-        quick.argv.extend(rules.shortcut.0.iter().cloned());
-        self.headers.apply(&self.sandbox, source, &mut quick);
-        // Only the plain command may fail a submission, so no shortcut can.
-        if quick != plain {
-            let folder = self.lay_out(source)?;
-            let run = run_in(&self.sandbox, &folder, quick)?;
-            match run.facts.exceeded {
-                None if run.facts.succeeded() => return Ok(Ok(folder)),
-                // The plain command does no less work.
-                Some(Limit::Cpu | Limit::Wall) => return Ok(Err(complaint(&run)?)),
-                _ => {}
+        let plain = compile::plain_command(source)?;
+        let mut quick =
+            with_shortcut(plain.clone(), language, store::load(&self.shortcut_note(language)?).unwrap_or(0));
+        headers::apply(&self.shared, &self.sandbox, source, &mut quick);
+        let has_shortcut = quick != plain;
+        let (mut folder, mut run) = self.attempt(source, quick)?;
+        // The plain command would take no less time.
+        if has_shortcut && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
+            (folder, run) = self.attempt(source, plain)?;
+            if run.facts.succeeded() {
+                self.shortcuts_tried.get(language.id.clone(), || drop(self.choose_shortcut(language)));
             }
         }
-        let folder = self.lay_out(source)?;
-        let run = run_in(&self.sandbox, &folder, plain)?;
-        Ok(if run.facts.succeeded() { Ok(folder) } else { Err(complaint(&run)?) })
+        Ok(if run.facts.succeeded() { Ok(folder) } else { Err(compile::complaint(&run)?) })
     }
 
-    fn lay_out(&self, source: &Source) -> Result<Folder> {
-        let folder = self.sandbox.folder()?;
-        let startup =
-            (source.language.rules.startup == Startup::Python).then(|| SourceFile::new(program::STARTUP, STARTUP_PY));
-        for file in source.files.iter().chain(&startup) {
-            file.data.save(&folder.path().join(&file.name))?;
-        }
-        Ok(folder)
+    fn attempt(&self, source: &Source, command: Command) -> Result<(Folder, Run)> {
+        let folder = compile::lay_out(&self.sandbox, source)?;
+        let run = compile::run_in(&self.sandbox, &folder, command)?;
+        Ok((folder, run))
+    }
+
+    /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
+    fn choose_shortcut(&self, language: &Arc<Language>) -> Result<()> {
+        let Some(source) = hello(language)? else { return Ok(()) };
+        let (plain, count) = (compile::plain_command(&source)?, language.rules.shortcuts.len());
+        let works = |&at: &usize| {
+            self.attempt(&source, with_shortcut(plain.clone(), language, at))
+                .is_ok_and(|(_, run)| run.facts.succeeded())
+        };
+        store::save(&self.shortcut_note(language)?, &(0..count).find(works).unwrap_or(count))
+    }
+
+    fn shortcut_note(&self, language: &Language) -> Result<PathBuf> {
+        let key = Key::new("shortcut").hash(language.toolchain()?.identity);
+        Ok(self.dir.join(key.settings(&(&language.rules.compile, &language.rules.shortcuts)).finish().short()))
     }
 
     /// Fails if the language cannot build and run its own smallest program here. A student is
@@ -183,14 +162,12 @@ impl Builder {
 
     /// Builds and runs the language's `hello`, if it has one, without the cache.
     pub fn say_hello(&self, language: &Arc<Language>) -> Result<()> {
-        let rules = &language.rules;
-        let Some(extension) = rules.extensions.first().filter(|_| !rules.hello.is_empty()) else { return Ok(()) };
-        let source = Source::new(language, vec![SourceFile::new(format!("Main.{extension}"), &*rules.hello)])?;
+        let Some(source) = hello(language)? else { return Ok(()) };
         let folder =
             self.compile(&source)?.map_err(|messages| anyhow!("a small program does not compile:\n{messages}"))?;
         let draft = store::temp_dir_in(&self.dir)?;
-        keep_files(&folder, draft.path())?;
-        let program = Program { key: self.key(&source)?, source, dir: draft.path().into() };
+        cache::copy_files(folder.files()?, draft.path())?;
+        let program = Program::new(source.clone(), self.key(&source)?, draft.path().into(), None);
         let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(256), ByteSize::kib(64));
         let run = self.sandbox.run(&program.command(limits)?, &Data::default(), Company::Shared)?;
         ensure!(
@@ -203,65 +180,15 @@ impl Builder {
     }
 }
 
-fn compile_command(source: &Source) -> Result<Command> {
-    program::expand(&source.language.rules.compile, source, "".as_ref(), COMPILE_LIMITS.memory, COMPILE_LIMITS)
+fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Command {
+    command.argv.extend(language.rules.shortcuts.get(at).into_iter().flat_map(|words| words.0.clone()));
+    command
 }
 
-/// Runs a compiler, again on its own if the machine may have got in its way.
-fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Run> {
-    command.dir = Some(folder.path().into());
-    for company in [Company::Shared, Company::Alone] {
-        let run = sandbox.run(&command, &Data::default(), company)?;
-        let starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
-        if !run.facts.disturbed && (company == Company::Alone || !starved) {
-            return Ok(run);
-        }
-    }
-    bail!("something outside `judge` keeps killing {}; is the machine out of memory?", command.argv[0])
-}
-
-/// A compiler's driver turns the signal that ended one of its parts into a message.
-fn says(run: &Run, words: &str) -> bool {
-    memchr::memmem::find(&run.stderr, words.as_bytes()).is_some()
-}
-
-fn complaint(run: &Run) -> Result<String> {
-    let limits = COMPILE_LIMITS;
-    let exceeded = run.facts.exceeded.or(says(run, "File size limit exceeded").then_some(Limit::Disk));
-    let cause = match (exceeded, run.facts.ending) {
-        (Some(Limit::Cpu | Limit::Wall), _) => {
-            format!("compiling took more than the limit of {}\n", show_duration(limits.cpu))
-        }
-        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {} of memory\n", limits.memory),
-        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {}\n", limits.disk),
-        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {}\n", limits.output),
-        (Some(Limit::Tasks), _) => "compiling started too many processes\n".into(),
-        (None, Ending::Signal(signal)) => format!("the compiler was ended by signal {signal}\n"),
-        (None, Ending::Exit(_)) => String::new(),
-    };
-    let messages = [run.stdout.head(4096)?, run.stderr.clone()].concat();
-    Ok((cause + &text::excerpt(&messages, 40, 4000)).trim_end().into())
-}
-
-/// Copies what a compiler left. Programs cannot set modes, so each file is made executable here.
-fn keep_files(folder: &Folder, target: &Path) -> Result<BTreeMap<String, Hash>> {
-    let keep = |(name, data): (String, Data)| {
-        let path = target.join(&name);
-        data.save(&path)?;
-        fs::set_permissions(&path, Permissions::from_mode(0o755)).context("cannot keep a build")?;
-        Ok((name, data.hash()?))
-    };
-    folder.files()?.into_iter().map(keep).collect()
-}
-
-fn intact_record(home: &Path) -> Option<Record> {
-    let is_intact = |(name, hash): (&String, &Hash)| {
-        let path = home.join("files").join(name);
-        Hash::of_file(&path).is_ok_and(|found| found == *hash)
-            && path.metadata().is_ok_and(|meta| meta.permissions().mode() & 0o100 != 0)
-    };
-    store::load(&home.join("record")).filter(|record| match record {
-        Record::Files(files) => files.iter().all(is_intact),
-        Record::Failed(_) => true,
-    })
+fn hello(language: &Arc<Language>) -> Result<Option<Source>> {
+    let rules = &language.rules;
+    let extension = rules.extensions.first().filter(|_| !rules.hello.is_empty());
+    extension
+        .map(|extension| Source::new(language, vec![SourceFile::new(format!("Main.{extension}"), &*rules.hello)]))
+        .transpose()
 }

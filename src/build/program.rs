@@ -1,11 +1,13 @@
 //! A built program, and the commands that a language's templates stand for.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::language::{Source, Startup, Words};
-use crate::sandbox::{Command, Limits};
+use crate::sandbox::{Command, Facts, Limit, Limits};
 use crate::store::Hash;
 use crate::units::ByteSize;
 
@@ -17,21 +19,71 @@ pub const STARTUP: &str = ".startup/sitecustomize.py";
 /// What a level of Python recursion takes, with its share of a traceback.
 const PYTHON_FRAME: u64 = 400;
 
-#[derive(Clone, Debug)]
+/// A `short_run` gets at most this, and a quarter of the real limits, so it passes only far from them.
+const SHORT_TIME: Duration = Duration::from_millis(400);
+pub const SHORT_MEMORY: ByteSize = ByteSize::mib(32);
+
+#[derive(Debug)]
 pub struct Program {
     pub source: Source,
     /// Covers everything that it was built from.
     pub key: Hash,
     pub dir: PathBuf,
+    archive: Option<PathBuf>,
+    /// Set once a quick run has had to be made again, so that its other runs are not made twice.
+    plain_only: AtomicBool,
 }
 
 impl Program {
-    /// The command that runs it. The language's own overhead is added to the memory limit.
-    pub fn command(&self, mut limits: Limits) -> Result<Command> {
+    pub fn new(source: Source, key: Hash, dir: PathBuf, archive: Option<PathBuf>) -> Self {
+        Self { source, key, dir, archive, plain_only: AtomicBool::new(false) }
+    }
+
+    /// The command that runs it, with no shortcut.
+    pub fn command(&self, limits: Limits) -> Result<Command> {
+        self.command_from(&self.source.language.rules.run, limits)
+    }
+
+    /// Whether it has a quicker way to start: a warm interpreter, or the language's `short_run`.
+    pub fn has_quick_start(&self) -> bool {
+        (self.can_stay_warm() || !self.source.language.rules.short_run.0.is_empty()) && !self.plain_only.load(Relaxed)
+    }
+
+    pub fn can_stay_warm(&self) -> bool {
+        self.source.language.rules.startup == Startup::Python
+    }
+
+    pub fn quick_command(&self, limits: Limits) -> Result<Command> {
+        let short_run = &self.source.language.rules.short_run;
+        if short_run.0.is_empty() {
+            return Ok(Command { warm: self.can_stay_warm(), ..self.command(limits)? });
+        }
+        let (cpu, memory) = (SHORT_TIME.min(limits.cpu / 4), SHORT_MEMORY.min(ByteSize(limits.memory.0 / 4)));
+        let mut command = self.command_from(short_run, Limits { cpu, memory, ..limits })?;
+        command.reads.extend(self.archive.clone());
+        Ok(command)
+    }
+
+    /// Whether a quick run's result stands. If not, the plain command decides, from now on.
+    pub fn trusts_quick_run(&self, facts: &Facts, limits: &Limits, passed: bool) -> bool {
+        let trusted = match self.source.language.rules.short_run.0[..] {
+            // A warm interpreter's figure for memory can be a little low.
+            [] if passed => facts.memory.0 + (8 << 20) <= limits.memory.0,
+            // It spends time just as a fresh one does, and that is too costly to see twice.
+            [] => facts.exceeded == Some(Limit::Cpu),
+            _ => passed,
+        };
+        self.plain_only.fetch_or(!trusted, Relaxed);
+        trusted
+    }
+
+    /// The language's own overhead is added to the memory limit.
+    fn command_from(&self, template: &Words, mut limits: Limits) -> Result<Command> {
         let rules = &self.source.language.rules;
         let memory = limits.memory;
         limits.memory.0 += rules.extra_memory.0;
-        let mut command = expand(&rules.run, &self.source, &self.dir, memory, limits)?;
+        let values = Values { source: &self.source, dir: &self.dir, memory, archive: self.archive.as_deref() };
+        let mut command = values.command(template, limits)?;
         command.reads.push(self.dir.clone());
         if rules.startup == Startup::Python {
             let startup = self.dir.join(STARTUP).with_file_name("");
@@ -44,10 +96,6 @@ impl Program {
     /// Whether one of the machine's programs runs it.
     pub fn needs_runtime(&self) -> bool {
         self.source.language.rules.run.0.first().is_some_and(|word| !word.contains('{'))
-    }
-
-    pub fn can_stay_warm(&self) -> bool {
-        self.source.language.rules.startup == Startup::Python
     }
 
     /// A message of the program's, without the path of the cache that it lives in.
@@ -63,36 +111,54 @@ impl Program {
     }
 }
 
-/// Fills in a template for files that lie in `dir`, which is empty for the working folder.
-pub fn expand(template: &Words, source: &Source, dir: &Path, memory: ByteSize, limits: Limits) -> Result<Command> {
-    let toolchain = source.language.toolchain()?;
-    let path = |name: &str| match dir.join(name).to_string_lossy() {
-        // A file's name must not pass for an option.
-        path if path.starts_with(['-', '@', '+']) => format!("./{path}"),
-        path => path.into_owned(),
-    };
-    let mib = (memory.0 >> 20).max(1);
-    let value = |name: &str| match name {
-        "main" => Some(path(&source.main)),
-        "binary" => Some(path(BINARY)),
-        "dir" => Some(path(".")),
-        "class" => Some(source.class.clone()),
-        "memory_mib" => Some(mib.to_string()),
-        // The limit, and room for the JVM's young generation.
-        "heap_mib" => Some((mib + 24).to_string()),
-        // The JVM takes no more.
-        "stack_mib" => Some(mib.min(1024).to_string()),
-        _ => None,
-    };
-    let mut argv = Vec::new();
-    for word in &template.0 {
-        match word.as_str() {
-            "{sources}" => argv.extend(source.code().map(|file| path(&file.name))),
-            word if argv.is_empty() && !word.contains('{') => argv.push(toolchain.program(word)),
-            word => argv.push(fill(word, value)),
+/// What the placeholders of a template stand for.
+pub struct Values<'a> {
+    pub source: &'a Source,
+    /// Where the files lie. Empty for the working folder.
+    pub dir: &'a Path,
+    pub memory: ByteSize,
+    pub archive: Option<&'a Path>,
+}
+
+impl Values<'_> {
+    pub fn command(&self, template: &Words, limits: Limits) -> Result<Command> {
+        let toolchain = self.source.language.toolchain()?;
+        let mut argv = Vec::new();
+        for word in &template.0 {
+            match word.as_str() {
+                "{sources}" => argv.extend(self.source.code().map(|file| self.path(&file.name))),
+                word if word.contains("{archive}") && self.archive.is_none() => {}
+                word if argv.is_empty() && !word.contains('{') => argv.push(toolchain.program(word)),
+                word => argv.push(fill(word, |name| self.value(name))),
+            }
+        }
+        Ok(Command { argv, env: toolchain.env.clone(), reads: toolchain.reads.clone(), dir: None, limits, warm: false })
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        let mib = (self.memory.0 >> 20).max(1);
+        Some(match name {
+            "main" => self.path(&self.source.main),
+            "binary" => self.path(BINARY),
+            "dir" => self.path("."),
+            "class" => self.source.class.clone(),
+            "archive" => self.archive?.to_string_lossy().into_owned(),
+            "memory_mib" => mib.to_string(),
+            // The limit, and room for the JVM's young generation.
+            "heap_mib" => (mib + 24).to_string(),
+            // The JVM takes no more.
+            "stack_mib" => mib.min(1024).to_string(),
+            _ => return None,
+        })
+    }
+
+    fn path(&self, name: &str) -> String {
+        match self.dir.join(name).to_string_lossy() {
+            // A file's name must not pass for an option.
+            path if path.starts_with(['-', '@', '+']) => format!("./{path}"),
+            path => path.into_owned(),
         }
     }
-    Ok(Command { argv, env: toolchain.env.clone(), reads: toolchain.reads.clone(), dir: None, limits, warm: false })
 }
 
 /// In one pass, so that a file's name is never taken for a placeholder.

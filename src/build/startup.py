@@ -12,14 +12,10 @@ import sys
 def serve(fd: int) -> None:
     """Returns only in a child, whose standard streams are then a run's."""
     import _socket  # The `socket` module takes longer to import than Python takes to start.
-    import gc
     import resource
 
-    for module in ("_socket", "gc"):
-        del sys.modules[module]
+    del sys.modules["_socket"]
     control = _socket.socket(fileno=fd)
-    # Or each child's collector would touch, and so copy, every page of the interpreter.
-    gc.freeze()
     with open("/dev/null", "rb") as nothing:
         for stream in range(3):
             os.dup2(nothing.fileno(), stream)
@@ -35,6 +31,9 @@ def serve(fd: int) -> None:
             os.close(stream)
         if child == 0:
             control.close()
+            if threading := sys.modules.get("threading"):
+                # Before Python 3.13, a fork leaves this as it was.
+                threading.main_thread()._native_id = os.getpid()
             return
         _, status, usage = os.wait4(child, 0)
 

@@ -27,7 +27,7 @@ impl Memory {
         let rules = &language.rules;
         let key = Key::new("runs")
             .hash(program)
-            .settings(&(&rules.run, rules.extra_memory, &rules.out_of_memory))
+            .settings(&(&rules.run, &rules.short_run, rules.extra_memory, &rules.out_of_memory))
             .settings(&(&problem.id, problem.limits_for(language)))
             .hash(runner.comparison_key(problem))
             .settings(&runner.sandbox.protection());

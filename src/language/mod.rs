@@ -43,7 +43,8 @@ pub struct Rules {
     pub crash: Pattern,
     pub errors: Vec<String>,
     pub out_of_memory: Option<OutOfMemory>,
-    pub shortcut: Words,
+    pub shortcuts: Vec<Words>,
+    pub short_run: Words,
     pub precompile: Words,
     pub startup: Startup,
 }
@@ -102,6 +103,10 @@ impl Languages {
         for (id, change) in changes {
             let id = builtin_id(&id, &builtin);
             let mut table = builtin.remove(&id).map_or(Ok(toml::Table::new()), toml::Value::try_into)?;
+            if change.get("run").is_some() {
+                // It stands in for the built-in command only.
+                table.remove("short_run");
+            }
             table.extend(change.try_into::<toml::Table>()?);
             tables.push((id, table.into()));
         }
@@ -162,7 +167,7 @@ impl Rules {
 }
 
 const PLACEHOLDERS: &[&str] =
-    &["{sources}", "{main}", "{binary}", "{dir}", "{class}", "{memory_mib}", "{heap_mib}", "{stack_mib}"];
+    &["{sources}", "{main}", "{binary}", "{dir}", "{class}", "{archive}", "{memory_mib}", "{heap_mib}", "{stack_mib}"];
 
 fn extension(file_name: &str) -> Option<&str> {
     Path::new(file_name).extension()?.to_str()

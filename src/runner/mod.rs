@@ -54,7 +54,7 @@ pub enum Attempt {
 impl Attempt {
     /// Makes attempts until one counts. Each gives its facts, whether it passed, and a result.
     fn settle<T>(program: &Program, limits: &Limits, make: impl Fn(Self) -> Result<(Facts, bool, T)>) -> Result<T> {
-        let mut attempt = Self::Quick;
+        let mut attempt = if program.has_quick_start() { Self::Quick } else { Self::Plain };
         loop {
             let (facts, passed, result) = make(attempt)?;
             match attempt.next(program, limits, &facts, passed)? {
@@ -72,7 +72,7 @@ impl Attempt {
         if self != Self::Alone {
             limits.cpu = limits.cpu.mul_f64(GRACE);
         }
-        Ok(sandbox::Command { warm: self == Self::Quick && program.can_stay_warm(), ..program.command(limits)? })
+        if self == Self::Quick { program.quick_command(limits) } else { program.command(limits) }
     }
 
     /// The attempt that has to confirm this one's facts before they count, if any.
@@ -88,10 +88,7 @@ impl Attempt {
         if borderline || facts.disturbed {
             return Ok(Some(Self::Alone));
         }
-        // A warm interpreter never fails a run, and its figure for memory can be a little low.
-        let doubtful =
-            if passed { facts.memory.0 + (8 << 20) > limits.memory.0 } else { facts.exceeded != Some(Limit::Cpu) };
-        Ok((self == Self::Quick && program.can_stay_warm() && doubtful).then_some(Self::Plain))
+        Ok((self == Self::Quick && !program.trusts_quick_run(facts, limits, passed)).then_some(Self::Plain))
     }
 }
 

@@ -70,7 +70,9 @@ impl Outcome {
         let stderr = text::decode(&run.stderr);
         let crash = program.source.language.rules.crash.last_match(&stderr).unwrap_or_default();
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
-        let (reason, detail) = (Some(failure.reason), Some(with_excerpts(detail, test, run)?));
+        // How far a program had got when it was stopped differs from run to run.
+        let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
+        let (reason, detail) = (Some(failure.reason), Some(with_excerpts(detail, test, shown)?));
         Ok(Self { reason, detail, ..Self::new(failure.verdict, &run.facts) })
     }
 }

@@ -7,5 +7,6 @@ mod guards;
 mod languages;
 mod regrading;
 mod shipped;
+mod shortcuts;
 mod verdicts;
 mod verifying;

@@ -208,7 +208,11 @@ fn load_does_not_change_grades() {
     assert_eq!([&quiet["results"][0]["verdict"], &quiet["results"][1]["verdict"]], ["AC", "TLE"]);
     let loaded = thread::scope(|scope| {
         for _ in 0..12 * thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = course.command(&["grade", "--json", "--rerun"]).output();
         done.store(true, Relaxed);

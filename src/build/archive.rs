@@ -1,0 +1,55 @@
+//! The JVM's class-data archive. The one that comes with Java lacks `Scanner` and what it loads,
+//! which is a third of a short run.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::compile;
+use super::program::{SHORT_MEMORY, Values};
+use super::shared::{Keep, Shared};
+use crate::data::Data;
+use crate::language::{Language, Source, SourceFile};
+use crate::sandbox::{Command, Sandbox};
+use crate::store::{Hash, Key};
+
+const TRAINING: &str = include_str!("Training.java");
+const ARCHIVE: &str = "classes.jsa";
+
+/// `None` if the language has no use for one.
+pub fn key(language: &Language) -> Option<Hash> {
+    let short_run = &language.rules.short_run;
+    short_run.0.iter().find(|word| word.contains("{archive}"))?;
+    Some(Key::new("archive").hash(language.toolchain().ok()?.identity).settings(short_run).bytes(TRAINING).finish())
+}
+
+pub fn get(shared: &Shared, sandbox: &Sandbox, language: &Arc<Language>) -> Option<PathBuf> {
+    Some(shared.get(key(language)?, |keep| make(sandbox, language, keep))?.join(ARCHIVE))
+}
+
+/// Lists the classes that a program of our own loads, and archives those.
+fn make(sandbox: &Sandbox, language: &Arc<Language>, keep: Keep) -> Result<()> {
+    let source = Source::new(language, vec![SourceFile::new("Training.java", TRAINING)])?;
+    let folder = compile::lay_out(sandbox, &source)?;
+    let values = Values { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
+    let short_run = values.command(&language.rules.short_run, compile::LIMITS)?;
+    let with = |mut command: Command, options: &[&str]| {
+        command.argv.splice(1..1, options.iter().map(|option| option.to_string()));
+        command
+    };
+    // Without the class path, so that the archive fits every program.
+    let mut dump = short_run.clone();
+    dump.argv.retain(|word| word.starts_with("-X") || *word == short_run.argv[0]);
+    for step in [
+        compile::plain_command(&source)?,
+        with(short_run, &["-XX:DumpLoadedClassList=list"]),
+        with(
+            dump,
+            &["-Xshare:dump", "-XX:SharedClassListFile=list", &format!("-XX:SharedArchiveFile={ARCHIVE}"), "-cp", ""],
+        ),
+    ] {
+        ensure!(compile::run_in(sandbox, &folder, step)?.facts.succeeded());
+    }
+    keep.files(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])
+}

@@ -1,0 +1,75 @@
+//! Running a compiler in the sandbox, and saying why it failed.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::program::{self, Values};
+use crate::data::Data;
+use crate::language::{Source, SourceFile, Startup};
+use crate::sandbox::{Command, Company, Ending, Folder, Limit, Limits, Run, Sandbox};
+use crate::text;
+use crate::units::{ByteSize, show_duration};
+
+pub const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    wall: Duration::from_secs(40),
+    memory: ByteSize::mib(2048),
+    output: ByteSize::mib(1),
+    disk: ByteSize::mib(512),
+};
+
+pub const STARTUP_PY: &str = include_str!("startup.py");
+
+/// The language's own command, with no shortcut.
+pub fn plain_command(source: &Source) -> Result<Command> {
+    Values { source, dir: "".as_ref(), memory: LIMITS.memory, archive: None }
+        .command(&source.language.rules.compile, LIMITS)
+}
+
+/// A new folder with the source's files.
+pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
+    let folder = sandbox.folder()?;
+    let startup =
+        (source.language.rules.startup == Startup::Python).then(|| SourceFile::new(program::STARTUP, STARTUP_PY));
+    for file in source.files.iter().chain(&startup) {
+        file.data.save(&folder.path().join(&file.name))?;
+    }
+    Ok(folder)
+}
+
+/// Runs a compiler, again on its own if the machine may have got in its way.
+pub fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Run> {
+    command.dir = Some(folder.path().into());
+    for company in [Company::Shared, Company::Alone] {
+        let run = sandbox.run(&command, &Data::default(), company)?;
+        let starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
+        if !run.facts.disturbed && (company == Company::Alone || !starved) {
+            return Ok(run);
+        }
+    }
+    bail!("something outside `judge` keeps killing {}; is the machine out of memory?", command.argv[0])
+}
+
+/// A compiler's driver turns the signal that ended one of its parts into a message.
+fn says(run: &Run, words: &str) -> bool {
+    memchr::memmem::find(&run.stderr, words.as_bytes()).is_some()
+}
+
+pub fn complaint(run: &Run) -> Result<String> {
+    let limits = LIMITS;
+    let exceeded = run.facts.exceeded.or(says(run, "File size limit exceeded").then_some(Limit::Disk));
+    let cause = match (exceeded, run.facts.ending) {
+        (Some(Limit::Cpu | Limit::Wall), _) => {
+            format!("compiling took more than the limit of {}\n", show_duration(limits.cpu))
+        }
+        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {} of memory\n", limits.memory),
+        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {}\n", limits.disk),
+        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {}\n", limits.output),
+        (Some(Limit::Tasks), _) => "compiling started too many processes\n".into(),
+        (None, Ending::Signal(signal)) => format!("the compiler was ended by signal {signal}\n"),
+        (None, Ending::Exit(_)) => String::new(),
+    };
+    let messages = [run.stdout.head(4096)?, run.stderr.clone()].concat();
+    Ok((cause + &text::excerpt(&messages, 40, 4000)).trim_end().into())
+}
