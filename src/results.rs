@@ -65,12 +65,15 @@ pub struct Results {
     /// Set when these results are one share of a class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Whether hidden tests are quoted, as with `--reveal`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub revealed: bool,
     pub results: Vec<Graded>,
 }
 
 impl Results {
     pub fn new(sandbox: &str, problems: Vec<ProblemInfo>, results: Vec<Graded>) -> Self {
-        Self { schema: SCHEMA, sandbox: sandbox.into(), problems, shard: None, results }
+        Self { schema: SCHEMA, sandbox: sandbox.into(), problems, shard: None, revealed: false, results }
     }
 
     pub fn problem(&self, problem: &str) -> Option<&ProblemInfo> {
@@ -109,16 +112,33 @@ pub struct Origin {
     pub lms: Lms,
     /// Canvas's user id, Moodle's participant number, Blackboard's username or Brightspace's user id.
     pub id: String,
+    /// The id if the entry's name is read another way: Canvas's `team_1_501_9001_a.py` has two readings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_id: Option<String>,
     /// As the download spells it. Names are not unique.
     pub name: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-    /// `2027-01-15 23:58`, in the LMS's time zone.
+    /// `2027-01-15 23:58:07`, in the LMS's time zone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// How a file's name must start for the LMS to take it as feedback for this student.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_prefix: Option<String>,
+}
+
+impl Origin {
+    pub fn new(lms: Lms, id: &str, name: &str) -> Self {
+        Self {
+            lms,
+            id: id.into(),
+            other_id: None,
+            name: name.into(),
+            late: false,
+            submitted: None,
+            feedback_prefix: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

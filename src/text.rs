@@ -74,6 +74,11 @@ pub fn excerpt(bytes: &[u8], lines: usize, size: usize) -> String {
     out
 }
 
+/// Whether a spreadsheet would take a cell with this text for a formula.
+pub fn is_formula(cell: &[u8]) -> bool {
+    matches!(cell.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', _, ..])
+}
+
 /// "; did you mean `x`?" when one of `known` is close to `word`, else nothing.
 pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
     let word = word.to_lowercase();

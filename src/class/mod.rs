@@ -1,23 +1,62 @@
 //! Folders, LMS downloads and gradebooks become students and submissions.
 
-use std::fs;
+mod files;
+pub mod gradebook;
+mod lms;
+mod names;
+mod pick;
+mod students;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::results::{Graded, Origin, Verdict};
+use crate::results::{Graded, Origin, Shard, Verdict};
+use crate::store::Key;
 use crate::units::Points;
+use files::{Content, Entry};
+use pick::Files;
+use students::{Attempts, Students};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The problems to grade.
     pub problems: Vec<String>,
-    /// Whether the teacher named the problems, so that with one of them any file may be the work.
+    /// The course's other problems, whose files are not taken for these.
+    pub others: Vec<String>,
+    /// Whether the teacher named the problems. If not, those that nobody handed in are left out.
     pub only: bool,
+    /// Set when the source is this one student's work.
+    pub student: Option<String>,
+    /// Attempts after this time, written like [`Origin::submitted`], are late.
+    pub due: Option<String>,
     /// The source extensions of the known languages, without the dot.
     pub extensions: Vec<String>,
     /// A private folder to unpack into. It must outlive the grading.
     pub scratch: PathBuf,
+}
+
+impl Options {
+    fn known(&self) -> impl Iterator<Item = &str> {
+        self.problems.iter().chain(&self.others).map(String::as_str)
+    }
+
+    fn problem_named(&self, name: &str) -> Option<&str> {
+        self.known().find(|problem| problem.eq_ignore_ascii_case(name))
+    }
+
+    fn takes_any_file(&self) -> bool {
+        self.problems.len() == 1
+    }
+
+    /// A source, or something that could hold one.
+    fn may_be_work(&self, entry: &Entry) -> bool {
+        let extension = entry.extension();
+        matches!(entry.content, Content::Refused(_))
+            || entry.archive_stem().is_some()
+            || !entry.is_folder() && self.extensions.iter().any(|known| known.eq_ignore_ascii_case(&extension))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,30 +99,106 @@ impl Submission {
 pub struct Class {
     /// By student, then by problem.
     pub submissions: Vec<Submission>,
+    /// Files in the source that belong to no student.
+    pub ignored: Vec<String>,
 }
 
 impl Class {
+    /// Reads a folder or a zip. Whatever is wrong with one student's files makes only that student's work a REVIEW.
     pub fn read(source: &Path, options: &Options) -> Result<Self> {
-        let mut submissions = Vec::new();
-        for folder in list(source)?.iter().filter(|path| path.is_dir()) {
-            let student = folder.file_name().unwrap_or_default().to_string_lossy();
-            let files = list(folder)?;
-            for problem in &options.problems {
-                let found = files.iter().find(|path| path.file_stem().is_some_and(|stem| stem == problem.as_str()));
-                let work = found.map_or(Work::Missing, |path| Work::Path(path.clone()));
-                submissions.push(Submission { work, ..Submission::single(&student, problem, folder) });
+        let students = find_students(source, options).with_context(|| format!("cannot read {}", source.display()))?;
+        ensure!(
+            !students.by_name.is_empty(),
+            "{} has no students; it should be an LMS download, or hold a folder for each student",
+            source.display()
+        );
+        let mut class = Self { submissions: Vec::new(), ignored: students.ignored.into_iter().collect() };
+        let mut named = BTreeSet::new();
+        for (student, attempts) in students.by_name {
+            class.add(&student, attempts, options, &mut named)?;
+        }
+        if !options.only && !options.takes_any_file() {
+            class.submissions.retain(|submission| named.contains(&*submission.problem));
+            ensure!(
+                !class.submissions.is_empty(),
+                "no file in {} is named after a problem; say which this is with --problem ({})",
+                source.display(),
+                options.problems.join(", ")
+            );
+        }
+        Ok(class)
+    }
+
+    /// Takes, for each problem, the latest attempt that has work on it.
+    fn add<'a>(
+        &mut self,
+        student: &str,
+        attempts: Attempts,
+        options: &'a Options,
+        named: &mut BTreeSet<&'a str>,
+    ) -> Result<()> {
+        let count = attempts.len();
+        let is_undated = |origin: &Origin| origin.submitted.is_none();
+        let is_unordered = count > 1 && attempts.values().any(|it| it.origin.as_ref().is_none_or(is_undated));
+        let first = self.submissions.len();
+        let missing =
+            |problem: &String| Submission { work: Work::Missing, ..Submission::single(student, problem, "".as_ref()) };
+        self.submissions.extend(options.problems.iter().map(missing));
+
+        for (index, mut attempt) in attempts.into_values().enumerate().rev() {
+            let open = self.submissions.iter_mut().enumerate().skip(first).filter(|it| it.1.work == Work::Missing);
+            let open: Vec<_> = open.collect();
+            if open.is_empty() {
+                break;
+            }
+            if let (Some(origin), Some(due)) = (&mut attempt.origin, &options.due) {
+                origin.late |= origin.submitted.as_ref().is_some_and(|time| time > due);
+            }
+            let files = Files::new(attempt.files, attempt.origin.is_some(), options);
+            named.extend(options.problems.iter().map(String::as_str).filter(|problem| files.names(problem)));
+            for (number, submission) in open {
+                let dir = options.scratch.join(format!("work-{number}"));
+                submission.work = match is_unordered {
+                    true => Work::Review(format!("cannot tell which of {count} attempts is the latest")),
+                    false => files.work(&submission.problem, &dir, &mut submission.repairs)?,
+                };
+                if submission.origin.is_none() || submission.work != Work::Missing {
+                    submission.origin = attempt.origin.clone();
+                }
+                if count > 1 && matches!(submission.work, Work::Path(_)) {
+                    submission
+                        .repairs
+                        .push(format!("took attempt {} of {count}, the latest with this work", index + 1));
+                }
             }
         }
-        let handed_in: Vec<_> =
-            submissions.iter().filter(|each| each.work != Work::Missing).map(|each| each.problem.clone()).collect();
-        submissions.retain(|each| options.only || handed_in.contains(&each.problem));
-        Ok(Self { submissions })
+        Ok(())
+    }
+
+    /// Keeps share `index` of `count`. A student's share depends on nothing but their name.
+    pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
+        let add = |key: Key, each: &Submission| key.bytes(&each.student).bytes(&each.problem);
+        let class = self.submissions.iter().fold(Key::new("class"), add).finish().short();
+        let total = self.submissions.len();
+        self.submissions.retain(|submission| {
+            let hash = Key::new("shard").bytes(&submission.student).finish().0;
+            u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) as usize % count + 1 == index
+        });
+        Shard { index, count, class, total }
     }
 }
 
-fn list(dir: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(dir).with_context(|| format!("cannot read {}", dir.display()))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    Ok(paths)
+fn find_students(source: &Path, options: &Options) -> Result<Students> {
+    if let Some(student) = &options.student {
+        let mut students = Students::default();
+        students.by_name.entry(student.clone()).or_default().entry(String::new()).or_default().files =
+            files::list(source, false)?;
+        return Ok(students);
+    }
+    let entries = match source.is_file() {
+        true => files::list_download(source).context("it should be a folder or a zip")?,
+        false => files::list(source, true)?,
+    };
+    let source = source.canonicalize()?;
+    Ok(Students::find(&source.file_name().unwrap_or_default().to_string_lossy(), &entries, options))
 }

@@ -1,58 +1,116 @@
 //! `judge grade`.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, Global, print, print_json, progress, task};
+use super::output::{self, CiArgs, GradebookArgs};
+use super::{Exit, Global, note, progress, task};
 use crate::class::{self, Class};
 use crate::grade::Options;
-use crate::results::Verdict;
-use crate::{report, store};
+use crate::report::safe;
+use crate::{store, text, units, verify};
+
+const EXAMPLES: &str = "Examples:
+  judge grade
+  judge grade submissions.zip --problem sum --gradebook export.csv --column \"Lab 3\"
+  judge grade clones/ --shard 2/8
+  judge grade . --student me --junit junit.xml";
 
 /// Grade a class
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The class's work [default: submissions/]
+    /// An LMS download, zipped or not, or a folder with a folder for each student [default: submissions/]
     source: Option<PathBuf>,
     /// Grade only this problem; may be repeated
     #[arg(short, long = "problem", value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Where to write the results [default: results/]
+    /// Where to write the results [default: results/, or results/shards/I-of-N/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Take all of SOURCE as this one student's work
+    #[arg(long, value_name = "NAME")]
+    student: Option<String>,
+    /// Mark Blackboard and Brightspace attempts after this time as late, like "2027-01-15 23:59"
+    #[arg(long, value_name = "TIME", value_parser = parse_due)]
+    due: Option<String>,
+    /// Grade only share I of N; `judge report` joins the shares
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, conflicts_with = "gradebook")]
+    shard: Option<(usize, usize)>,
+    /// Start no build or run after this long, like 9m; what is unfinished gets no score
+    #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
+    deadline: Option<Duration>,
     /// Run every test again, even if its result is cached
     #[arg(long)]
     rerun: bool,
+    #[command(flatten)]
+    gradebook: GradebookArgs,
+    #[command(flatten)]
+    ci: CiArgs,
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let shard = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    shard.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("write I/N with I from 1 to N, like 2/8")
+}
+
+/// The last second of the day or the minute that was named.
+fn parse_due(text: &str) -> Result<String, &'static str> {
+    let text = text.trim().replace('T', " ");
+    let time = format!("{text}{}", "yyyy-mm-dd 23:59:59".get(text.len()..).unwrap_or_default());
+    let is_valid = [10, 16, 19].contains(&text.len()) && humantime::parse_rfc3339_weak(&time).is_ok();
+    is_valid.then_some(time).ok_or("write year-month-day and a 24-hour time, like \"2027-01-15 23:59\"")
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
+    let deadline = args.deadline.map(|time| Instant::now() + time);
     let course = global.course()?;
     let source = args.source.map_or_else(|| course.path("submissions"), |typed| global.path(&typed));
-    let out = args.out.unwrap_or_else(|| course.path("results"));
+    let out = match (args.out, args.shard) {
+        (Some(out), _) => out,
+        (None, None) => course.path("results"),
+        (None, Some((index, count))) => {
+            store::ignore_in_git(&course.path("results"))?;
+            course.path(&format!("results/shards/{index}-of-{count}"))
+        }
+    };
+    let gradebook = args.gradebook.read(global, &out)?;
+    let mut others = course.problem_ids()?;
     let only = !args.problems.is_empty();
-    let names = if only { args.problems } else { course.problem_ids()? };
+    let names = if only { args.problems } else { others.clone() };
     ensure!(!names.is_empty(), "{} has no problems; start a course with `judge init`", course.root.display());
     let mut problems = names.iter().map(|name| global.problem(&course, name)).collect::<Result<Vec<_>>>()?;
+    problems.sort_by(|a, b| a.id.cmp(&b.id));
+    problems.dedup_by(|a, b| a.id == b.id);
+    let ids: Vec<_> = problems.iter().map(|problem| problem.id.clone()).collect();
+    others.retain(|id| !ids.contains(id));
 
-    let runner = global.runner(&course, &problems, &[source.clone(), out.clone()])?;
-    let ids = problems.iter().map(|problem| problem.id.clone()).collect();
-    let scratch = runner.sandbox.scratch().into();
-    let class = Class::read(
-        &source,
-        &class::Options { problems: ids, only, extensions: course.languages.extensions(), scratch },
-    )?;
+    let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.gradebook.paths(global)).collect();
+    let runner = global.runner(&course, &problems, &private)?;
+    let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
+    let intake =
+        class::Options { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
+    let mut class = Class::read(&source, &intake)?;
+    if !class.ignored.is_empty() {
+        let names = text::excerpt(safe::line(&class.ignored.join(", ")).as_bytes(), 1, 400);
+        note(format_args!(
+            "Passed over {} that no student's name is on: {names}",
+            text::count(class.ignored.len(), "file")
+        ));
+    }
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
+    let shard = args.shard.map(|(index, count)| class.keep_shard(index, count));
     let tasks = problems.into_iter().map(|problem| task(&runner, &course, problem)).collect::<Result<Vec<_>>>()?;
 
-    let options = Options { rerun: args.rerun, ..Options::default() };
+    let options = Options { rerun: args.rerun, deadline, ..Options::default() };
     let mut results = progress::grade(&runner, &tasks, &class.submissions, options, |_, _| {})?;
-    crate::verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
-    if !global.reveal {
-        report::conceal(&mut results);
+    let is_cut_short = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    if !is_cut_short {
+        verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     }
-    store::ignore_in_git(&out)?;
-    store::write_with(&out.join("results.json"), |file| Ok(serde_json::to_writer(file, &results)?))?;
-    if global.json { print_json(&results) } else { print(report::terminal::class(&results)) }?;
-    Ok(if results.results.iter().any(|graded| graded.verdict == Verdict::Je) { Exit::Incomplete } else { Exit::Yes })
+    results.shard = shard;
+    let (results, exit) = output::publish(results, &out, gradebook, global)?;
+    args.ci.write(&results, is_cut_short).map(|()| exit)
 }

@@ -4,7 +4,9 @@ mod doctor;
 mod generate;
 mod grade;
 mod new;
+mod output;
 mod progress;
+mod report;
 mod run;
 mod stress;
 mod verify;
@@ -20,6 +22,7 @@ use serde::Serialize;
 
 use crate::grade::{Task, TimeLimit};
 use crate::problem::{Course, Problem};
+use crate::report::safe;
 use crate::runner::Runner;
 use crate::sandbox::Mode;
 use crate::text;
@@ -72,6 +75,7 @@ enum Command {
     Verify(verify::Args),
     Stress(stress::Args),
     New(new::Args),
+    Report(report::Args),
     Doctor(doctor::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
@@ -91,7 +95,7 @@ enum Exit {
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     let exit = dispatch(command, &global).unwrap_or_else(|error| {
-        let message = text::printable(format!("{error:#}").as_bytes());
+        let message = safe::log(&format!("{error:#}"));
         let red = anstyle::AnsiColor::Red.on_default().bold();
         note(format_args!("{red}error:{red:#} {message}"));
         if global.json {
@@ -110,6 +114,7 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Verify(args) => verify::main(args, global),
         Command::Stress(args) => stress::main(args, global),
         Command::New(args) => new::main(args, global),
+        Command::Report(args) => report::main(args, global),
         Command::Doctor(args) => doctor::main(args, global),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -179,7 +184,7 @@ fn print(text: impl std::fmt::Display) -> Result<()> {
 
 fn print_json(value: &impl Serialize) -> Result<()> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    let written = serde_json::to_writer_pretty(safe::Json(&mut out), value).map_err(io::Error::from);
     finish_printing(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
 }
 

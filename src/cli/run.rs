@@ -5,10 +5,11 @@ use std::slice;
 
 use anyhow::{Result, ensure};
 
+use super::output::CiArgs;
 use super::{Exit, Global, print, print_json, progress, task};
-use crate::class::Submission;
+use crate::class::{self, Class, Submission};
 use crate::grade::Options;
-use crate::report;
+use crate::report::{Shown, terminal};
 use crate::results::Verdict;
 
 /// Judge one submission, in detail
@@ -17,7 +18,7 @@ use crate::results::Verdict;
 pub struct Args {
     /// A name under problems/, or the path of a problem
     problem: String,
-    /// A source file, a folder of them, or an executable
+    /// A source file, a folder or an archive of them, or an executable
     path: PathBuf,
     /// Keep running a group's tests after one has failed
     #[arg(long)]
@@ -25,6 +26,8 @@ pub struct Args {
     /// Run every test again, even if its result is cached
     #[arg(long)]
     rerun: bool,
+    #[command(flatten)]
+    ci: CiArgs,
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
@@ -33,17 +36,32 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let path = global.path(&args.path);
     ensure!(path.exists(), "there is no {}", args.path.display());
     let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&path))?;
-    let submission = Submission::single(&args.path.to_string_lossy(), &problem.id, &path);
+    let student = args.path.to_string_lossy();
+    let is_archive =
+        path.extension().is_some_and(|it| ["zip", "tar", "gz", "tgz"].iter().any(|end| it.eq_ignore_ascii_case(end)));
+    // An archive, or a student's copy of the course, holds more than the work.
+    let submission = if is_archive || path.join("judge.toml").exists() {
+        let options = class::Options {
+            problems: vec![problem.id.clone()],
+            others: course.problem_ids()?,
+            student: Some(student.into()),
+            extensions: course.languages.extensions(),
+            scratch: runner.sandbox.scratch().into(),
+            ..class::Options::default()
+        };
+        Class::read(&path, &options)?.submissions.remove(0)
+    } else {
+        Submission::single(&student, &problem.id, &path)
+    };
     let tasks = [task(&runner, &course, problem)?];
 
     let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
     let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options, |_, _| {})?;
     crate::verify::add_examples(&runner, &course, &tasks, &[submission], &mut results);
-    if !global.reveal {
-        report::conceal(&mut results);
-    }
+    let results = Shown::new(results, global.reveal);
     let graded = &results.results[0];
-    if global.json { print_json(&results) } else { print(report::terminal::submission(&results, graded)) }?;
+    if global.json { print_json(&*results) } else { print(terminal::submission(&results, graded)) }?;
+    args.ci.write(&results, false)?;
     Ok(match graded.verdict {
         Verdict::Ac => Exit::Yes,
         Verdict::Je => Exit::Incomplete,

@@ -9,6 +9,8 @@ pub struct Section<'a> {
     pub title: String,
     /// Sentences.
     pub notes: Vec<&'a str>,
+    /// The note that names a usual slip, if one does.
+    pub hint: &'a str,
     pub quotes: Vec<Quote<'a>>,
 }
 
@@ -57,7 +59,7 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let Some(detail) = &test.detail else { return section.note(reason) };
     let repeats_title = test.verdict == Verdict::Wa && !detail.message.is_empty();
     let section = section.note(if repeats_title { "" } else { reason }).note(&detail.message).note(&detail.hint);
-    let section = section.quote("Input", &detail.input);
+    let section = Section { hint: &detail.hint, ..section }.quote("Input", &detail.input);
     match detail.diff.as_str() {
         "" => section.quote("Answer", &detail.answer).quote("Output", &detail.output),
         diff => section.quote(DIFF, diff),

@@ -1,5 +1,9 @@
 //! Students choose their names, file names and output. Here that text stays text.
 
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::store::Hash;
 use crate::text;
 
 /// For a terminal or a CI log: no escapes, and neither form of GitHub's workflow commands.
@@ -13,4 +17,57 @@ pub fn log(text: &str) -> String {
 /// Like [`log`], on one line.
 pub fn line(text: &str) -> String {
     log(&text.trim_end().replace(['\n', '\t'], " "))
+}
+
+/// For XML or HTML, as content or as a quoted attribute. GitLab acts on `[[ATTACHMENT|path]]`.
+pub fn markup(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_.,:/()".contains(&byte)) {
+        return text.into();
+    }
+    let text = log(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    text.replace("[[ATTACHMENT", "[\\[ATTACHMENT").into()
+}
+
+/// For a line of Markdown or a cell of its tables. Code is the one place where GitHub makes no links or mentions.
+pub fn markdown(text: &str) -> String {
+    let escape = |c: char| match c {
+        c if c.is_ascii_punctuation() && !"-.,/".contains(c) => format!("&#{};", c as u32),
+        c => c.into(),
+    };
+    format!("<code>{}</code>", line(text).chars().map(escape).collect::<String>())
+}
+
+/// For a cell that a spreadsheet will open.
+pub fn cell(text: &str) -> String {
+    let text = line(text);
+    if text::is_formula(text.as_bytes()) { format!("'{text}") } else { text }
+}
+
+/// One file's name. Different texts give different names.
+pub fn file_name(text: &str) -> String {
+    let is_fit = |c: char| !c.is_control() && !r#"/\:*?"<>|"#.contains(c);
+    if text.chars().all(is_fit) && text.len() <= 200 && !text.starts_with('.') {
+        return text.into();
+    }
+    let kept: String = text.chars().filter(|&c| is_fit(c) && c != '.').take(40).collect();
+    format!("{kept}-{}", &Hash::of(text.as_bytes()).short()[..12])
+}
+
+/// Writes JSON with `<` and `#` escaped, so that it can stand in a `<script>` or in a CI log.
+pub struct Json<W>(pub W);
+
+impl<W: Write> Write for Json<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = bytes;
+        while let Some(at) = rest.iter().position(|byte| matches!(byte, b'<' | b'#')) {
+            self.0.write_all(&rest[..at])?;
+            write!(self.0, "\\u{:04x}", rest[at])?;
+            rest = &rest[at + 1..];
+        }
+        self.0.write_all(rest).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

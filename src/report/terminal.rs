@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexSet;
 
 use super::explain::{self, Section};
-use super::safe;
+use super::folder::{Regrade, Written};
+use super::history::Standing;
 use super::table::{self, Cell};
-use crate::results::{Graded, Results, TestResult, Total, Verdict};
+use super::{Shown, safe};
+use crate::class::gradebook::Filled;
+use crate::results::{Graded, GroupResult, Results, TestResult, Total, Verdict};
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
@@ -31,7 +35,7 @@ pub fn style(verdict: Verdict) -> Style {
 }
 
 /// A student-by-problem table, then whatever needs a person, then the counts.
-pub fn class(results: &Results) -> String {
+pub fn class(results: &Shown) -> String {
     let problems: IndexSet<&str> = results.results.iter().map(|graded| graded.problem.as_str()).collect();
     let mut header = vec![Cell::left("Student")];
     header.extend(problems.iter().map(Cell::left));
@@ -66,7 +70,7 @@ fn student_row(student: &[Graded], problems: &IndexSet<&str>) -> Vec<Cell> {
     row
 }
 
-/// "3 students, 6 submissions: 4 AC, 2 WA".
+/// "6 students: 4 AC, 2 WA".
 pub(super) fn counts(results: &Results) -> String {
     let mut verdicts = BTreeMap::new();
     for graded in &results.results {
@@ -77,8 +81,44 @@ pub(super) fn counts(results: &Results) -> String {
     if verdicts.is_empty() { students } else { format!("{students}: {}", verdicts.join(", ")) }
 }
 
+/// What a regrade changed, what the gradebook got, and which files were written.
+pub fn news(written: &Written, gradebook: Option<&Filled>) -> String {
+    let file = |(path, purpose): &(PathBuf, _)| vec![Cell::left(path.display()), Cell::left(purpose).style(DIM)];
+    let files = table::render(&written.files.iter().map(file).collect::<Vec<_>>());
+    paragraphs(written.regrade.iter().map(regrade).chain(gradebook.map(entered)).chain([files]).collect())
+}
+
+fn regrade(Regrade { changes, kept }: &Regrade) -> String {
+    let standing = |side: Option<Standing>| match side {
+        Some((verdict, Some(score))) => Cell::left(format!("{verdict} {score}")).style(style(verdict)),
+        Some((verdict, None)) => Cell::left(verdict).style(style(verdict)),
+        None => Cell::left("absent").style(DIM),
+    };
+    let rows: Vec<_> = (changes.iter())
+        .map(|it| {
+            vec![
+                Cell::left(&it.student),
+                Cell::left(&it.problem),
+                standing(it.before),
+                Cell::left("->"),
+                standing(it.after),
+            ]
+        })
+        .collect();
+    let changed = if rows.is_empty() { "no score".into() } else { count(rows.len(), "score") };
+    let kept = kept.as_ref().map(|dir| format!(" The earlier results are in {}.", dir.display())).unwrap_or_default();
+    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{kept}\n{}", table::render(&rows))
+}
+
+fn entered(Filled { column, out_of, entered, left_out, .. }: &Filled) -> String {
+    let rows: Vec<_> = left_out.iter().map(|(who, why)| vec![Cell::left(who), Cell::left(why).style(YELLOW)]).collect();
+    let others = if rows.is_empty() { String::new() } else { format!(" {} left as they are:", rows.len()) };
+    let (grades, column) = (count(*entered, "grade"), safe::line(column));
+    format!("{BOLD}Gradebook:{BOLD:#} {grades} out of {out_of} in `{column}`.{others}\n{}", table::render(&rows))
+}
+
 /// Every test, the first failure, the groups and the verdict.
-pub fn submission(results: &Results, graded: &Graded) -> String {
+pub fn submission(results: &Shown, graded: &Graded) -> String {
     let mut parts = vec![heading(results, graded), tests(&graded.tests)];
     parts.extend(explain::sections(graded).iter().map(section));
     parts.extend([groups(graded), outcome(graded)]);
@@ -125,7 +165,7 @@ fn tests(tests: &[TestResult]) -> String {
 }
 
 pub(super) fn groups(graded: &Graded) -> String {
-    let row = |group: &crate::results::GroupResult| {
+    let row = |group: &GroupResult| {
         let tests = || graded.tests.iter().filter(|test| test.group == group.name);
         let passed = tests().filter(|test| test.verdict == Verdict::Ac).count();
         let skipped = tests().filter(|test| test.verdict == Verdict::Skipped).count();

@@ -1,0 +1,40 @@
+//! Comparing names as different systems spell them.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// The letters and digits, in lower case and without accents.
+pub fn fold(text: &str) -> String {
+    text.nfd().filter(|&c| c.is_alphanumeric() && !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+}
+
+/// A person's name, whatever the order of its words.
+pub fn words(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| c.is_whitespace() || matches!(c, ',' | '_' | '-')).map(fold);
+    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.sort();
+    words
+}
+
+/// Whether these can be one person: a site may add a username, and a zip or a spreadsheet may garble accents.
+pub fn agree(a: &str, b: &str) -> bool {
+    let within = |a: &[String], b: &[String]| a.iter().all(|word| b.contains(word));
+    let plain = |name: &str| words(&name.replace(|c: char| !c.is_ascii(), ""));
+    let (words_a, words_b) = (words(a), words(b));
+    within(&words_a, &words_b) || within(&words_b, &words_a) || (plain(a) == plain(b) && !plain(a).is_empty())
+}
+
+/// The longest start that all share and that ends in `separator`.
+pub fn common_prefix<'a>(names: impl Iterator<Item = &'a str> + Clone, separator: char) -> &'a str {
+    let first = names.clone().next().unwrap_or_default();
+    let mut prefixes = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
+    prefixes.find(|prefix| names.clone().all(|name| name.starts_with(prefix))).unwrap_or_default()
+}
+
+/// The runs of letters and of digits in a file's name: `Lab3_final` is `lab`, `3`, `final`.
+pub fn tokens(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.chars().collect();
+    let is_one = |a: &char, b: &char| (a.is_numeric() && b.is_numeric()) || (a.is_alphabetic() && b.is_lowercase());
+    let tokens = letters.chunk_by(|a, b| is_one(a, b) || (a.is_uppercase() && b.is_uppercase()));
+    tokens.map(|token| fold(&String::from_iter(token))).filter(|token| !token.is_empty()).collect()
+}

@@ -1,0 +1,109 @@
+//! Whose files are whose.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Options;
+use super::files::{self, Content, Entry};
+use super::lms::{self, Upload};
+use crate::results::Origin;
+
+#[derive(Default)]
+pub struct Attempt {
+    pub origin: Option<Origin>,
+    pub files: Vec<Entry>,
+}
+
+/// A student's attempts, the earliest first.
+pub type Attempts = BTreeMap<String, Attempt>;
+
+#[derive(Default)]
+pub struct Students {
+    pub by_name: BTreeMap<String, Attempts>,
+    /// Top entries that belong to nobody.
+    pub ignored: BTreeSet<String>,
+}
+
+fn split_top(path: &str) -> (&str, &str) {
+    path.split_once('/').unwrap_or((path, ""))
+}
+
+/// Each top name, with the first entry at or beneath it.
+fn tops(entries: &[Entry]) -> BTreeMap<&str, &Entry> {
+    entries.iter().rev().map(|entry| (split_top(&entry.path).0, entry)).collect()
+}
+
+impl Students {
+    /// `root` is the name of the folder or zip that holds `entries`.
+    pub fn find(root: &str, entries: &[Entry], options: &Options) -> Self {
+        let uploads = lms::recognise(&tops(entries));
+        if uploads.is_none()
+            && let Some((root, inner)) = unwrap(entries, options)
+        {
+            return Self::find(root, &inner, options);
+        }
+        let (mut students, uploads) = (Self::default(), uploads.unwrap_or_default());
+        for entry in entries {
+            let (top, rest) = split_top(&entry.path);
+            if let Some(upload) = uploads.get(top) {
+                students.add_upload(upload, rest, entry);
+            } else if top != ".." && (!rest.is_empty() || entry.is_folder()) {
+                students.add(without_assignment(top, root), "", rest, entry);
+            } else if top != ".." && uploads.is_empty() && options.may_be_work(entry) {
+                students.add(entry.archive_stem().unwrap_or(entry.stem()), "", top, entry);
+            } else if entry.path != "index.html" {
+                students.ignored.insert(entry.path.clone());
+            }
+        }
+        students
+    }
+
+    fn add_upload(&mut self, upload: &Upload, rest: &str, entry: &Entry) {
+        let path = format!("{}/{rest}", upload.file);
+        let attempt = self.add(&upload.student, &upload.attempt, path.trim_matches('/'), entry);
+        let origin = attempt.origin.get_or_insert_with(|| upload.origin.clone());
+        origin.late |= upload.origin.late;
+        if origin.other_id != upload.origin.other_id {
+            origin.other_id = None;
+        }
+    }
+
+    pub fn add(&mut self, student: &str, attempt: &str, path: &str, entry: &Entry) -> &mut Attempt {
+        let attempt = self.by_name.entry(student.into()).or_default().entry(attempt.into()).or_default();
+        // An LMS's prefix can hide that a file is litter, such as `._Main.java`.
+        if !path.is_empty() && (!path.starts_with('.') || matches!(entry.content, Content::Refused(_))) {
+            attempt.files.push(Entry { path: path.into(), content: entry.content.clone() });
+        }
+        attempt
+    }
+}
+
+/// The inside of a folder or zip that stands alone and holds a class, as against one student's work.
+fn unwrap<'a>(entries: &'a [Entry], options: &Options) -> Option<(&'a str, Vec<Entry>)> {
+    let counts = |entry: &&Entry| entry.path.contains('/') || options.may_be_work(entry);
+    let mut names = entries.iter().filter(counts).map(|entry| split_top(&entry.path).0);
+    let name = names.next().filter(|first| names.all(|name| name == *first))?;
+    let inner: Vec<_> = match entries.iter().find(|entry| entry.path == name && entry.archive_stem().is_some()) {
+        Some(Entry { content: Content::Disk(path), .. }) => files::list_download(path).ok()?,
+        _ => (entries.iter().map(|entry| (split_top(&entry.path), &entry.content)))
+            .filter(|((top, rest), _)| *top == name && !rest.is_empty())
+            .map(|((_, rest), content)| Entry { path: rest.into(), content: content.clone() })
+            .collect(),
+    };
+    let holders: BTreeSet<_> =
+        inner.iter().filter(|entry| options.may_be_work(entry)).map(|entry| split_top(&entry.path)).collect();
+    let is_student = |(top, rest): &(&str, &str)| {
+        (!rest.is_empty() || top.ends_with(".zip")) && *top != "src" && options.problem_named(top).is_none()
+    };
+    let several = holders.first().map(|it| it.0) != holders.last().map(|it| it.0);
+    let is_class = name.to_lowercase().contains("submissions")
+        || (several && holders.iter().all(is_student))
+        || lms::recognise(&tops(&inner)).is_some();
+    is_class.then_some((name, inner))
+}
+
+/// Git classrooms name each clone `<assignment>-<username>`, in a folder named after the assignment.
+fn without_assignment<'a>(clone: &'a str, root: &str) -> &'a str {
+    let assignment = root.split_once("_submissions_").or_else(|| root.split_once("-submissions"));
+    let username = assignment.and_then(|(assignment, _)| clone.strip_prefix(assignment)?.strip_prefix('-'));
+    username.filter(|name| !name.is_empty()).unwrap_or(clone)
+}

@@ -1,0 +1,57 @@
+//! JUnit XML: a suite for each submission, a case for each test.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::{cause, plain};
+use crate::report::safe::markup;
+use crate::report::{Shown, explain};
+use crate::results::{Graded, Verdict};
+
+pub fn write(results: &Shown, file: &mut impl Write) -> Result<()> {
+    writeln!(file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\">")?;
+    results.results.iter().try_for_each(|graded| suite(graded, file))?;
+    Ok(writeln!(file, "</testsuites>")?)
+}
+
+fn element(verdict: Verdict) -> Option<&'static str> {
+    match verdict {
+        Verdict::Ac => None,
+        Verdict::Skipped | Verdict::Missing => Some("skipped"),
+        Verdict::Je | Verdict::Review => Some("error"),
+        _ => Some("failure"),
+    }
+}
+
+fn suite(graded: &Graded, file: &mut impl Write) -> Result<()> {
+    let name = format!("{}.{}", markup(&graded.student), markup(&graded.problem));
+    let verdicts =
+        || graded.tests.iter().map(|test| test.verdict).chain(graded.tests.is_empty().then_some(graded.verdict));
+    let [failures, errors, skipped] =
+        ["failure", "error", "skipped"].map(|kind| verdicts().filter(|&it| element(it) == Some(kind)).count());
+    let tests = verdicts().count();
+    writeln!(
+        file,
+        r#"<testsuite name="{name}" tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}">"#
+    )?;
+    let mut case = |test: &str, ms: f64, verdict: Verdict, text: &str| {
+        write!(file, r#"  <testcase classname="{name}" name="{}" time="{:.3}""#, markup(test), ms / 1e3)?;
+        match element(verdict) {
+            Some("skipped") => writeln!(file, r#"><skipped message="{}"/></testcase>"#, verdict.meaning()),
+            Some(kind) => {
+                let (meaning, text) = (verdict.meaning(), markup(text));
+                writeln!(file, r#"><{kind} type="{verdict}" message="{meaning}">{text}</{kind}></testcase>"#)
+            }
+            None => writeln!(file, "/>"),
+        }
+    };
+    if graded.tests.is_empty() {
+        case("build", 0.0, graded.verdict, cause(graded))?;
+    }
+    for test in &graded.tests {
+        let text = if test.verdict.is_failure() { plain(&explain::failure(test)) } else { String::new() };
+        case(&test.name, test.cpu_ms, test.verdict, &text)?;
+    }
+    Ok(writeln!(file, "</testsuite>")?)
+}

@@ -1,0 +1,91 @@
+//! Reading stored results, and joining shards into a class.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::folder::RESULTS;
+use crate::results::{Results, SCHEMA};
+use crate::text;
+use crate::units::ByteSize;
+
+/// Reads a `results.json`, or the one in a folder.
+pub fn read(path: &Path) -> Result<Results> {
+    #[derive(Deserialize)]
+    struct Version {
+        schema: u32,
+    }
+    let path = if path.is_dir() { path.join(RESULTS) } else { path.into() };
+    let json = text::read(&path, ByteSize::mib(512))?;
+    let results = serde_json::from_str::<Results>(&json);
+    let schema =
+        results.as_ref().map(|it| it.schema).or_else(|_| serde_json::from_str(&json).map(|Version { schema }| schema));
+    ensure!(!schema.is_ok_and(|schema| schema > SCHEMA), "{} was written by a newer judge", path.display());
+    results.with_context(|| format!("{} is not a file of results", path.display()))
+}
+
+/// One class, sorted as a single run would give it. Refuses gaps, overlaps and different test sets.
+pub fn merge(paths: &[PathBuf]) -> Result<Results> {
+    let parts = paths.iter().map(|path| Ok((path.display().to_string(), read(path)?))).collect::<Result<Vec<_>>>()?;
+    let mut merged = Results::new("", Vec::new(), Vec::new());
+    for (name, part) in &parts {
+        for info in &part.problems {
+            let Some((first, known)) = parts.iter().find_map(|(name, it)| Some((name, it.problem(&info.problem)?)))
+            else {
+                continue;
+            };
+            let problem = &info.problem;
+            ensure!(
+                known.set == info.set,
+                "{first} and {name} were graded on different test sets of {problem}; grade with one spec and one secret"
+            );
+            ensure!(known == info, "{first} and {name} were graded with different points or limits for {problem}");
+            if merged.problem(problem).is_none() {
+                merged.problems.push(info.clone());
+            }
+        }
+        if !merged.sandbox.split(", ").any(|known| known == part.sandbox) {
+            merged.sandbox = [&*merged.sandbox, &part.sandbox].join(", ").trim_start_matches(", ").into();
+        }
+    }
+    check_shards(&parts)?;
+    let mut seen = HashMap::new();
+    for (name, part) in &parts {
+        for graded in &part.results {
+            if let Some(first) = seen.insert((&graded.student, &graded.problem), name) {
+                bail!("{first} and {name} overlap: both have {} on {}", graded.student, graded.problem);
+            }
+        }
+    }
+    merged.results = parts.into_iter().flat_map(|(_, part)| part.results).collect();
+    merged.results.sort_by(|a, b| a.student.cmp(&b.student));
+    Ok(merged)
+}
+
+fn check_shards(parts: &[(String, Results)]) -> Result<()> {
+    let Some((first, whole)) = parts.iter().find_map(|(name, part)| Some((name, part.shard.as_ref()?))) else {
+        return Ok(());
+    };
+    let mut present = BTreeMap::new();
+    for (name, part) in parts {
+        let shard = part.shard.as_ref().with_context(|| format!("{first} is a shard, but {name} is not"))?;
+        ensure!(
+            shard.count == whole.count,
+            "{first} is one of {} shards, but {name} is one of {}",
+            whole.count,
+            shard.count
+        );
+        ensure!(shard.class == whole.class, "{first} and {name} are shards of different classes or downloads");
+        if let Some(other) = present.insert(shard.index, name) {
+            bail!("{other} and {name} overlap: both are shard {}/{}", shard.index, shard.count);
+        }
+    }
+    let gaps = (1..=whole.count).filter(|index| !present.contains_key(index)).take(20);
+    let gaps: Vec<_> = gaps.map(|index| format!("{index}/{}", whole.count)).collect();
+    ensure!(gaps.is_empty(), "the shards have a gap: missing {}", gaps.join(", "));
+    let found: usize = parts.iter().map(|(_, part)| part.results.len()).sum();
+    ensure!(found == whole.total, "the shards have a gap: they hold {found} results of {}", whole.total);
+    Ok(())
+}
