@@ -1,6 +1,7 @@
 //! A built program, and the commands that a language's templates stand for.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ const PYTHON_FRAME: u64 = 400;
 const SHORT_TIME: Duration = Duration::from_millis(400);
 pub const SHORT_MEMORY: ByteSize = ByteSize::mib(32);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub source: Source,
     /// Covers everything that it was built from.
@@ -31,12 +32,12 @@ pub struct Program {
     pub dir: PathBuf,
     archive: Option<PathBuf>,
     /// Set once a quick run has had to be made again, so that its other runs are not made twice.
-    plain_only: AtomicBool,
+    plain_only: Arc<AtomicBool>,
 }
 
 impl Program {
     pub fn new(source: Source, key: Hash, dir: PathBuf, archive: Option<PathBuf>) -> Self {
-        Self { source, key, dir, archive, plain_only: AtomicBool::new(false) }
+        Self { source, key, dir, archive, plain_only: Arc::default() }
     }
 
     /// The command that runs it, with no shortcut.
