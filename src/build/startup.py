@@ -12,10 +12,17 @@ import sys
 def serve(fd: int) -> None:
     """Returns only in a child, whose standard streams are then a run's."""
     import _socket  # The `socket` module takes longer to import than Python takes to start.
+    import gc
     import resource
 
-    del sys.modules["_socket"]
+    del sys.modules["_socket"], sys.modules["gc"]
     control = _socket.socket(fileno=fd)
+    # Or each child would copy most of the interpreter's pages, only to collect them at its exit.
+    gc.freeze()
+    # The program's own module must still be collected then, so that its files are flushed.
+    main = type(sys)("__main__")
+    vars(main).update(vars(sys.modules["__main__"]))
+    sys.modules["__main__"] = main
     with open("/dev/null", "rb") as nothing:
         for stream in range(3):
             os.dup2(nothing.fileno(), stream)
