@@ -106,6 +106,12 @@ impl From<Vec<u8>> for Data {
     }
 }
 
+impl From<String> for Data {
+    fn from(text: String) -> Self {
+        text.into_bytes().into()
+    }
+}
+
 impl From<&str> for Data {
     fn from(text: &str) -> Self {
         text.as_bytes().to_vec().into()

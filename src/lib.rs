@@ -36,6 +36,8 @@ pub mod grade;
 
 pub mod verify;
 
+pub mod export;
+
 pub mod report;
 
 pub mod cli;

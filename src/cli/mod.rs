@@ -1,8 +1,10 @@
 //! The command line: a file for each command.
 
 mod doctor;
+mod export;
 mod generate;
 mod grade;
+mod init;
 mod new;
 mod output;
 mod progress;
@@ -76,6 +78,8 @@ enum Command {
     Stress(stress::Args),
     New(new::Args),
     Report(report::Args),
+    Export(export::Args),
+    Init(init::Args),
     Doctor(doctor::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
@@ -115,6 +119,8 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Stress(args) => stress::main(args, global),
         Command::New(args) => new::main(args, global),
         Command::Report(args) => report::main(args, global),
+        Command::Export(args) => export::main(args, global),
+        Command::Init(args) => init::main(args, global),
         Command::Doctor(args) => doctor::main(args, global),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -32,7 +32,8 @@ pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<Test
         let recipe = Recipe::of(course, problem)?;
         let secret = problem.reference.as_ref().map(|_| course.secret()).transpose()?;
         let secret = secret.as_ref().map_or("", |secret| secret.expose());
-        let stored = stored::tests(runner, problem, Key::new("stored").hash(recipe.0).bytes(secret))?;
+        let mut stored = stored::tests(runner, problem, Key::new("stored").hash(recipe.0).bytes(secret))?;
+        stored::show(&mut stored, problem.spec.public.as_deref().unwrap_or_default())?;
         let id = stored.iter().fold(Key::new("set").bytes(secret), |key, test| key.hash(test.hash));
         let set = match problem.is_generated() {
             true => Maker { runner, problem, recipe, secret, stored: &stored }.set(course, id)?,

@@ -52,6 +52,19 @@ pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> 
     Ok(tests)
 }
 
+/// Makes the tests with these names public, and puts them first so that their failures are seen.
+pub fn show(tests: &mut [Test], names: &[String]) -> Result<()> {
+    for name in names {
+        let Some(test) = tests.iter_mut().find(|test| test.name == *name) else {
+            let suggestion = crate::text::suggestion(name, tests.iter().map(|test| &test.name));
+            anyhow::bail!("`public` lists `{name}`, which is not a test in tests/{suggestion}");
+        };
+        test.hidden = false;
+    }
+    tests.sort_by_key(|test| test.hidden);
+    Ok(())
+}
+
 fn as_test(stored: &StoredTest, answer: Data) -> Result<Test> {
     Test::new(&stored.name, stored.group, stored.group != SAMPLES, stored.input.clone(), answer)
 }

@@ -101,8 +101,9 @@ impl Lineage {
                 RawSpec { $($key: self.0.iter().find_map(|layer| layer.spec.$key.clone()),)* }
             };
         }
-        let mut spec =
-            nearest!(name, extends, reference, generator, validator, tests, limits, input, require, groups, compare);
+        let mut spec = nearest!(
+            name, extends, reference, generator, validator, tests, public, limits, input, require, groups, compare
+        );
         if let Some(limits) = &mut spec.limits {
             for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {
                 limits.time = limits.time.take().or(farther.time);

@@ -27,6 +27,8 @@ pub struct RawSpec {
     pub validator: Option<String>,
     /// How many tests are generated.
     pub tests: Option<RawCounts>,
+    /// The names of hand-written tests that students may see, as they see samples.
+    pub public: Option<Vec<String>>,
     pub limits: Option<RawLimits>,
     /// The input, an entry for each line.
     pub input: Option<RawInput>,

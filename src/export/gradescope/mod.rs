@@ -1,0 +1,18 @@
+//! A Gradescope autograder: `judge` itself, and the problem with all its tests.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Bundle, frozen, own_binary};
+use crate::grade::Task;
+use crate::problem::Course;
+
+pub fn bundle(course: &Course, Task { problem, set }: &Task, deadline: Duration) -> Result<Bundle> {
+    let mut bundle = frozen::course(course, problem, &set.tests.iter().collect::<Vec<_>>())?;
+    let run = include_str!("run_autograder").replace("$DEADLINE", &format!("{}ms", deadline.as_millis()));
+    bundle.add_executable("run_autograder", run);
+    bundle.add_executable("setup.sh", include_str!("setup.sh"));
+    bundle.add_executable("judge", own_binary()?);
+    Ok(bundle)
+}

@@ -1,0 +1,91 @@
+//! A problem, written for students or for another system.
+
+mod frozen;
+pub mod gradescope;
+pub mod public;
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::data::Data;
+use crate::store;
+
+/// Files by relative path, each with its mode, to be saved as a folder or a zip.
+#[derive(Default)]
+pub struct Bundle(BTreeMap<String, (Data, u32)>);
+
+impl Bundle {
+    pub fn add(&mut self, name: impl Into<String>, data: impl Into<Data>) {
+        self.0.insert(name.into(), (data.into(), 0o644));
+    }
+
+    pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {
+        self.0.insert(name.into(), (data.into(), 0o755));
+    }
+
+    /// Adds a file, or all beneath a folder. Links inside a folder are left out: they could lead anywhere.
+    pub fn copy(&mut self, name: &str, path: &Path) -> Result<()> {
+        let cannot = || format!("cannot read {}", path.display());
+        let meta = fs::metadata(path).with_context(cannot)?;
+        if meta.is_file() {
+            let mode = if meta.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
+            self.0.insert(name.into(), (Data::File(path.into()), mode));
+            return Ok(());
+        }
+        for entry in fs::read_dir(path).with_context(cannot)? {
+            let entry = entry.with_context(cannot)?;
+            let own = entry.file_name().to_string_lossy().into_owned();
+            if !entry.file_type()?.is_symlink() && ![".git", ".judge"].contains(&&*own) {
+                self.copy(format!("{name}/{own}").trim_start_matches('/'), &entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the files that `dir` does not have yet, and gives their names.
+    pub fn add_to_folder(&self, dir: &Path) -> Result<Vec<&str>> {
+        let mut written = Vec::new();
+        for (name, (data, mode)) in self.0.iter().filter(|(name, _)| dir.join(name).symlink_metadata().is_err()) {
+            let path = dir.join(name);
+            store::write_with(&path, |file| data.copy_to(file))?;
+            if mode & 0o100 != 0 {
+                fs::set_permissions(&path, Permissions::from_mode(*mode))?;
+            }
+            written.push(name.as_str());
+        }
+        Ok(written)
+    }
+
+    /// A zip if `out` is named like one, else a new or empty folder.
+    pub fn save(&self, out: &Path) -> Result<()> {
+        if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            return self.save_zip(out);
+        }
+        let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
+        ensure!(is_free, "{} is in use; give --out a new or empty folder, or a name that ends in .zip", out.display());
+        self.add_to_folder(out).map(drop)
+    }
+
+    fn save_zip(&self, out: &Path) -> Result<()> {
+        store::write_with(out, |file| {
+            let mut zip = ZipWriter::new(file);
+            for (name, (data, mode)) in &self.0 {
+                zip.start_file(name, SimpleFileOptions::default().unix_permissions(*mode).compression_level(Some(2)))?;
+                data.copy_to(&mut zip)?;
+            }
+            zip.finish()?;
+            Ok(())
+        })
+    }
+}
+
+/// This very program, so that other machines grade with the same version.
+pub fn own_binary() -> Result<Data> {
+    Ok(Data::File(std::env::current_exe().context("cannot find judge's own binary")?.into()))
+}
