@@ -27,7 +27,7 @@ COMMANDS = {
     "cpp": ("g++ -O2 -std=gnu++20 -o {binary} {files}", "{binary}"),
     "rs": ("rustc --edition 2021 -O -o {binary} {files}", "{binary}"),
     "py": ("python3 -m py_compile {files}", "python3 {mainfile}"),
-    "java": ("javac -encoding UTF-8 -d {path} {files}", "java -XX:+UseSerialGC -Xss64m -Xmx256m -cp {path} {mainclass}"),
+    "java": ("javac -encoding UTF-8 -d {path} {files}", "java -XX:+UseSerialGC -Xmx256m -cp {path} {mainclass}"),
 }
 PROBLEMTOOLS_NAMES = {"c": "c", "cpp": "cpp", "rs": "rust", "py": "python3", "java": "java"}
 
