@@ -2,10 +2,13 @@
 
 mod support;
 
+mod classroom;
 mod generating;
 mod guards;
 mod languages;
+mod lms;
 mod regrading;
+mod reports;
 mod shipped;
 mod shortcuts;
 mod verdicts;

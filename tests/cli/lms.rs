@@ -1,0 +1,277 @@
+//! LMS downloads in, gradebooks and feedback out.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Cursor, Read, Write};
+
+use serde_json::Value;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Course, files_in};
+
+pub const RIGHT: &str = "print(sum(map(int, input().split())))\n";
+/// Passes the group `small` only.
+pub const PARTLY: &str = "print(sum(map(int, input().split())) % 1000)\n";
+pub const WRONG: &str = "print(0)\n";
+const JAVA: &str = "package lab3;\npublic class Main { public static void main(String[] x) {
+    var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }\n";
+
+/// `sum`, with 40 points for its small test and 60 for its large one.
+pub fn course() -> Course {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.yaml", "groups: { a: { points: 40 }, b: { points: 60 } }\n");
+    course
+}
+
+fn zip<N: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, B)>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn unzip(course: &Course, name: &str) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(File::open(course.path(name)).unwrap()).unwrap();
+    let count = zip.len();
+    let read = |index| {
+        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
+        file.read_to_string(&mut text).unwrap();
+        (file.name().unwrap().into_owned(), text)
+    };
+    (0..count).map(read).collect()
+}
+
+/// "student problem VERDICT" for each result.
+fn verdicts(course: &Course, args: &[&str]) -> Vec<String> {
+    let json = course.judge(&[&["grade", "--json"], args].concat()).json();
+    let line = |it: &Value| ["student", "problem", "verdict"].map(|key| it[key].as_str().unwrap()).join(" ");
+    json["results"].as_array().unwrap().iter().map(line).collect()
+}
+
+type Upload = (Vec<(&'static str, Vec<u8>)>, Option<u32>);
+
+/// What student `n` hands in, and the score that it earns.
+fn upload(n: usize) -> Upload {
+    let one = |name, code: &str, score| (vec![(name, code.into())], score);
+    let nested = zip([("lab 3/src/main.py", RIGHT), ("__MACOSX/lab 3/src/._main.py", "\0"), (".DS_Store", "")]);
+    let helped = "from helper import add\nprint(add(*map(int, input().split())))\n";
+    match n % 15 {
+        0 => one("sum.py", RIGHT, Some(100)),
+        1 => one("my solución.PY", PARTLY, Some(40)),
+        2 => one("Main-2.java", JAVA, Some(100)),
+        3 => one("main.py", &format!("\u{feff}{RIGHT}"), Some(100)),
+        4 => (vec![("work.zip", zip([("again.zip", nested)]))], Some(100)),
+        5 => one("wrong.py", WRONG, Some(0)),
+        6 => one("essay.docx", "PK", None),
+        7 => one("broken.zip", "PK\x03\x04 cut short", None),
+        8 => (vec![("one.py", RIGHT.into()), ("two.py", WRONG.into())], None),
+        9 => (vec![], None),
+        10 => (vec![("main-1.py", helped.into()), ("helper-1.py", "def add(a, b): return a + b\n".into())], Some(100)),
+        11 => one("sum.py.txt", PARTLY, Some(40)),
+        12 => (vec![("report.pdf", "%PDF".into()), ("2027_lab.py", RIGHT.into())], Some(100)),
+        13 => one("typo.py", "print(", Some(0)),
+        _ => (vec![("slip.zip", zip([("../../escaped.py", RIGHT)]))], None),
+    }
+}
+
+/// Each name is shared by two students, who hand in different things.
+fn name(n: usize) -> String {
+    format!("Zoë Sample{}", n / 2)
+}
+
+#[test]
+fn a_messy_class_of_300_makes_the_round_trip_for_canvas() {
+    let course = course();
+    let mut export = "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Lab 30 (7);Lab 3 (8);Final Score\r\n\
+        ;;;;;;Manual Posting;\r\n    Points Possible;;;;;10,00;12,50;(read only)\r\n"
+        .to_string();
+    let mut expected = "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Lab 3 (8)\r\n\
+        ;;;;;Manual Posting\r\n    Points Possible;;;;;12,50\r\n"
+        .to_string();
+    let mut files = vec![("dropped_9999_1_sum.py".to_string(), RIGHT.into())];
+    for n in 0..300 {
+        let ((uploads, score), id) = (upload(n), 500 + n);
+        let prefix = format!("sample{}zoë_{}{id}", n / 2, if n % 7 == 0 { "LATE_" } else { "" });
+        files.extend(
+            uploads
+                .into_iter()
+                .zip(0..)
+                .map(|((file, bytes), k)| (format!("{prefix}_{}_{file}", 9000 + 2 * n + k), bytes)),
+        );
+        let row = format!("Sample{}, Zoë;{id};00{n};s{n};A", n / 2);
+        export += &format!("{row};9,00;{};80,5\r\n", if n == 15 { "EX" } else { "3,00" });
+        if let Some(score) = score.filter(|_| n != 15) {
+            expected += &format!("{row};{:.2}\r\n", f64::from(score) / 8.0).replace('.', ",");
+        }
+    }
+    course.write("submissions.zip", zip(files));
+    course.write("export.csv", export);
+    let args = ["grade", "submissions.zip", "--problem", "sum", "--gradebook", "export.csv", "--column", "Lab 3"];
+    course.judge(&args).exits(0).says("199 grades out of 12.5").says("not in the gradebook");
+
+    assert_eq!(course.read("results/gradebook.csv"), expected);
+    let left_out = course.read("results/left-out.csv");
+    assert!(left_out.contains("dropped_9999,not in") && left_out.contains("Zoë (509)\",\"in the gradebook, but"));
+    let grades = course.read("results/grades.csv");
+    assert!(
+        grades.contains("sample3zoë_507,sum,REVIEW,,100,late,") && grades.contains("renamed Main-2.java to Main.java")
+    );
+    let feedback = unzip(&course, "results/feedback.zip");
+    assert_eq!(feedback.len(), 281);
+    assert!(feedback["sample0zoë_501_9002_feedback.txt"].contains("40/100"));
+    assert!(!files_in(&course.path("")).iter().any(|path| path.ends_with("escaped.py")));
+}
+
+#[test]
+fn a_messy_class_of_300_makes_the_round_trip_for_moodle() {
+    let course = course();
+    let header = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments\n";
+    let (mut worksheet, mut expected, mut files) = (header.to_string(), header.to_string(), Vec::new());
+    for n in 0..300 {
+        let ((uploads, score), layout) = (upload(n), ["/", "_/", "_"][n / 15 % 3]);
+        let folder = format!("{}_{}_assignsubmission_file{layout}", name(n), 100 + n);
+        files.extend(uploads.into_iter().map(|(file, bytes)| (format!("{folder}{file}"), bytes)));
+        let status = if n == 1 { "Submitted for grading - 2 hours late" } else { "Submitted for grading" };
+        let row = |grade: &str| format!("Participant {},{},{status},{grade},20.00,-,- see me\n", 100 + n, name(n));
+        worksheet += &row("7.00");
+        expected.extend(score.map(|score| row(&format!("{}.00", score / 5))));
+    }
+    course.write("download.zip", zip(files));
+    course.write("worksheet.csv", worksheet);
+    course.judge(&["grade", "download.zip", "--gradebook", "worksheet.csv", "--column", "Lab 3"]).exits(0);
+
+    assert_eq!(course.read("results/gradebook.csv"), expected);
+    assert!(course.read("results/grades.csv").contains("Zoë Sample0_101,sum,WA,40,100,late,"));
+    assert!(
+        unzip(&course, "results/feedback.zip")["Zoë Sample0_101_assignsubmission_file/feedback.txt"].contains("40/100")
+    );
+}
+
+/// Grades `submissions/` into `export`, and gives the filled gradebook.
+fn fill(course: &Course, export: impl AsRef<[u8]>, more: &[&str]) -> String {
+    course.write("export.csv", export);
+    course.judge(&[&["grade", "--gradebook", "export.csv"], more].concat()).exits(0);
+    judge::text::decode(&std::fs::read(course.path("results/gradebook.csv")).unwrap())
+}
+
+#[test]
+fn blackboard_takes_the_latest_attempt_and_gets_utf16_back() {
+    let course = course();
+    let entry = "submissions/Lab_3_a_one_attempt_2027-01";
+    course.write(&format!("{entry}-09-10-00-00_sum.py"), WRONG);
+    course.write(&format!("{entry}-16-00-00-07_sum.py"), PARTLY);
+    course.write(&format!("{entry}-16-00-00-07.txt"), "Name: Sample One (a_one)\nAssignment: Lab_3\n");
+    course.write("submissions/Lab_3_a_two_attempt_2027-01-15-23-59-30_x.py", RIGHT);
+    let export = "\u{feff}\"Username\"\t\"Lab 2 [Total Pts: 5] |1\"\t\"Lab 3 [Total Pts: 20 Score] |2\"\n\
+        \"a_one\"\t\"1\"\t\"Needs Grading\"\n\"a_two\"\t\"2\"\t\"\"\n";
+    let export: Vec<_> = export.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let filled = fill(&course, export, &["--column", "lab 3", "--due", "2027-01-15 23:59"]);
+    assert_eq!(filled, "\"Username\"\t\"Lab 3 [Total Pts: 20 Score] |2\"\n\"a_one\"\t\"8.00\"\n\"a_two\"\t\"20.00\"\n");
+    assert!(std::fs::read(course.path("results/gradebook.csv")).unwrap().starts_with(b"\xff\xfe\"\0"));
+    let grades = course.read("results/grades.csv");
+    assert!(grades.contains("a_one,sum,WA,40,100,late,") && grades.contains("a_two,sum,AC,100,100,,"), "{grades}");
+}
+
+#[test]
+fn brightspace_orders_attempts_by_time_and_leaves_namesakes_to_a_roster() {
+    let course = course();
+    course.write("submissions/1-88 - Sample One - Jan 9, 2027 905 PM/a.py", WRONG);
+    course.write("submissions/1-88 - Sample One - Jan 15, 2027 1205 AM/a.py", WRONG);
+    course.write("submissions/1-88 - Sample One - Jan 15, 2027 905 AM/a.py", RIGHT);
+    course.write("submissions/2-88 - Sample Twin - Jan 15, 2027 1158 PM - a.py", PARTLY);
+    course.write("submissions/3-88 - Sample Twin - Jan 15, 2027 1158 PM - a.py", WRONG);
+    course.write("submissions/index.html", "");
+    let header = "OrgDefinedId,Last Name,First Name,Lab 3 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n";
+    let export = format!("{header}#71,One,Sample,,#\n#72,Twin,Sample,,#\n#73,Twin,Sample,,#\n");
+    assert_eq!(fill(&course, &export, &[]), format!("{header}#71,One,Sample,10.00,#\n"));
+    course.write("roster.csv", "student,OrgDefinedId\nSample Twin_2,73\n3,72\n");
+    let filled = fill(&course, &export, &["--roster", "roster.csv"]);
+    assert!(filled.ends_with("#72,Twin,Sample,0.00,#\n#73,Twin,Sample,4.00,#\n"), "{filled}");
+}
+
+#[test]
+fn a_grade_never_follows_a_number_to_another_student() {
+    let moodle = course();
+    moodle.write("submissions/Sample One_1_assignsubmission_file/a.py", RIGHT);
+    moodle.write("submissions/Sample Two_2_assignsubmission_file/a.py", WRONG);
+    moodle.write("submissions/Team Red_3_assignsubmission_file/a.py", PARTLY);
+    let header = "ID;Vollständiger Name;Group;Bewertung;Bestwertung\n";
+    let rows = ["1;Sample One;;", "2;Sample Other;;", "3;Sample Three;Blue;", "4;Sample Four;Team Red;"];
+    let worksheet = rows.iter().fold(header.to_string(), |all, row| format!("{all}Teilnehmer/in{row};10,00\n"));
+    assert_eq!(
+        fill(&moodle, worksheet, &["--column", "Bewertung"]),
+        format!("{header}Teilnehmer/in1;Sample One;;10,00;10,00\nTeilnehmer/in4;Sample Four;Team Red;4,00;10,00\n")
+    );
+
+    let canvas = course();
+    for name in ["team_1_501_9001_a.py", "one_502_9002_1_a.py", "anon_1_9003_a.py", "two_503_text.html"] {
+        canvas.write(&format!("submissions/{name}"), RIGHT);
+    }
+    let export = "Student,ID,Lab (1)\nOther,1,\nMember,501,\nOne,502,\nTwo,503,4\nThird,9002,\n";
+    assert_eq!(fill(&canvas, export, &["--out-of", "5"]), "Student,ID,Lab (1)\nOne,502,5.00\n");
+}
+
+#[test]
+fn a_gradebook_is_read_as_people_save_it_or_refused_before_grading() {
+    let course = course();
+    course.write("submissions/one_501_9001_a.py", PARTLY);
+    let clean = "Student,ID,Lab 3 (8),Lab 4 (9)\nPoints Possible,,20,\"1,000\"\n=One,501,,\n";
+    let expected = "Student,ID,Lab 3 (8)\nPoints Possible,,20\n'=One,501,8.00\n";
+    for export in [clean.into(), format!("Grades, spring\n\n{clean},,,\n"), clean.replace(",501,", ", 501 ,")] {
+        assert_eq!(fill(&course, export, &["--column", "Lab 3"]).replace(" 501 ", "501"), expected);
+    }
+    let refuses = |more: &[&str], message| {
+        let ran = course.judge(&[&["grade", "--gradebook", "export.csv"], more].concat()).exits(2).says(message);
+        assert!(!ran.stderr.contains("Graded"));
+    };
+    refuses(&[], "say which column to fill with --column: `Lab 3 (8)`, `Lab 4 (9)`");
+    refuses(&["--column", "Lab3"], "did you mean `Lab 3`?");
+    refuses(&["--column", "Lab 4"], "from `1,000`; give that with --out-of");
+}
+
+#[test]
+fn files_go_to_their_problem_and_doubt_goes_to_a_person() {
+    let course = course();
+    course.write("problems/twice/problem.yaml", "extends: sum\n");
+    course.write("problems/unused/problem.yaml", "extends: sum\n");
+    for (path, code) in [
+        ("both/Sum (1).py", RIGHT),
+        ("both/twice/main.py", WRONG),
+        ("clone/.git/config", ""),
+        ("clone/README.md", ""),
+        ("loose/lab3_sum_final.py", RIGHT),
+        ("unclear/sum.py", RIGHT),
+        ("unclear/other.py", RIGHT),
+    ] {
+        course.write(&format!("cs-lab-submissions/cs-lab-{path}"), code);
+    }
+    std::fs::create_dir(course.path("cs-lab-submissions/link")).unwrap();
+    std::os::unix::fs::symlink(course.write("private.py", RIGHT), course.path("cs-lab-submissions/link/sum.py"))
+        .unwrap();
+    let expected = [("both", "AC", "WA"), ("clone", "MISSING", "MISSING"), ("link", "REVIEW", "MISSING")];
+    let expected = expected.into_iter().chain([("loose", "AC", "MISSING"), ("unclear", "AC", "REVIEW")]);
+    let expected: Vec<_> =
+        expected.flat_map(|(who, sum, twice)| [format!("{who} sum {sum}"), format!("{who} twice {twice}")]).collect();
+    assert_eq!(verdicts(&course, &["cs-lab-submissions"]), expected);
+    assert!(verdicts(&course, &["cs-lab-submissions", "--problem", "twice"]).contains(&"loose twice MISSING".into()));
+}
+
+#[test]
+fn an_archive_past_a_limit_is_one_review() {
+    let course = course();
+    let deep = (0..5).fold(zip([("sum.py", RIGHT)]), |inner, _| zip([("in.zip", inner)]));
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    tar.append_path_with_name(course.write("a.py", RIGHT), "lab/a.py").unwrap();
+    let class = [
+        ("class/big/work.zip", zip([("sum.py", vec![b'#'; 65 << 20])])),
+        ("class/deep/work.zip", deep),
+        ("class/many/work.zip", zip((0..10_001).map(|n| (format!("{n}"), "")))),
+        ("class/rar/work.rar", b"Rar!".into()),
+        ("class/tar/work.tar.gz", tar.into_inner().unwrap().finish().unwrap()),
+    ];
+    course.write("class.zip", zip(class));
+    let ran = course.judge(&["grade", "class.zip"]).exits(0).says("5 students: 1 AC, 4 REVIEW");
+    ran.says("limit of 64 MiB").says("nested more than 4 deep").says("limit of 10000 files").says("not a zip, tar");
+}
