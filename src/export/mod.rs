@@ -87,5 +87,5 @@ impl Bundle {
 
 /// This very program, so that other machines grade with the same version.
 pub fn own_binary() -> Result<Data> {
-    Ok(Data::File(std::env::current_exe().context("cannot find judge's own binary")?.into()))
+    Ok(Data::File(std::env::current_exe().context("cannot find judge's own binary")?))
 }
