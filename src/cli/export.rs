@@ -7,14 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Exit, Global, print, print_json, task};
-use crate::export::{gradescope, public};
+use crate::export::{gradescope, icpc, public};
 use crate::units;
 
 /// Write a problem for students, or for another system
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge export sum --to public --out ../sum-template
-  judge export sum --to gradescope --out autograder.zip")]
+  judge export sum --to gradescope --out autograder.zip
+  judge export sum --to icpc --out sum.zip")]
 pub struct Args {
     /// A name under problems/, or the path of a problem
     problem: String,
@@ -35,6 +36,8 @@ enum Format {
     Public,
     /// An autograder zip, with the hidden tests
     Gradescope,
+    /// A package for Kattis or DOMjudge, with the hidden tests
+    Icpc,
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
@@ -50,6 +53,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         Format::Gradescope => {
             (gradescope::bundle(&course, &task, args.deadline)?, "It holds the hidden tests: keep it from students.")
         }
+        Format::Icpc => (icpc::bundle(&runner, &task)?, "It holds the hidden tests: keep it from students."),
     };
     bundle.save(&args.out)?;
     if global.json {

@@ -2,6 +2,7 @@
 
 mod frozen;
 pub mod gradescope;
+pub mod icpc;
 pub mod public;
 
 use std::collections::BTreeMap;

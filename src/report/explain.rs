@@ -44,12 +44,18 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
     let repairs = Section { notes: graded.repairs.iter().map(String::as_str).collect(), ..Section::new("Repairs") };
     let message = graded.message.as_deref().map(|message| match graded.verdict {
         Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
-        _ => Section::new("Not graded").note(message),
+        _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
     });
     let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
     let failure = shown.or(graded.first_failure()).map(failure);
     let repairs = Some(repairs).filter(|section| !section.notes.is_empty());
     [repairs, message, failure, graded.example.as_ref().map(example)].into_iter().flatten().collect()
+}
+
+/// What a checker that failed had to say, if its test may be shown.
+fn checker_said(graded: &Graded) -> &str {
+    let details = graded.tests.iter().filter(|test| test.verdict == Verdict::Je).find_map(|test| test.detail.as_ref());
+    details.map_or("", |detail| &detail.message)
 }
 
 pub fn failure(test: &TestResult) -> Section<'_> {

@@ -46,6 +46,10 @@ impl Outcome {
         Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None, score: None }
     }
 
+    pub fn cpu(&self) -> Duration {
+        Duration::from_secs_f64(self.cpu_ms / 1e3)
+    }
+
     /// Limits start afresh in each pass, so the highest use is what counts.
     pub fn after(self, earlier: Option<Self>) -> Self {
         let Some(earlier) = earlier else { return self };

@@ -10,7 +10,7 @@ use crate::grade::Task;
 use crate::input::{Input, Kind};
 use crate::problem::{Group, SAMPLES, Test};
 use crate::runner::Runner;
-use crate::{compare, text};
+use crate::text;
 
 #[derive(Debug, Serialize)]
 pub struct GroupCoverage {
@@ -44,8 +44,10 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
         }
         let Some(commonest) = answers.values().max_by_key(|same| same.len()) else { continue };
         let constant = &commonest[0].answer;
-        let mut mismatches = tests.iter().map(|test| compare::compare(&task.problem.compare, &test.answer, constant));
-        if group.points.0 > 0.0 && mismatches.try_fold(true, |all, it| anyhow::Ok(all && it?.is_none()))? {
+        let passes = |test: &&Test| runner.accepts(&task.problem, test, constant);
+        let has_one_output = !task.problem.is_interactive() && task.problem.checker.iter().all(|it| it.passes == 1);
+        let first_failure = || tests.iter().map(passes).find(|passed| !matches!(passed, Ok(true))).transpose();
+        if group.points.0 > 0.0 && has_one_output && first_failure()?.is_none() {
             let name = &group.name;
             found.faults.push(format!("a program that prints a constant passes every test of group `{name}`"));
         }

@@ -67,8 +67,8 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
 fn limits(oracle: &Oracle, tests: &[&Test]) -> Result<Limits> {
     let reference = oracle.reference()?;
     let (usual, generous) = (oracle.problem.limits.for_language(&reference.source.language), oracle.limits(reference));
-    let times =
-        oracle.runner.map(tests, |test| Ok(oracle.runner.run(reference, &test.input, generous)?.0.facts.cpu))?;
+    let time = |test: &&Test| Ok(oracle.runner.judge_within(reference, oracle.problem, test, generous)?.cpu());
+    let times = oracle.runner.map(tests, time)?;
     Ok(Limits::new(usual.cpu.max(times.into_iter().max().unwrap_or_default() * 3), generous.memory, usual.output))
 }
 

@@ -13,7 +13,8 @@ use crate::grade::{self, Task};
 use crate::problem::{KnownSolution, Problem};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
-use crate::units::{Points, show_duration};
+use crate::sandbox::Facts;
+use crate::units::{ByteSize, Points, show_duration};
 
 /// A suggested limit is this many times what the slowest right program needs.
 const HEADROOM: f64 = 3.0;
@@ -116,6 +117,11 @@ fn rerun_reference(runner: &Runner, task: &Task, found: &mut Verification) -> Re
     let reference = oracle.reference()?;
     let limits = oracle.limits(reference);
     let runs = runner.map(&task.set.tests, |test| {
+        if task.problem.checker.is_some() {
+            let outcome = runner.judge_within(reference, &task.problem, test, limits)?;
+            let facts = Facts { cpu: outcome.cpu(), memory: ByteSize::kib(outcome.memory_kib), ..Facts::default() };
+            return Ok((facts, outcome.verdict == Verdict::Ac));
+        }
         let (run, failure) = runner.run(reference, &test.input, limits)?;
         // A typed answer may be spaced differently, and has been compared already.
         let is_typed = task.problem.stored.iter().any(|stored| stored.name == test.name && stored.answer.is_some());
@@ -124,7 +130,10 @@ fn rerun_reference(runner: &Runner, task: &Task, found: &mut Verification) -> Re
     let changed = runs.iter().position(|(_, is_same)| !is_same);
     if let Some(at) = changed {
         let name = &task.set.tests[at].name;
-        found.faults.push(format!("the reference is not deterministic: on test {name} it does not repeat its answer"));
+        found.faults.push(match task.problem.checker {
+            Some(_) => format!("the reference is not accepted on test {name}"),
+            None => format!("the reference is not deterministic: on test {name} it does not repeat its answer"),
+        });
     }
     let (memory, limit) =
         (runs.iter().map(|(facts, _)| facts.memory).max().unwrap_or_default(), task.problem.limits.memory);

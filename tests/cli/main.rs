@@ -2,11 +2,14 @@
 
 mod support;
 
+mod checkers;
 mod classroom;
 mod generating;
 mod guards;
 mod languages;
 mod lms;
+mod package_export;
+mod packages;
 mod regrading;
 mod reports;
 mod shipped;

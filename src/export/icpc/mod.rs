@@ -1,0 +1,233 @@
+//! A problem as a legacy ICPC package, the version that both Kattis and DOMjudge take.
+
+mod programs;
+mod statement;
+mod validator;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::slice;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::Bundle;
+use crate::class::Submission;
+use crate::data::Data;
+use crate::grade::{self, Task};
+use crate::language::Source;
+use crate::problem::{Compare, Group, Problem, SAMPLES, Scoring, Test, Tokens};
+use crate::results::{Graded, Verdict};
+use crate::runner::Runner;
+use crate::store::Key;
+use crate::text;
+use crate::units::ByteSize;
+
+struct Writer<'a> {
+    runner: &'a Runner,
+    task: &'a Task,
+    problem: &'a Problem,
+    bundle: Bundle,
+}
+
+pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
+    let problem = &task.problem;
+    ensure!(problem.package.is_none(), "{} is an ICPC package already; copy its folder", problem.id);
+    let passes = problem.checker.as_ref().map_or(1, |checker| checker.passes);
+    ensure!(passes == 1, "{} has several passes, which a legacy package cannot hold", problem.id);
+    let mut writer = Writer { runner, task, problem, bundle: Bundle::default() };
+    writer.settings()?;
+    writer.statement()?;
+    writer.data();
+    writer.input_validators()?;
+    problem.checker.iter().try_for_each(|checker| writer.checker(checker))?;
+    writer.submissions()?;
+    Ok(writer.bundle)
+}
+
+impl Writer<'_> {
+    /// With one group that is passed or failed, points add nothing.
+    fn is_scored(&self) -> bool {
+        !matches!(&self.problem.groups[..], [_, only] if only.scoring == Scoring::All && only.points.0 == 100.0)
+    }
+
+    /// Numbered, since a package is judged in the order of its names.
+    fn folder_of(&self, group: usize) -> String {
+        let width = (self.problem.groups.len() - 1).to_string().len();
+        format!("{group:0width$}-{}", plain(&self.problem.groups[group].name))
+    }
+
+    fn settings(&mut self) -> Result<()> {
+        let Problem { id, name, limits, compare, checker, .. } = self.problem;
+        let hash = Key::new("package uuid").bytes(id).bytes(name).finish().short();
+        let uuid = format!("{}-{}-4{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..]);
+        let mib = |size: ByteSize| size.0.div_ceil(1 << 20);
+        // JSON's strings are YAML's too.
+        let mut text = format!("name: {}\nuuid: {uuid}\n", json!(name));
+        if self.is_scored() {
+            text += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
+        }
+        text += &match (checker, flags(compare)) {
+            (Some(checker), _) if checker.interactor.is_some() => "validation: custom interactive\n".into(),
+            (Some(_), _) => "validation: custom\n".into(),
+            (None, flags) if flags.is_empty() => flags,
+            (None, flags) => format!("validator_flags: {flags}\n"),
+        };
+        text += &format!("limits:\n  memory: {}\n  output: {}\n", mib(limits.memory), mib(limits.output));
+        self.bundle.add("problem.yaml", text);
+        Ok(())
+    }
+
+    fn statement(&mut self) -> Result<()> {
+        let path = self.problem.statement.as_deref();
+        let markdown = path.map(|path| text::read(path, ByteSize::mib(1))).transpose()?.unwrap_or_default();
+        let latex = statement::latex(&self.problem.name, &markdown.replace("\r\n", "\n"));
+        let dir = path.and_then(Path::parent).unwrap_or(&self.problem.dir);
+        for (at, image) in latex.images.iter().enumerate() {
+            let is_own = dir
+                .join(image)
+                .canonicalize()
+                .is_ok_and(|real| dir.canonicalize().is_ok_and(|dir| real.starts_with(dir)));
+            ensure!(is_own, "the statement shows `{image}`, which is not in {}", dir.display());
+            self.bundle.add(
+                format!("problem_statement/{}", statement::image_name(&latex.images, at)),
+                Data::File(dir.join(image)),
+            );
+        }
+        self.bundle.add("problem_statement/problem.en.tex", latex.text);
+        Ok(())
+    }
+
+    fn data(&mut self) {
+        let (tests, total) = (&self.task.set.tests, self.problem.max_score());
+        for (at, group) in self.problem.groups.iter().enumerate() {
+            let folder = match at {
+                SAMPLES => "data/sample".into(),
+                _ if self.is_scored() => format!("data/secret/{}", self.folder_of(at)),
+                _ => "data/secret".into(),
+            };
+            let own: Vec<_> = tests.iter().filter(|test| test.group == at).collect();
+            let width = own.len().to_string().len();
+            for (number, Test { name, input, answer, .. }) in (1..).zip(own.iter().copied()) {
+                let stem = format!("{folder}/{number:0width$}-{}", plain(name));
+                self.bundle.add(format!("{stem}.in"), input.clone());
+                self.bundle.add(format!("{stem}.ans"), answer.clone());
+            }
+            if !own.is_empty() && (at != SAMPLES || self.is_scored()) {
+                let scoring = if self.is_scored() { group_scoring(group, at) } else { String::new() };
+                let argument = if at == SAMPLES { String::new() } else { self.folder_of(at) };
+                self.bundle
+                    .add(format!("{folder}/testdata.yaml"), format!("{scoring}input_validator_flags: '{argument}'\n"));
+            }
+        }
+        if self.is_scored() {
+            let whole = |flags| format!("on_reject: continue\nrange: 0 {}\ngrader_flags: {flags}\n", total.0);
+            self.bundle.add("data/testdata.yaml", whole("ignore_sample"));
+            self.bundle.add("data/secret/testdata.yaml", whole("first_error accept_if_any_accepted"));
+        }
+    }
+
+    fn input_validators(&mut self) -> Result<()> {
+        let problem = self.problem;
+        if let Some(input) = &problem.input {
+            let is_tidy = |test: &Test| {
+                let bytes = test.input.bytes()?;
+                Ok(input.validate(&bytes).is_ok_and(|values| input.render(&values) == *bytes))
+            };
+            let strict = !self.runner.map(&self.task.set.tests, is_tidy)?.contains(&false);
+            let groups: Vec<_> =
+                problem.groups.iter().enumerate().skip(1).map(|(at, group)| (self.folder_of(at), group)).collect();
+            self.bundle.add("input_validators/validate.py", validator::program(input, &groups, strict));
+        } else if problem.validator.is_none() {
+            self.bundle.add("input_validators/validate.py", validator::ANY_TEXT);
+        }
+        problem.validator.iter().try_for_each(|path| self.own_validator(path))
+    }
+
+    /// Each goes where the package's own scoring will put it. One that does not do as expected is left out.
+    fn submissions(&mut self) -> Result<()> {
+        let Self { runner, task, problem, .. } = *self;
+        let reference = problem.reference.iter().map(|path| (path, &[Verdict::Ac][..]));
+        let known: Vec<_> = reference.chain(problem.solutions.iter().map(|it| (&it.path, it.expected))).collect();
+        let submissions: Vec<_> =
+            known.iter().map(|(path, _)| Submission::single(&path.to_string_lossy(), &problem.id, path)).collect();
+        let results =
+            grade::grade(runner, slice::from_ref(task), &submissions, grade::Options::default(), |_| {})?.results;
+        let (mut limit, mut homes) = (problem.limits.time, BTreeSet::new());
+        for ((path, expected), graded) in known.iter().zip(&results) {
+            ensure!(
+                graded.verdict != Verdict::Je,
+                "cannot judge {}: {}",
+                path.display(),
+                graded.message.as_deref().unwrap_or_default()
+            );
+            let Some(folder) = self.folder_for(graded).filter(|_| expected.contains(&graded.verdict)) else { continue };
+            let mut home =
+                format!("submissions/{folder}/{}", plain(&path.file_name().unwrap_or_default().to_string_lossy()));
+            while !homes.insert(home.clone()) {
+                home.insert_str(home.rfind('/').map_or(0, |at| at + 1), "other_");
+            }
+            for file in Source::list(path)? {
+                self.bundle.add(if path.is_dir() { format!("{home}/{}", file.name) } else { home.clone() }, file.data);
+            }
+            // A package has one limit for all languages, and each right solution must meet it.
+            let is_close = graded.tests.iter().any(|test| test.cpu_ms / 1e3 * 2.0 > problem.limits.time.as_secs_f64());
+            let language = graded.language.as_deref().and_then(|id| runner.languages.get(id));
+            if let Some(language) = language.filter(|_| is_close && graded.verdict == Verdict::Ac) {
+                limit = limit.max(problem.limits_for(language).cpu);
+            }
+        }
+        self.bundle.add(".timelimit", format!("{}\n", limit.as_secs_f64()));
+        self.bundle.add("domjudge-problem.ini", format!("timelimit='{}'\n", limit.as_secs_f64()));
+        Ok(())
+    }
+
+    fn folder_for(&self, graded: &Graded) -> Option<&'static str> {
+        let mut verdict = graded.verdict;
+        if self.is_scored() && verdict != Verdict::Ac {
+            // There the samples do not count.
+            verdict = graded.groups.iter().map(|group| group.verdict).find(|verdict| verdict.is_failure())?;
+            if graded
+                .groups
+                .iter()
+                .any(|group| group.verdict == Verdict::Ac || group.score.is_some_and(|score| score.0 > 0.0))
+            {
+                return Some("partially_accepted");
+            }
+        }
+        match verdict {
+            Verdict::Ac => Some("accepted"),
+            Verdict::Wa => Some("wrong_answer"),
+            Verdict::Tle => Some("time_limit_exceeded"),
+            Verdict::Re | Verdict::Mle => Some("run_time_error"),
+            _ => None,
+        }
+    }
+}
+
+fn group_scoring(group: &Group, at: usize) -> String {
+    let (on_reject, flags) = match group.scoring {
+        _ if at == SAMPLES => ("continue", "first_error"),
+        Scoring::All => ("break", "min"),
+        Scoring::Each => ("continue", "avg first_error accept_if_any_accepted"),
+    };
+    format!("on_reject: {on_reject}\naccept_score: {0}\nrange: 0 {0}\ngrader_flags: {flags}\n", group.points.0)
+}
+
+fn flags(compare: &Compare) -> String {
+    let rules =
+        if let Compare::Tokens(rules) = compare { *rules } else { Tokens { spaces_count: true, ..Tokens::default() } };
+    let flags = [
+        (!rules.ignore_case).then(|| "case_sensitive".into()),
+        rules.spaces_count.then(|| "space_change_sensitive".into()),
+        rules.absolute.map(|most| format!("float_absolute_tolerance {most:e}")),
+        rules.relative.map(|most| format!("float_relative_tolerance {most:e}")),
+    ];
+    flags.into_iter().flatten().collect::<Vec<String>>().join(" ")
+}
+
+/// A name with only the characters that the format allows.
+fn plain(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c), "_");
+    if name.starts_with(|c: char| c.is_ascii_alphanumeric()) { name } else { format!("x{name}") }
+}

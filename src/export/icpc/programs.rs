@@ -1,0 +1,81 @@
+//! A problem's own programs as a package's validators. One that speaks another protocol gets `build`
+//! and `run` scripts around it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Writer;
+use crate::language::{Source, Words};
+use crate::problem::{Checker, Protocol};
+
+const SCRIPT: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
+const FROM_TESTLIB: &str = "case $? in 0 | 7) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+
+impl Writer<'_> {
+    pub fn checker(&mut self, checker: &Checker) -> Result<()> {
+        const HOME: &str = "output_validators/checker";
+        let (interactor, program) = (checker.interactor.as_ref(), checker.programs.first());
+        if checker.protocol == Protocol::Kattis {
+            return checker.paths().try_for_each(|path| self.source(HOME, path).map(drop));
+        }
+        let call = "\"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"";
+        let start = if interactor.is_some() { "" } else { "cat >\"$3/output\"\n" };
+        let parts: Vec<_> = [("interactor", interactor), ("checker", program)]
+            .into_iter()
+            .filter_map(|(name, path)| Some((name, path?)))
+            .collect();
+        self.scripted(HOME, &parts, |commands| {
+            let calls: Vec<_> = commands.iter().map(|command| format!("{command} {call}")).collect();
+            format!("{start}{}\n{FROM_TESTLIB}", calls.join(" &&\n"))
+        })
+    }
+
+    /// The spec's `validator`, which accepts with exit code 0.
+    pub fn own_validator(&mut self, path: &PathBuf) -> Result<()> {
+        self.scripted("input_validators/own", &[("validator", path)], |commands| {
+            format!("{} && exit 42\nexit 43\n", commands[0])
+        })
+    }
+
+    fn source(&mut self, folder: &str, path: &Path) -> Result<Source> {
+        let source = Source::read(path, &self.runner.languages)?;
+        source.files.iter().for_each(|file| self.bundle.add(format!("{folder}/{}", file.name), file.data.clone()));
+        Ok(source)
+    }
+
+    /// Puts each part in a folder of its name. `run` makes a script of the commands that start them.
+    fn scripted(&mut self, home: &str, parts: &[(&str, &PathBuf)], run: impl Fn(&[String]) -> String) -> Result<()> {
+        let (mut build, mut commands) = (format!("{SCRIPT}set -e\n"), Vec::new());
+        for (name, path) in parts {
+            let source = self.source(&format!("{home}/{name}"), path)?;
+            let rules = &source.language.rules;
+            if !rules.compile.0.is_empty() {
+                build += &format!("(cd \"$here/{name}\" && {})\n", shell(&rules.compile, &source, "."));
+            }
+            commands.push(shell(&rules.run, &source, &format!("\"$here\"/{name}")));
+        }
+        self.bundle.add_executable(format!("{home}/build"), build);
+        self.bundle.add_executable(format!("{home}/run"), format!("{SCRIPT}{}", run(&commands)));
+        Ok(())
+    }
+}
+
+/// A language's command for files in `dir`, which is already quoted.
+fn shell(template: &Words, source: &Source, dir: &str) -> String {
+    let quoted = |word: &str| format!("'{}'", word.replace('\'', "'\\''"));
+    let path = |name: &str| format!("{dir}/{}", quoted(name));
+    let word = |word: &String| match word.as_str() {
+        "{sources}" => source.code().map(|file| path(&file.name)).collect::<Vec<_>>().join(" "),
+        "{main}" => path(&source.main),
+        "{binary}" => path("program"),
+        "{dir}" => dir.into(),
+        "{class}" => quoted(&source.class),
+        _ => quoted(
+            &["{memory_mib}", "{heap_mib}", "{stack_mib}"]
+                .iter()
+                .fold(word.clone(), |word, size| word.replace(size, "512")),
+        ),
+    };
+    template.0.iter().map(word).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""An input validator. It reads an input, and exits with 42 if that is legal. Its argument names a group."""
+
+import math
+import re
+import sys
+from typing import Any, Callable, Dict, Iterable, List, Tuple
+
+# The variables of the whole input, or of one repetition. Numbers are held times a power of ten.
+Block = Dict[Any, Any]
+Term = Callable[[], int]
+UNDEFINED = (ArithmeticError, IndexError, ValueError)
+NUMBER = re.compile(rb"(-?[0-9]+)(?:\.([0-9]*))?")
+PADDED = re.compile(rb"-?0[0-9]")
+
+
+def need(holds: object, what: str) -> None:
+    if not holds:
+        print("invalid input: expected", what)
+        sys.exit(43)
+
+
+class Reader:
+    def __init__(self, strict: bool) -> None:
+        data = sys.stdin.buffer.read()
+        need(not strict or data[-1:] in b"\n", "a line feed at the end")
+        self.strict = strict
+        self.lines = data.split(b"\n")[::-1]
+        self.words: List[bytes] = []
+        self.spare_lines = 0 if strict else 100
+
+    def line(self, spaces_are_text: bool = False) -> None:
+        need(not self.words, "a shorter line")
+        self.spare_lines -= len(self.lines) <= 1
+        need(self.spare_lines >= 0, "more lines")
+        line = self.lines.pop() if self.lines else b""
+        self.words = (line.split(b" ") if spaces_are_text and line else line.split())[::-1]
+        need(not self.strict or spaces_are_text or b" ".join(self.words[::-1]) == line.rstrip(b" "), "single spaces")
+
+    def finish(self) -> None:
+        rest = b"\n".join(self.lines)
+        need(not self.words and not (rest if self.strict else rest.strip()), "the end of the input")
+
+    def numbers(self, name: str, count: int, least: int, most: int, decimals: int = 0) -> List[int]:
+        need(0 <= count <= len(self.words), f"more of {name}")
+        items = [self.number(name, self.words.pop(), decimals) for _ in range(count)]
+        need(all(least <= item <= most for item in items), f"{name} to be within its bounds")
+        return items
+
+    def number(self, name: str, word: bytes, decimals: int) -> int:
+        match = NUMBER.fullmatch(word)
+        need(match and (decimals or b"." not in word), f"{name} to be a number")
+        whole, fraction = match.groups(b"") if match else (b"", b"")
+        need(len(fraction) <= decimals and not (self.strict and PADDED.match(word)), f"fewer digits in {name}")
+        return int(whole + fraction.ljust(decimals, b"0"))
+
+    def text(self, name: str, count: int, alphabet: bytes) -> List[int]:
+        if b" " in alphabet:
+            self.words = [b" ".join(self.words[::-1])] if self.words else []
+        word = self.words.pop() if self.words and count else b""
+        need(len(word) == count and set(word) <= set(alphabet), f"{name} to have its length and alphabet")
+        return list(word)
+
+    def length(self, name: str, least: int, most: int, alphabet: bytes) -> int:
+        """Of the next list or string, where the input does not state it."""
+        word = b" ".join(self.words) if b" " in alphabet else b"".join(self.words[-1:])
+        length = len(word if alphabet else self.words)
+        need(least <= length <= most, f"the length of {name} to be within its bounds")
+        return length
+
+
+def check_graph(name: str, nodes: int, edges: List[Tuple[int, int]], traits: List[str]) -> None:
+    above = list(range(nodes))
+
+    def root(node: int) -> int:
+        while above[node] != node:
+            above[node] = above[above[node]]
+            node = above[node]
+        return node
+
+    joins = 0
+    for start, end in edges:
+        joins += root(start) != root(end)
+        above[root(start)] = root(end)
+    directed = "directed" in traits
+    need("connected" not in traits or joins + 1 >= nodes, f"{name} to be connected")
+    if "tree" in traits or "acyclic" in traits and not directed:
+        need(joins == len(edges), f"{name} to have no cycle")
+    if "tree" in traits and directed:
+        need(sorted(end for _, end in edges) == list(range(1, nodes)), f"{name} to lead away from its first node")
+    if "simple" in traits:
+        keys = {edge if directed else (min(edge), max(edge)) for edge in edges if edge[0] != edge[1]}
+        need(len(keys) == len(edges), f"{name} to have no loop and no edge twice")
+    if "acyclic" in traits and directed:
+        entering = [0] * nodes
+        leaving: List[List[int]] = [[] for _ in range(nodes)]
+        for start, end in edges:
+            entering[end] += 1
+            leaving[start].append(end)
+        free = [node for node in range(nodes) if not entering[node]]
+        for node in free:
+            for end in leaving[node]:
+                entering[end] -= 1
+                free.extend([] if entering[end] else [end])
+        need(len(free) == nodes, f"{name} to have no cycle")
+
+
+def fold(block: Block, key: str, join: Callable[[Iterable[int]], int], terms: Callable[[], Iterable[int]]) -> int:
+    if key not in block:
+        block[key] = join(terms())
+    return int(block[key])
+
+
+def either(decisive: bool, first: Term, second: Term) -> int:
+    """`or` if true is decisive, else `and`. One side may be undefined if the other decides."""
+    try:
+        return int(decisive if bool(first()) == decisive else bool(second()))
+    except UNDEFINED:
+        if bool(second()) == decisive:
+            return int(decisive)
+        raise
+
+
+def power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise ValueError("a negative exponent")
+    return int(base ** min(exponent, 128 + exponent % 2))
+
+
+def root_of(square: int) -> int:
+    return math.isqrt(square)
+
+
+def main(validate: Callable[[str], None]) -> None:
+    try:
+        validate("".join(sys.argv[1:2]))
+    except UNDEFINED as error:
+        need(False, f"every bound and condition to be defined ({error})")
+    sys.exit(42)
