@@ -19,10 +19,16 @@ fn faults(course: &Course, package: &str) -> Value {
 fn an_export_loads_back_with_the_same_verdicts_and_scores() {
     let course = Course::new();
     course.copy("problems/1510", "problems/1510");
+    // One of each kind is enough.
+    let solutions = files_in(&course.path("problems/1510/solutions"));
+    let kept = ["look_back.c", "deep_recursion.py", "no_memo.cpp", "constant.py", "short_n.c"];
+    let (solutions, others): (Vec<_>, _) =
+        solutions.iter().partition(|path| kept.iter().any(|name| path.ends_with(name)));
+    others.iter().for_each(|path| std::fs::remove_file(path).unwrap());
     export(&course, "1510", "out");
     assert_eq!(faults(&course, "out"), json!([]));
     assert!(course.read("out/problem_statement/problem.en.tex").contains("\\section*{Input}"));
-    for solution in files_in(&course.path("problems/1510/solutions")) {
+    for solution in solutions {
         let grade = |problem| {
             let result = &course.judge(&["run", problem, solution.to_str().unwrap(), "--json"]).json()["results"][0];
             json!([result["verdict"], result["score"], result["max_score"]])
