@@ -18,6 +18,10 @@ pub mod language;
 
 pub mod sandbox;
 
+pub mod function;
+
+pub mod proof;
+
 pub mod problem;
 
 pub mod build;

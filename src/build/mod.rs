@@ -56,6 +56,9 @@ impl Builder {
 
     /// The [`Program::key`] that a source will have.
     pub fn key(&self, source: &Source) -> Result<Hash> {
+        if let Some(why) = &source.fitting.refusal {
+            return Ok(Key::new("refused").bytes(why).finish());
+        }
         let rules = &source.language.rules;
         let mut key = Key::new(concat!("build ", env!("CARGO_PKG_VERSION")))
             .hash(source.language.toolchain()?.identity)
@@ -86,6 +89,9 @@ impl Builder {
     }
 
     pub fn build(&self, source: &Source) -> Result<Built> {
+        if let Some(why) = &source.fitting.refusal {
+            return Ok(Built::Failed(why.clone()));
+        }
         let key = self.key(source)?;
         let home = self.dir.join(key.short());
         let complaint = self.builds.get(key, || {
@@ -93,7 +99,7 @@ impl Builder {
             record.map(Result::err).map_err(|error| format!("{error:#}"))
         });
         if let Some(messages) = complaint.map_err(|why| anyhow!(why))? {
-            return Ok(Built::Failed(messages));
+            return Ok(Built::Failed(source.fitting.explain(messages)));
         }
         let archive = archive::get(&self.shared, &self.sandbox, &source.language);
         Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&home), archive))))
@@ -123,7 +129,8 @@ impl Builder {
         if has_shortcut && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
             (folder, run) = self.attempt(source, plain)?;
             if run.facts.succeeded() {
-                self.shortcuts_tried.get(language.id.clone(), || drop(self.choose_shortcut(language)));
+                self.shortcuts_tried
+                    .get(language.id.clone() + &language.rules.name, || drop(self.choose_shortcut(language)));
             }
         }
         Ok(if run.facts.succeeded() { Ok(folder) } else { Err(compile::complaint(&run)?) })
@@ -154,8 +161,9 @@ impl Builder {
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
     pub fn vouch_for(&self, language: &Arc<Language>) -> Result<()> {
-        let outcome =
-            self.vouched.get(language.id.clone(), || self.say_hello(language).map_err(|error| format!("{error:#}")));
+        let outcome = self.vouched.get(language.id.clone() + &language.rules.name, || {
+            self.say_hello(language).map_err(|error| format!("{error:#}"))
+        });
         outcome
             .map_err(|why| anyhow!("{} does not work on this machine (try `judge doctor`): {why}", language.rules.name))
     }
@@ -165,6 +173,9 @@ impl Builder {
         let Some(source) = hello(language)? else { return Ok(()) };
         let folder =
             self.compile(&source)?.map_err(|messages| anyhow!("a small program does not compile:\n{messages}"))?;
+        if language.rules.run.0.is_empty() {
+            return Ok(());
+        }
         let draft = store::temp_dir_in(&self.dir)?;
         cache::copy_files(folder.files()?, draft.path())?;
         let program = Program::new(source.clone(), self.key(&source)?, draft.path().into(), None);

@@ -129,6 +129,7 @@ impl Values<'_> {
             match word.as_str() {
                 "{sources}" => argv.extend(self.source.code().map(|file| self.path(&file.name))),
                 word if word.contains("{archive}") && self.archive.is_none() => {}
+                "{included}" => argv.extend(self.source.fitting.included.iter().map(|name| self.path(name))),
                 word if argv.is_empty() && !word.contains('{') => argv.push(toolchain.program(word)),
                 word => argv.push(fill(word, |name| self.value(name))),
             }

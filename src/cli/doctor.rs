@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Exit, Global, print, print_json};
 use crate::language::Language;
+use crate::proof;
 use crate::runner::Runner;
 use crate::sandbox::{self, Sandbox};
 use crate::text;
@@ -53,6 +54,8 @@ pub fn main(_: Args, global: &Global) -> Result<Exit> {
             checks.extend(machine(runner));
             let languages: Vec<_> = course.languages.iter().filter(|each| !each.rules.extensions.is_empty()).collect();
             checks.extend(runner.map(&languages, |each| Ok(language(runner, each)))?);
+            checks.extend(sanitizers(runner));
+            checks.push(prover(runner));
         }
         Err(error) => checks.push(Check::new("sandbox", Status::Broken, format!("{error:#}"))),
     }
@@ -117,6 +120,30 @@ fn language(runner: &Runner, language: &Arc<Language>) -> Check {
             );
             Check::new(&rules.name, Status::Broken, format!("{}\n{mend}", format!("{error:#}").trim_end()))
         }
+    }
+}
+
+/// Few problems ask for them, so their absence is not a fault.
+fn sanitizers(runner: &Runner) -> Option<Check> {
+    let c = runner.languages.get("c").filter(|c| c.toolchain().is_ok())?;
+    Some(match runner.builder.say_hello(&c.with_sanitizers()) {
+        Ok(()) => Check::new("sanitizers", Status::Ok, "for problems with `sanitize: true`"),
+        Err(error) => {
+            let message = format!("`sanitize: true` needs the compiler's libasan and libubsan: {error:#}");
+            Check::new("sanitizers", Status::Absent, message.trim_end())
+        }
+    })
+}
+
+fn prover(runner: &Runner) -> Check {
+    match proof::tools::versions().map(|versions| runner.vouch_for_prover().map(|()| versions)) {
+        Ok(Ok(versions)) => Check::new("proofs", Status::Ok, versions),
+        Ok(Err(error)) => Check::new(
+            "proofs",
+            Status::Broken,
+            format!("{}\nInstall it whole ({}).", error.root_cause(), proof::tools::INSTALL),
+        ),
+        Err(error) => Check::new("proofs", Status::Absent, error),
     }
 }
 

@@ -23,6 +23,9 @@ const PUBLIC_SIZE: u64 = 32 << 10;
 
 /// Samples, generated public tests, hand-written tests, then generated hidden ones. Only what is missing is made.
 pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<TestSet> {
+    if let Some(set) = problem.proof_tests()? {
+        return Ok(set);
+    }
     let set = || {
         if let Some(package) = &problem.package {
             let tests = runner.map(&Vec::from_iter(0..problem.stored.len()), |at| package.test(problem, *at))?;

@@ -1,7 +1,10 @@
 //! Languages as data, the toolchains that they name, and sources written in them.
 
+mod fitting;
 mod java;
+mod sanitize;
 mod source;
+mod tokens;
 mod toolchain;
 
 use std::fmt;
@@ -12,7 +15,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use regex_lite::Regex;
 use serde::{Deserialize, Deserializer, de};
 
+pub use fitting::{DRIVER, Fitting};
+pub use sanitize::Finding;
 pub use source::{Source, SourceFile, Unclear};
+pub use tokens::{Syntax, Token};
 pub use toolchain::Toolchain;
 
 use crate::units::ByteSize;
@@ -46,6 +52,7 @@ pub struct Rules {
     pub shortcuts: Vec<Words>,
     pub short_run: Words,
     pub precompile: Words,
+    pub sanitize: Words,
     pub startup: Startup,
 }
 
@@ -72,9 +79,21 @@ pub struct Language {
     /// The course, from which a relative path in a command starts.
     root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
+    pub is_sanitized: bool,
+    sanitized: OnceLock<Arc<Language>>,
 }
 
 impl Language {
+    fn new(id: &str, rules: Rules, root: &Path) -> Self {
+        let (toolchain, is_sanitized, sanitized) = Default::default();
+        Self { id: id.into(), rules, root: root.into(), toolchain, is_sanitized, sanitized }
+    }
+
+    /// One of `judge`'s own tools, which is found like a language but is none of a course's.
+    pub fn tool(id: &str, rules: toml::Table) -> Arc<Self> {
+        Arc::new(Self::new(id, rules.try_into().expect("valid rules"), "/".as_ref()))
+    }
+
     /// Found on first use. A missing toolchain is the machine's fault.
     pub fn toolchain(&self) -> Result<&Toolchain> {
         let found = self.toolchain.get_or_init(|| Toolchain::find(self).map_err(|error| format!("{error:#}")));
@@ -112,7 +131,7 @@ impl Languages {
         }
         let language = |(id, table): (String, toml::Value)| {
             let rules = Rules::checked(&id, table).with_context(|| format!("languages.{id}"))?;
-            Ok(Arc::new(Language { id, rules, root: root.into(), toolchain: OnceLock::new() }))
+            Ok(Arc::new(Language::new(&id, rules, root)))
         };
         tables.into_iter().chain(builtin).map(language).collect::<Result<_>>().map(Self)
     }
@@ -166,8 +185,18 @@ impl Rules {
     }
 }
 
-const PLACEHOLDERS: &[&str] =
-    &["{sources}", "{main}", "{binary}", "{dir}", "{class}", "{archive}", "{memory_mib}", "{heap_mib}", "{stack_mib}"];
+const PLACEHOLDERS: &[&str] = &[
+    "{sources}",
+    "{included}",
+    "{main}",
+    "{binary}",
+    "{dir}",
+    "{class}",
+    "{archive}",
+    "{memory_mib}",
+    "{heap_mib}",
+    "{stack_mib}",
+];
 
 fn extension(file_name: &str) -> Option<&str> {
     Path::new(file_name).extension()?.to_str()

@@ -6,7 +6,7 @@ use std::{fmt, fs};
 
 use anyhow::{Context, Result};
 
-use super::{EXECUTABLE, Language, Languages, extension, java};
+use super::{EXECUTABLE, Fitting, Language, Languages, extension, java};
 use crate::data::Data;
 use crate::store::{Hash, Key};
 use crate::text;
@@ -55,6 +55,7 @@ pub struct Source {
     /// The class where it starts, in a language that has them.
     pub class: String,
     pub repairs: Vec<String>,
+    pub fitting: Fitting,
 }
 
 impl SourceFile {
@@ -152,20 +153,25 @@ impl Source {
     /// For a caller that will say where the program starts.
     pub fn without_main(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Result<Self> {
         files.sort_by(|a, b| a.name.cmp(&b.name));
-        let (main, class, repairs) = Default::default();
-        let mut source = Self { language: language.clone(), files, main, class, repairs };
+        let (main, class, repairs, fitting) = Default::default();
+        let mut source = Self { language: language.clone(), files, main, class, repairs, fitting };
         source.load_code()?;
+        if language.rules.classes {
+            source.name_after_classes()?;
+        }
         Ok(source)
     }
 
     /// The files that are compiled, as against headers and data.
     pub fn code(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().filter(|file| self.language.id == EXECUTABLE || self.language.owns(&file.name))
+        let compiled = self.files.iter().filter(|file| !self.fitting.included.contains(&file.name));
+        compiled.filter(|file| self.language.id == EXECUTABLE || self.language.owns(&file.name))
     }
 
     /// Equal for equal contents, whatever the files are called.
     pub fn hash(&self) -> Result<Hash> {
-        let mut hashes = self.files.iter().map(|file| file.data.hash()).collect::<Result<Vec<_>>>()?;
+        let own = self.files.iter().filter(|file| Self::is_own(&file.name));
+        let mut hashes = own.map(|file| file.data.hash()).collect::<Result<Vec<_>>>()?;
         hashes.sort();
         Ok(hashes.into_iter().fold(Key::new("source"), Key::hash).finish())
     }
@@ -226,9 +232,8 @@ impl Source {
         Ok(())
     }
 
-    /// Also gives each file the name of its public class, as `javac` demands.
-    fn find_main_class(&mut self) -> Result<()> {
-        let mut mains = Vec::new();
+    /// Gives each file the name of its public class, as `javac` demands.
+    fn name_after_classes(&mut self) -> Result<()> {
         for file in self.files.iter_mut().filter(|file| self.language.owns(&file.name)) {
             let names = java::names(&file.text()?);
             let path = Path::new(&file.name);
@@ -237,11 +242,18 @@ impl Source {
                 self.repairs.push(format!("renamed {} to {name}, after its class", file.name));
                 file.name = name;
             }
-            mains.extend(names.main_classes.into_iter().map(|class| (file.name.clone(), class)));
         }
         self.files.sort_by(|a, b| a.name.cmp(&b.name));
         if let Some(pair) = self.files.windows(2).find(|pair| pair[0].name == pair[1].name) {
             unclear!("two files hold the class in {}", pair[0].name);
+        }
+        Ok(())
+    }
+
+    fn find_main_class(&mut self) -> Result<()> {
+        let mut mains = Vec::new();
+        for file in self.code() {
+            mains.extend(java::names(&file.text()?).main_classes.into_iter().map(|class| (file.name.clone(), class)));
         }
         // Among several, the usual name wins, and then a class that its file is named after.
         let rank = |(file, class): &(String, String)| {

@@ -1,18 +1,74 @@
 //! What a submission to a problem is, and how its files become the source that is built.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Problem;
+use super::{Limits, Problem, RawSpec, SAMPLES, Test, TestSet};
+use crate::data::Data;
+use crate::function::Function;
+use crate::input::{Fault, Input};
 use crate::language::{Languages, Source, SourceFile};
+use crate::proof::{self, Proof};
 
 /// By default, a submission is a whole program that is built as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Form {
     /// Files that join a submission, by the id of its language. They replace its files of the same name.
     pub include: BTreeMap<String, Vec<SourceFile>>,
+    pub function: Option<Function>,
+    pub proof: Option<Proof>,
+    pub sanitize: bool,
+}
+
+impl Form {
+    /// `dir_of` gives the folder of the spec that a key came from.
+    pub(super) fn new(spec: &RawSpec, input: Option<&Input>, dir_of: impl Fn(&str) -> PathBuf) -> Result<Self, Fault> {
+        let compare = spec.compare.clone().unwrap_or_default().0;
+        if let Some(raw) = &spec.function {
+            let fault = |message: &str| Err(Fault { path: vec!["function".into()], message: message.into() });
+            if compare.interactor.is_some() {
+                return fault("a function cannot talk to an `interactor`");
+            }
+            if raw.returns_floats() && compare.tolerance.is_none() && compare.checker.is_none() {
+                return fault("languages print floats differently; add `compare: { tolerance: 1e-6 }`");
+            }
+        }
+        Ok(Self {
+            include: BTreeMap::new(),
+            function: spec.function.as_ref().map(|raw| Function::new(raw, input, &dir_of("function"))).transpose()?,
+            proof: spec.proof.as_ref().map(|raw| Proof::new(raw, &dir_of("proof"))).transpose()?,
+            sanitize: spec.sanitize.unwrap_or(false),
+        })
+    }
+
+    /// What a proof's reports give as its limits: the guards on each goal.
+    pub(super) fn proof_limits(&self) -> Option<Limits> {
+        let guards = proof::tools::goal_limits(self.proof.as_ref()?.steps);
+        Some(Limits { time: guards.cpu, memory: guards.memory, output: guards.output })
+    }
+
+    /// The files that students start from.
+    pub fn starters(&self) -> Vec<SourceFile> {
+        self.function.iter().flat_map(Function::starters).chain(self.proof.iter().flat_map(Proof::handouts)).collect()
+    }
+}
+
+impl RawSpec {
+    /// A proof is about all inputs, so it keeps nothing that makes or judges tests.
+    pub(super) fn for_its_form(self) -> Self {
+        match self.proof {
+            Some(_) => Self {
+                name: self.name,
+                extends: self.extends,
+                public: self.public,
+                proof: self.proof,
+                ..Self::default()
+            },
+            None => self,
+        }
+    }
 }
 
 impl Problem {
@@ -22,11 +78,17 @@ impl Problem {
     }
 
     pub fn source(&self, files: Vec<SourceFile>, languages: &Languages) -> Result<Source> {
+        let form = &self.form;
         Source::from_files_with(files, languages, |language, mut files| {
-            let included = self.form.include.get(&language.id).map_or(&[][..], Vec::as_slice);
+            let language = &if form.sanitize { language.with_sanitizers() } else { language.clone() };
+            let included = form.include.get(&language.id).map_or(&[][..], Vec::as_slice);
             files.retain(|file| included.iter().all(|own| own.name != file.name));
             files.extend_from_slice(included);
-            self.adopt(Source::new(language, files)?, languages)
+            match (&form.function, &form.proof) {
+                (_, Some(proof)) => proof.source(language, files),
+                (Some(function), _) => function.source(language, files),
+                _ => self.adopt(Source::new(language, files)?, languages),
+            }
         })
     }
 
@@ -36,5 +98,13 @@ impl Problem {
             Some(package) => package.adopt(source, languages),
             None => Ok(source),
         }
+    }
+
+    /// A proof is judged as one public test, whose input is the limit that it is held to.
+    pub fn proof_tests(&self) -> Result<Option<TestSet>> {
+        let Some(proof) = &self.form.proof else { return Ok(None) };
+        let input = format!("{} steps\n", proof.steps).into_bytes().into();
+        let test = Test::new("proof", SAMPLES + 1, false, input, Data::default())?;
+        Ok(Some(TestSet { id: test.hash.short(), tests: vec![test] }))
     }
 }

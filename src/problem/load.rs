@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use super::spec::{RawCompare, RawGroup, RawSpec};
 use super::yaml::Document;
-use super::{Checker, Compare, Group, Limits, Problem, Protocol, Scoring, Tokens, stored};
+use super::{Checker, Compare, Form, Group, Limits, Problem, Protocol, Scoring, Tokens, stored};
 use crate::input::{Fault, Input};
 use crate::text;
 use crate::units::{Points, parse_duration};
@@ -25,7 +25,7 @@ struct Layer {
 
 pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
     let lineage = Lineage::read(dir)?;
-    let spec = lineage.merged();
+    let spec = lineage.merged().for_its_form();
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
     let limits = lineage.limits(&spec)?;
@@ -37,11 +37,13 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
     let is_answered = generator.is_none() || reference.is_some();
     ensure!(is_answered, lineage.fault(&["generator"], "there is no `reference` to answer its inputs"));
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
-    let mut stored = stored::tests(&dirs, &groups, &compare)?;
+    let form = Form::new(&spec, input.as_ref(), |key| lineage.giver(&[key]).dir.clone());
+    let form = form.map_err(|fault| lineage.input_fault(&[], fault))?;
+    let mut stored = stored::tests(if form.proof.is_some() { &[] } else { &dirs }, &groups, &compare)?;
     if typed.interactor.is_some() {
         stored.iter_mut().for_each(|test| test.answer = Some(test.answer.take().unwrap_or_default()));
     }
-    if reference.is_none() {
+    if reference.is_none() && form.proof.is_none() {
         if let Some(test) = stored.iter().find(|test| test.answer.is_none()) {
             let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());
             return Err(lineage.fault(&[], message));
@@ -58,14 +60,14 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
         dir: dir.into(),
         parents: dirs[1..].into(),
         statement: dirs.iter().map(|dir| dir.join("statement.md")).find(|path| path.exists()),
-        limits,
+        limits: form.proof_limits().unwrap_or(limits),
         input,
         reference,
         generator,
         validator,
         compare,
         checker,
-        form: super::Form::default(),
+        form,
         groups,
         stored,
         solutions: stored::solutions(dir)?,
@@ -102,7 +104,8 @@ impl Lineage {
             };
         }
         let mut spec = nearest!(
-            name, extends, reference, generator, validator, tests, public, limits, input, require, groups, compare
+            name, extends, reference, generator, validator, tests, public, limits, input, require, groups, compare,
+            function, proof, sanitize
         );
         if let Some(limits) = &mut spec.limits {
             for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {

@@ -9,7 +9,9 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{Protocol, Scoring};
+use crate::function::RawFunction;
 use crate::input::RawInput;
+use crate::proof::RawProof;
 
 /// A problem for `judge`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -39,6 +41,12 @@ pub struct RawSpec {
     pub groups: Option<IndexMap<String, RawGroup>>,
     /// How an output is compared with its answer. Token by token and case-sensitively, by default.
     pub compare: Option<OrWords<RawCompare>>,
+    /// Students hand in this function, and not a whole program.
+    pub function: Option<RawFunction>,
+    /// Students hand in a C starter with a proof added. It takes the place of tests.
+    pub proof: Option<RawProof>,
+    /// Build C and C++ submissions with AddressSanitizer and UndefinedBehaviorSanitizer.
+    pub sanitize: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -157,7 +157,7 @@ fn tests(tests: &[TestResult]) -> String {
             let time = show_duration(Duration::try_from_secs_f64(test.cpu_ms / 1e3).unwrap_or_default());
             row.extend([Cell::right(time), Cell::right(ByteSize::kib(test.memory_kib))]);
             row.push(Cell::left(if test.hidden { "hidden" } else { "" }).style(DIM));
-            row.extend(test.reason.as_ref().map(Cell::left));
+            row.extend(test.reason.as_ref().and_then(|reason| reason.lines().next()).map(Cell::left));
         }
         rows.push(row);
     }

@@ -93,6 +93,7 @@ impl Runner {
     /// Covers all that turns a run into a verdict, the checker's build included. Nothing is built for it.
     pub fn comparison_key(&self, problem: &Problem) -> Hash {
         let mut key = Key::new("comparison").settings(&problem.compare);
+        key = problem.form.function.iter().fold(key, |key, function| key.settings(&function.clauses));
         if let Some(checker) = &problem.checker {
             let scores = problem.package.as_ref().map(|package| package.scores);
             key =

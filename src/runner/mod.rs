@@ -1,9 +1,12 @@
 //! Building programs and judging their runs: what generation, grading and verifying all stand on.
 
 mod checker;
+mod contract;
 mod dialogue;
 mod outcome;
 mod parallel;
+mod prove;
+mod sanitized;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -135,7 +138,12 @@ impl Runner {
 
     /// Like [`judge`](Self::judge), under other limits than the problem's.
     pub fn judge_within(&self, program: &Program, problem: &Problem, test: &Test, limits: Limits) -> Result<Outcome> {
-        let outcome = Trial { runner: self, program, problem, test, limits }.outcome()?;
+        let trial = |program: &Program, limits| Trial { runner: self, program, problem, test, limits }.outcome();
+        let outcome = match &problem.form.proof {
+            Some(proof) => self.prove(&program.source, proof)?,
+            None if program.source.language.is_sanitized => self.judge_sanitized(program, limits, trial)?,
+            None => trial(program, limits)?,
+        };
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && program.needs_runtime() {
             self.builder.vouch_for(&program.source.language)?;

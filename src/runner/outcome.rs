@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::CheckerFault;
 use crate::build::Program;
 use crate::data::Data;
+use crate::language::Finding;
 use crate::problem::Test;
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Facts, Run};
@@ -76,8 +77,11 @@ impl Outcome {
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
-        let (reason, detail) = (Some(failure.reason), Some(with_excerpts(detail, test, shown)?));
-        Ok(Self { reason, detail, ..Self::new(failure.verdict, &run.facts) })
+        let (mut reason, mut detail) = (failure.reason, with_excerpts(detail, test, shown)?);
+        if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| failure.verdict == Verdict::Re) {
+            (reason, detail.message, detail.stderr) = (found.reason, found.headline, found.report);
+        }
+        Ok(Self { reason: Some(reason), detail: Some(detail), ..Self::new(failure.verdict, &run.facts) })
     }
 }
 

@@ -37,7 +37,10 @@ impl Trial<'_> {
             })?;
             let (outcome, next) = match finding {
                 Err(failure) => (Outcome::failed(self.program, self.test, &run, failure)?, None),
-                Ok(ruling) if !ruling.is_accepted => (Outcome::wrong(self.test, &run, ruling.detail)?, None),
+                Ok(ruling) if !ruling.is_accepted => {
+                    let wrong = Outcome::wrong(self.test, &run, ruling.detail)?;
+                    (wrong.with_clauses(self.problem, self.test, &run.stdout)?, None)
+                }
                 Ok(Ruling { detail, score, next, .. }) => {
                     // `verify` may look for the checker's message.
                     let detail = (detail != Detail::default() && self.problem.package.is_some()).then(|| detail.into());

@@ -113,7 +113,7 @@ pub fn problem(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languag
     if statement.is_none() {
         notes.warnings.push("there is no statement".into());
     }
-    let form = Form { include: files.includes(languages)? };
+    let form = Form { include: files.includes(languages)?, ..Form::default() };
     let package = Package {
         archive: archive.map(Into::into),
         cases: data.cases,

@@ -1,0 +1,4 @@
+bool judge_winnability(int n, bool *memo)
+{
+    return memo[n];
+}

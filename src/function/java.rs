@@ -1,0 +1,78 @@
+//! Java. What the student's file lacks is added on its existing lines, so messages keep their numbers.
+
+use super::reading::{Style, counting_down};
+use super::signature::{Argument, Scalar, Shape, Signature, Type};
+use super::site::{SOLUTION, Site};
+use super::{CALLEE, Written, rewrite};
+use crate::language::{DRIVER, Source, SourceFile, Syntax, Token};
+
+const STYLE: Style = Style { prefix: "", repeat: counting_down, braces: true, divide: "/" };
+
+fn spell(r#type: Type) -> String {
+    r#type.spell(["int", "long", "double", "boolean", "String"], |item| format!("{item}[]"))
+}
+
+pub fn write(signature: &Signature, name: &str) -> Written {
+    let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{} {name}", spell(*r#type)));
+    let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
+        format!("({}) {}({variable}, {}.class)", spell(*r#type), r#type.shape.word(), spell(item(*r#type)))
+    });
+    let (returns, [yes, no]) = (signature.returns, &signature.booleans);
+    // LeetCode asks now for an array and now for a `List`, so either will do.
+    let result = match returns {
+        Type { shape: Shape::List | Shape::Grid, .. } => "Object".into(),
+        Type { scalar: Scalar::Int, .. } => "long".into(),
+        _ => spell(returns),
+    };
+    let driver = format!(
+        "static void judge_drive(PrintWriter out) throws Throwable {{\n    start({}, {yes:?}, {no:?});\n{}    \
+         {result} result = {CALLEE}({arguments});\n    print(out, result, {}, {});\n    out.println();\n}}\n",
+        signature.variables,
+        STYLE.write(&signature.steps),
+        returns.shape as usize,
+        returns.separator(),
+    );
+    let heading = format!("public {} {name}({parameters})", spell(returns));
+    Written { starter: format!("class {SOLUTION} {{\n    {heading} {{\n\n    }}\n}}\n"), heading, driver }
+}
+
+fn item(r#type: Type) -> Type {
+    Type { shape: Shape::One, ..r#type }
+}
+
+pub fn fit(source: &mut Source, site: &Site, written: &Written) {
+    let tokens = Syntax::C.code_tokens(&site.code);
+    let (package_end, imports_end) = (end_of(&tokens, &["package"]), end_of(&tokens, &["package", "import"]));
+    let package = tokens.iter().skip(1).take_while(|token| token.end() < package_end).map(|token| token.text);
+    let package: String = package.collect();
+
+    let mut code = site.code.clone();
+    let has_class = tokens.iter().any(|token| token.text == "class");
+    if site.owner.is_none() && (site.is_defined || !has_class) {
+        code.insert_str(imports_end, &format!("class {SOLUTION} {{ "));
+        code += "\n}\n";
+    }
+    if !code.contains("import java.util.*;") {
+        code.insert_str(package_end, "import java.util.*; ");
+    }
+    rewrite(source, site, &code);
+
+    let callee = match site.owner.as_deref() {
+        Some(class) if !site.is_on_object => format!("{class}.{}", site.name),
+        class => format!("new {}().{}", class.unwrap_or(SOLUTION), site.name),
+    };
+    // A driver's imports cannot stand among its methods.
+    let (imports, methods) = written.driver.split_at(end_of(&Syntax::C.code_tokens(&written.driver), &["import"]));
+    let (declaration, prefix) =
+        if package.is_empty() { Default::default() } else { (format!("package {package};\n"), format!("{package}.")) };
+    let class = include_str!("templates/driver.java").trim_end().trim_end_matches('}');
+    let code = format!("{declaration}{imports}{class}\n{}}}\n", methods.replace(CALLEE, &callee));
+    (source.main, source.class) = (format!("{DRIVER}.java"), format!("{prefix}{DRIVER}"));
+    source.files.push(SourceFile::new(&source.main, &*code));
+}
+
+/// Where the file's leading statements that start with one of `words` end.
+fn end_of(tokens: &[Token], words: &[&str]) -> usize {
+    let leading = tokens.split_inclusive(|token| token.text == ";").take_while(|it| words.contains(&it[0].text));
+    leading.flatten().last().map_or(0, Token::end)
+}

@@ -1,0 +1,101 @@
+"""What every Python driver starts with. It is compiled for each run, so it is short and imports nothing new."""
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Parse = Callable[[str], object]
+
+
+def divert_output() -> "io.TextIOWrapper":
+    """The real standard output. Whatever else is printed goes to standard error."""
+    real = open(os.dup(1), "w")
+    os.dup2(2, 1)
+    return real
+
+
+def load(file: str, imports: str, name: str, heading: str) -> "Callable[..., object]":
+    path = os.path.join(os.path.dirname(__file__), file)
+    sys.path[0] = os.path.dirname(path)
+    module = sys.modules["submission"] = type(sys)("submission")
+    module.__file__ = path
+    stdin = os.dup(0)
+    with open(path, "rb") as code:
+        program = compile(code.read(), path, "exec")
+    exec(imports, vars(module))
+    try:
+        exec(program, vars(module))
+    except SystemExit:
+        pass
+    # The student's own top-level code may have read the input.
+    sys.stdin = open(stdin)
+    sys.stdin.seek(0)
+    is_method = hasattr(getattr(module, "Solution", None), name)
+    function = getattr(module.Solution() if is_method else module, name)
+
+    def call(*arguments: object) -> object:
+        try:
+            return function(*arguments)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise
+            sys.exit(f"TypeError: {error}. The signature must be: {heading}")
+
+    return call
+
+
+def as_bool(word: str) -> bool:
+    return int(word) == 1
+
+
+class Words:
+    def __init__(self, variables: int) -> None:
+        self.lines = iter(sys.stdin.read().split("\n"))
+        self.here = ""
+        self.rows: list[list[list[str]]] = [[] for _ in range(variables)]
+
+    def line(self) -> None:
+        self.here = next(self.lines, "")
+
+    def take(self, variable: int, count: int) -> None:
+        row = self.here.split(None, count)
+        self.here = row.pop() if len(row) > count else ""
+        self.rows[variable].append(row or [""] * count)
+
+    def rest(self, variable: int) -> None:
+        self.rows[variable].append(self.here.split())
+
+    def text(self, variable: int) -> None:
+        self.rows[variable].append([self.here])
+
+    def number(self, variable: int) -> int:
+        return int(self.rows[variable][-1][0])
+
+    def as_one(self, variable: int, parse: "Parse") -> object:
+        return parse(self.rows[variable][0][0])
+
+    def as_list(self, variable: int, parse: "Parse") -> object:
+        return [parse(word) for row in self.rows[variable] for word in row]
+
+    def as_grid(self, variable: int, parse: "Parse") -> object:
+        return [list(map(parse, row)) for row in self.rows[variable]]
+
+
+class Printer:
+    def __init__(self, scalar: str, between: str, yes: str, no: str) -> None:
+        self.scalar, self.between, self.yes, self.no = scalar, between, yes, no
+
+    def show(self, value: object, depth: int) -> str:
+        """A value of the wrong type is shown so that it matches no answer."""
+        is_text = isinstance(value, str)
+        if depth and hasattr(value, "__iter__") and not is_text:
+            return (self.between if depth == 1 else "\n").join([self.show(item, depth - 1) for item in value])
+        if depth or is_text != (self.scalar == "string") or not is_text and not hasattr(value, "__float__"):
+            return f"<{type(value).__name__}:{value!r}>"
+        if self.scalar == "bool":
+            return self.yes if value == 1 else self.no if value == 0 else f"<{value}>"
+        return str(int(value) if isinstance(value, bool) else value)

@@ -1,0 +1,166 @@
+//! What every Rust driver starts with.
+#![allow(warnings)]
+
+use std::convert::TryFrom;
+use std::io::{Read, Write};
+use std::os::unix::io::FromRawFd;
+
+extern "C" {
+    fn dup(fd: i32) -> i32;
+    fn dup2(from: i32, to: i32) -> i32;
+}
+
+pub fn main() {
+    // Whatever else is printed goes to standard error.
+    let real = unsafe {
+        let real = dup(1);
+        dup2(2, 1);
+        std::fs::File::from_raw_fd(real)
+    };
+    let mut out = std::io::BufWriter::new(real);
+    judge_drive(&mut out).and_then(|()| out.flush()).unwrap();
+}
+
+struct Words {
+    unread: &'static str,
+    here: &'static str,
+    /// A variable's words, and where each row of them ends.
+    columns: Vec<(Vec<&'static str>, Vec<usize>)>,
+}
+
+impl Words {
+    fn read(variables: usize) -> std::io::Result<Self> {
+        let mut input = String::new();
+        std::io::stdin().read_to_string(&mut input)?;
+        Ok(Self { unread: Box::leak(input.into_boxed_str()), here: "", columns: vec![Default::default(); variables] })
+    }
+
+    fn line(&mut self) {
+        (self.here, self.unread) = self.unread.split_once('\n').unwrap_or((self.unread, ""));
+    }
+
+    fn keep(&mut self, variable: usize, row: &mut dyn Iterator<Item = &'static str>) {
+        let (words, ends) = &mut self.columns[variable];
+        words.extend(row);
+        ends.push(words.len());
+    }
+
+    fn take(&mut self, variable: usize, count: i64) {
+        let mut here = self.here;
+        let mut word = |_| {
+            let rest = here.trim_start();
+            let (word, rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+            here = rest;
+            word
+        };
+        self.keep(variable, &mut (0..count).map(&mut word));
+        self.here = here;
+    }
+
+    fn rest(&mut self, variable: usize) {
+        self.keep(variable, &mut self.here.split_ascii_whitespace());
+    }
+
+    fn text(&mut self, variable: usize) {
+        self.keep(variable, &mut std::iter::once(self.here));
+    }
+
+    fn number(&self, variable: usize) -> i64 {
+        Value::parse(self.columns[variable].0.last().unwrap())
+    }
+
+    fn one<T: Value>(&self, variable: usize) -> T {
+        T::parse(self.columns[variable].0[0])
+    }
+
+    fn list<T: Value>(&self, variable: usize) -> Vec<T> {
+        self.columns[variable].0.iter().map(|word| T::parse(word)).collect()
+    }
+
+    fn grid<T: Value>(&self, variable: usize) -> Vec<Vec<T>> {
+        let (words, ends) = &self.columns[variable];
+        let starts = std::iter::once(&0).chain(ends);
+        starts.zip(ends).map(|(start, end)| words[*start..*end].iter().map(|word| T::parse(word)).collect()).collect()
+    }
+}
+
+trait Value {
+    fn parse(word: &str) -> Self;
+}
+
+trait Print {
+    const IS_LIST: bool = false;
+    fn print(&self, out: &mut dyn Write, between: &str, booleans: [&str; 2]) -> std::io::Result<()>;
+}
+
+macro_rules! scalars {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            fn parse(word: &str) -> Self { word.parse().ok().unwrap() }
+        }
+        impl Print for $type {
+            fn print(&self, out: &mut dyn Write, _: &str, _: [&str; 2]) -> std::io::Result<()> { write!(out, "{}", self) }
+        }
+    )*};
+}
+scalars!(i32, i64, f64, String);
+
+impl Value for bool {
+    fn parse(word: &str) -> Self {
+        <i32 as Value>::parse(word) == 1
+    }
+}
+
+impl Print for bool {
+    fn print(&self, out: &mut dyn Write, _: &str, [yes, no]: [&str; 2]) -> std::io::Result<()> {
+        out.write_all(if *self { yes } else { no }.as_bytes())
+    }
+}
+
+impl<T: Print> Print for Vec<T> {
+    const IS_LIST: bool = true;
+
+    fn print(&self, out: &mut dyn Write, between: &str, booleans: [&str; 2]) -> std::io::Result<()> {
+        for (at, item) in self.iter().enumerate() {
+            if at > 0 {
+                out.write_all(if T::IS_LIST { "\n" } else { between }.as_bytes())?;
+            }
+            item.print(out, between, booleans)?;
+        }
+        Ok(())
+    }
+}
+
+/// The student may borrow an argument, and use another type of integer.
+trait Fit<T> {
+    fn fit(value: T) -> Self;
+}
+
+fn fit<T, U: Fit<T>>(value: T) -> U {
+    U::fit(value)
+}
+
+impl<T> Fit<T> for T {
+    fn fit(value: T) -> Self {
+        value
+    }
+}
+
+macro_rules! borrowed {
+    ($([$($item:ident)?] $owned:ty => $borrowed:ty),*) => {$(
+        impl<$($item: 'static)?> Fit<$owned> for $borrowed {
+            fn fit(value: $owned) -> Self { Box::<$owned>::leak(Box::new(value)) as &mut $owned }
+        }
+    )*};
+}
+borrowed!([T] T => &T, [T] T => &mut T, [T] Vec<T> => &[T], [T] Vec<T> => &mut [T], [] String => &str);
+
+macro_rules! integers {
+    ($($from:ty => $to:ty),*) => {$(
+        impl Fit<$from> for $to {
+            fn fit(value: $from) -> Self { Self::try_from(value).expect("the value does not fit the signature's type") }
+        }
+    )*};
+}
+integers!(i32 => i64, i32 => u32, i32 => u64, i32 => usize, i64 => u64, i64 => usize);
+integers!(i64 => i32, u32 => i32, u64 => i32, usize => i32, u64 => i64, usize => i64);

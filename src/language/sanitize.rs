@@ -1,0 +1,120 @@
+//! AddressSanitizer and UndefinedBehaviorSanitizer: a language that builds with them, and what they report.
+
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::{Language, Source, Words};
+use crate::text;
+
+/// Finding leaks needs `ptrace`, which the sandbox refuses. A small quarantine keeps freed memory from piling up.
+const ENV: [&str; 2] = ["ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32", "UBSAN_OPTIONS=print_stacktrace=1"];
+
+const FOUND: &str = "the sanitizers found ";
+
+/// Words of a report, and ours for them. The first that fits counts.
+const ADDRESS: &[(&str, &str)] = &[
+    ("buffer-overflow", "an access out of bounds"),
+    ("buffer-underflow", "an access out of bounds"),
+    ("unknown-crash", "an access out of bounds"),
+    ("negative-size-param", "an access out of bounds"),
+    ("heap-use-after-free", "a use of memory after it was freed"),
+    ("stack-use-after", "a use of a variable that no longer exists"),
+    ("double-free", "memory being freed twice"),
+    ("attempting free", "memory being freed that was not allocated"),
+    ("mismatch", "memory being freed in another way than it was allocated"),
+    ("param-overlap", "a copy between ranges that overlap"),
+    ("SEGV", "an access through a bad pointer, or far out of bounds"),
+    ("FPE", "a division by zero"),
+];
+const UNDEFINED: &[(&str, &str)] = &[
+    ("signed integer overflow", "a signed integer overflow"),
+    ("negation of", "a signed integer overflow"),
+    ("division of", "a signed integer overflow"),
+    ("out of bounds", "an access out of bounds"),
+    ("insufficient space", "an access out of bounds"),
+    ("division by zero", "a division by zero"),
+    ("null pointer", "a use of a null pointer"),
+    ("misaligned", "an access through a bad pointer"),
+    ("shift", "a shift that is not defined"),
+    ("without returning a value", "a function that ends without returning a value"),
+    ("", "undefined behaviour"),
+];
+
+impl Language {
+    /// The same language, built with the sanitizers. One that has none stays as it is.
+    pub fn with_sanitizers(self: &Arc<Self>) -> Arc<Self> {
+        if self.rules.sanitize.0.is_empty() {
+            return self.clone();
+        }
+        let make = || {
+            let mut rules = self.rules.clone();
+            rules.name += " with sanitizers";
+            rules.compile.0.append(&mut rules.sanitize.0);
+            // They do not work in a static program, but it starts sooner with their own libraries built in.
+            rules.shortcuts = vec![Words(vec!["-static-libasan".into(), "-static-libubsan".into()])];
+            rules.env.extend(ENV.map(String::from));
+            Arc::new(Self { is_sanitized: true, ..Self::new(&self.id, rules, &self.root) })
+        };
+        self.sanitized.get_or_init(make).clone()
+    }
+}
+
+/// A fault that the sanitizers stopped a program for. Running out of memory or stack is not one.
+pub struct Finding {
+    /// In `judge`'s own words, with the student's line.
+    pub reason: String,
+    /// The report's first line, which may quote values.
+    pub headline: String,
+    /// The start of the report.
+    pub report: String,
+}
+
+impl Finding {
+    pub fn in_report(stderr: &str, source: &Source) -> Option<Self> {
+        static START: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"ERROR: AddressSanitizer: (.*)|[^\s:]+:\d+:\d+: runtime error: (.*)").expect("a valid pattern")
+        });
+        let start = START.captures_iter(stderr).last().filter(|_| source.language.is_sanitized)?;
+        let (said, known) = start.get(1).map(|said| (said, ADDRESS)).or(start.get(2).map(|said| (said, UNDEFINED)))?;
+        let (_, what) = known.iter().find(|(words, _)| said.as_str().contains(words))?;
+        let report = &stderr[start.get(0)?.start()..];
+        let (fault, freeing) = report.split_once("freed by thread").unwrap_or((report, ""));
+        let reason = match (own_line(fault, source), own_line(freeing, source)) {
+            (Some(place), _) => format!("{FOUND}{what}, at {place}"),
+            // Only the driver went on to use it.
+            (None, Some(place)) => format!("{FOUND}that memory which the caller owns was freed, at {place}"),
+            (None, None) => format!("{FOUND}{what}"),
+        };
+        let headline = said.as_str().split(" at pc ").next().unwrap_or_default();
+        Some(Self { reason, headline: text::excerpt(headline.as_bytes(), 1, 200), report: tidied(report) })
+    }
+
+    pub fn is_behind(reason: &str) -> bool {
+        reason.starts_with(FOUND)
+    }
+}
+
+/// The first place in a report's first stack that is a real line of the student's. A program can print anything.
+fn own_line(report: &str, source: &Source) -> Option<String> {
+    let stack = report.split("\n\n").next()?;
+    let own = source.files.iter().filter(|file| Source::is_own(&file.name));
+    let place = |text: &str| {
+        own.clone().find_map(|file| {
+            let (before, after) = text.split_once(&format!("{}:", file.name))?;
+            let line: usize = after.split(':').next()?.trim().parse().ok()?;
+            let is_real =
+                (before.is_empty() || before.ends_with(['/', ' '])) && line <= file.text().ok()?.lines().count();
+            is_real.then(|| format!("line {line} of {}", text::printable(file.name.as_bytes())))
+        })
+    };
+    stack.lines().find_map(place)
+}
+
+/// The start of a report, without the C library's frames or the folder that the program was built in.
+fn tidied(report: &str) -> String {
+    static FOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" /\S*/").expect("a valid pattern"));
+    let is_shown = |line: &&str| !line.is_empty() && !line.contains("__libc_start") && !line.contains(" in _start ");
+    let shown: Vec<_> = report.lines().take_while(|line| !line.starts_with("SUMMARY")).filter(is_shown).collect();
+    text::excerpt(FOLDER.replace_all(&shown.join("\n"), " ").as_bytes(), 12, 1200)
+}

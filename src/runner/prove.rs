@@ -1,0 +1,143 @@
+//! Judging a proof: WP writes the goals, and the prover tries each in the sandbox.
+
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, Runner};
+use crate::data::Data;
+use crate::language::Source;
+use crate::proof::goals::{Attempt, Ending, Goal, Goals};
+use crate::proof::{Proof, tools};
+use crate::results::Verdict;
+use crate::sandbox::{Command, Company, Facts, Folder, Run};
+use crate::text;
+
+/// An open goal takes all of its steps, so the rest are not tried after this many.
+const MOST_OPEN: usize = 3;
+/// A whole proof may take this many times the steps of one goal.
+const GOALS_WORTH: u64 = 40;
+
+/// One proof at a time spreads over all the jobs.
+static PROVING: Mutex<()> = Mutex::new(());
+
+/// What the goals so far add up to.
+#[derive(Default)]
+struct Tally {
+    tried: usize,
+    open: Vec<String>,
+    steps: u64,
+    was_stopped: bool,
+}
+
+impl Tally {
+    fn add(&mut self, goal: &Goal, attempt: Attempt) {
+        self.tried += 1;
+        self.steps += attempt.steps;
+        self.was_stopped |= attempt.ending == Ending::Stopped;
+        self.open.extend((attempt.ending != Ending::Proved).then(|| goal.title.clone()));
+    }
+
+    fn is_settled(&self, steps: u64) -> bool {
+        self.was_stopped || self.open.len() >= MOST_OPEN || self.steps > steps * GOALS_WORTH
+    }
+
+    fn failure(&self, goals: &Goals, steps: u64) -> Option<(Verdict, String)> {
+        if self.open.is_empty() {
+            let reason = format!("the whole proof takes more than {} steps", steps * GOALS_WORTH);
+            return self.is_settled(steps).then_some((Verdict::Tle, reason));
+        }
+        let mut reason = format!("{} not proved within {steps} steps", text::count(self.open.len(), "goal"));
+        reason.extend(self.open.iter().map(|title| format!("\n- {title}")));
+        if let untried @ 1.. = goals.left.len() - self.tried {
+            reason += &format!("\nAnother {untried} of the {} goals were not tried.", goals.total);
+        }
+        Some((Verdict::Wa, reason))
+    }
+}
+
+impl Runner {
+    pub(super) fn prove(&self, source: &Source, proof: &Proof) -> Result<Outcome> {
+        let outcome = self.prove_source(source, &proof.contracts(), proof.steps)?;
+        if outcome.verdict != Verdict::Ac {
+            self.vouch_for_prover()?;
+        }
+        Ok(outcome)
+    }
+
+    /// Fails unless a small, true contract is proved here. A student is blamed only after this has passed.
+    pub fn vouch_for_prover(&self) -> Result<()> {
+        let source = tools::source(tools::HELLO, Vec::new())?;
+        let proved = self.prove_source(&source, &[("square", 1)], 250_000).and_then(|outcome| {
+            ensure!(outcome.verdict == Verdict::Ac, "{}", outcome.reason.unwrap_or_default());
+            Ok(())
+        });
+        proved.context("Frama-C does not work on this machine (try `judge doctor`)")
+    }
+
+    fn prove_source(&self, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
+        let (folder, run) = self.write_goals(source)?;
+        let (mut facts, log) = (run.facts, text::decode(&run.stdout.bytes()?));
+        let failure = if facts.exceeded.is_some() {
+            Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
+        } else if !facts.succeeded() {
+            let complaint = log.find("rror").and_then(|at| log[..at].rfind('\n')).map_or(&*log, |at| &log[at..]);
+            let complaint = text::excerpt(&[complaint.as_bytes(), &run.stderr].concat(), 10, 800);
+            Some((Verdict::Ce, format!("WP cannot handle the annotations:{complaint}")))
+        } else {
+            let goals = Goals::read(&log, &folder.files()?, source, contracts)?;
+            self.try_goals(&goals.left, steps, &mut facts)?.failure(&goals, steps)
+        };
+        Ok(match failure {
+            Some((verdict, reason)) => Outcome { reason: Some(reason), ..Outcome::new(verdict, &facts) },
+            None => Outcome::new(Verdict::Ac, &facts),
+        })
+    }
+
+    fn write_goals(&self, source: &Source) -> Result<(Folder, Run)> {
+        let folder = self.sandbox.folder()?;
+        source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
+        let run =
+            self.run_tool(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
+        Ok((folder, run))
+    }
+
+    /// The tally is that of trying the goals in order, however many were tried at once.
+    fn try_goals(&self, goals: &[Goal], steps: u64, facts: &mut Facts) -> Result<Tally> {
+        let (command, so_far) = (tools::prove_goal(steps)?, Mutex::new(Tally::default()));
+        let _turn = PROVING.lock().unwrap();
+        let try_goal = |goal: &Goal| {
+            let run = self.run_tool(&command, &goal.problem()?)?;
+            anyhow::Ok((goal.attempt(&run)?, run.facts))
+        };
+        let attempts = self.map(goals, |goal| {
+            if so_far.lock().unwrap().is_settled(steps) {
+                return Ok(None);
+            }
+            let tried = try_goal(goal)?;
+            so_far.lock().unwrap().add(goal, tried.0);
+            Ok(Some(tried))
+        })?;
+        let mut tally = Tally::default();
+        for (goal, tried) in goals.iter().zip(attempts) {
+            if tally.is_settled(steps) {
+                break;
+            }
+            let (attempt, used) = tried.map_or_else(|| try_goal(goal), Ok)?;
+            tally.add(goal, attempt);
+            (facts.cpu, facts.wall) = (facts.cpu + used.cpu, facts.wall + used.wall);
+            facts.memory.0 = facts.memory.0.max(used.memory.0);
+        }
+        Ok(tally)
+    }
+
+    fn run_tool(&self, command: &Command, input: &Data) -> Result<Run> {
+        let run = self.sandbox.run(command, input, Company::Shared)?;
+        ensure!(
+            !run.facts.disturbed,
+            "something outside `judge` killed {}; is the machine out of memory?",
+            command.argv[0]
+        );
+        Ok(run)
+    }
+}
