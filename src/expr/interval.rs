@@ -122,6 +122,11 @@ impl Interval {
         if divisor.contains(0) {
             return Self::UNKNOWN;
         }
+        // Dividing 128-bit numbers is slow, and a rule such as `a % 2 == 0` does it for every item.
+        if let (Some(Ok(a)), Some(Ok(b @ 1..))) = (self.value().map(i64::try_from), divisor.value().map(i64::try_from))
+        {
+            return Self::point(a.rem_euclid(b));
+        }
         match self.divided_by(divisor).value() {
             Some(quotient) => self.apply(Op::Sub, divisor.apply(Op::Mul, Self::point(quotient))),
             None if divisor.lo > 0 => Self::new(0, divisor.hi - 1),

@@ -78,6 +78,13 @@ impl Balance {
     }
 
     fn next_batch(&mut self, selection: &Selection, band: Band) -> Result<Vec<Case>> {
+        let largest = self.found.values().flatten().chain(&selection.kept).map(|case| case.size).max().unwrap_or(0);
+        let size = match band {
+            Band::Of(Scale::Tiny | Scale::Small) => 0,
+            Band::Of(Scale::Middle) => largest / 16,
+            _ => largest,
+        };
+        let batch = ((BAND_BYTES / size.max(selection.small_size)) as usize).clamp(1, BATCH);
         let tried = self.tried.entry(band).or_default();
         let order = |number: usize| match (band, &selection.supply.catalog) {
             (Band::Of(scale), _) => Order::any("balance", scale, number),
@@ -86,8 +93,8 @@ impl Balance {
                 ..Order::any("top", Scale::Full, number)
             },
         };
-        let orders: Vec<_> = (*tried..*tried + BATCH).map(order).collect();
-        *tried += BATCH;
+        let orders: Vec<_> = (*tried..*tried + batch).map(order).collect();
+        *tried += batch;
         selection.cases(&orders)
     }
 
@@ -121,7 +128,12 @@ impl Balance {
         let bands: Vec<_> =
             scales.chain((supply.is_hidden && supply.is_flat() && self.is_choice).then_some(Band::Top)).collect();
         for band in &bands {
-            self.search(selection, *band, count, if self.is_choice { patience } else { patience / 16 })?;
+            self.search(
+                selection,
+                *band,
+                count,
+                (count / 4).max(if self.is_choice { patience } else { patience / 16 }),
+            )?;
         }
         let mut served = BTreeMap::<_, usize>::new();
         let mut census = self.census(selection)?;

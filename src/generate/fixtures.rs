@@ -59,7 +59,7 @@ pub fn any_input(input: &Input, index: usize) -> Drawn {
 fn all_plans(catalog: &Catalog) -> Vec<Plan> {
     let mut random = Random::new(seed(0));
     let any: Vec<_> = Scale::ALL.repeat(6).into_iter().map(|scale| catalog.any_plan(scale, &mut random)).collect();
-    [catalog.corners(), catalog.edge_cases([Scale::Full, Scale::Tiny]), any].concat()
+    [catalog.corners(), catalog.edge_cases([Scale::Full, Scale::Tiny], false), any].concat()
 }
 
 fn corner(lines: &str, require: &str, index: usize) -> Result<Drawn, Failure> {

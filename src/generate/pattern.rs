@@ -26,6 +26,8 @@ pub enum Shape {
     Alternating,
     /// The two ends of the window, the upper one in so many of sixteen.
     Ends(u8),
+    /// As many of one end as of the other, starting low and ending high, as brackets do.
+    Balanced,
     Few,
     Runs,
     Periodic,
@@ -75,6 +77,10 @@ pub enum Twist {
     None,
     /// A number goes to the far end of the range; a character becomes the next one.
     Odd(Place),
+    /// The last item repeats the first.
+    Twin,
+    /// The first item gives one to the last, which keeps the total.
+    Trade,
     Key(Place),
     KeyAbsent,
     /// The first and last items add up to the key.
@@ -113,7 +119,7 @@ impl Pattern {
     }
 
     pub fn item(self, canvas: &Canvas, index: usize) -> i128 {
-        self.twisted(canvas, index, self.shaped(canvas, self.window.of(canvas), index))
+        self.twisted(canvas, index, |index| self.shaped(canvas, self.window.of(canvas), index))
     }
 
     /// `earlier` is the list to copy from, if the shape is a copy.
@@ -123,7 +129,7 @@ impl Pattern {
             Shape::Copy(part) if !earlier.is_empty() => earlier[part.source(canvas, earlier.len(), index)].into(),
             _ => self.shaped(canvas, window, index),
         };
-        (0..canvas.count).map(|index| canvas.range.nearest(self.twisted(canvas, index, plain(index))) as i64).collect()
+        (0..canvas.count).map(|index| canvas.range.nearest(self.twisted(canvas, index, plain)) as i64).collect()
     }
 
     fn shaped(self, canvas: &Canvas, window: Interval, index: usize) -> i128 {
@@ -147,6 +153,7 @@ impl Pattern {
             Shape::Valley => ramp((count - 1) / 2 - from_edge, count.div_ceil(2)),
             Shape::Alternating => end((index / columns + index % columns + bits.below(2)) % 2 == 1),
             Shape::Ends(upper) => end(bits.at(index).below(16) < upper.into()),
+            Shape::Balanced => end((index + if from_edge < 2 { 0 } else { bits.at(index / 2).below(2) }) % 2 == 1),
             Shape::Few => random(count + bits.at(index).below(2 + bits.below(3))),
             Shape::Runs => random(index / (2 + bits.below(count.isqrt()))),
             Shape::Periodic => random(index % (2 + bits.below(count.ilog2() as usize / 2 + 1))),
@@ -159,9 +166,15 @@ impl Pattern {
         }
     }
 
-    fn twisted(self, canvas: &Canvas, index: usize, value: i128) -> i128 {
+    fn twisted(self, canvas: &Canvas, index: usize, plain: impl Fn(usize) -> i128) -> i128 {
         let Canvas { range, key, .. } = *canvas;
+        let (value, last) = (plain(index), canvas.count - 1);
         match self.twist {
+            Twist::Twin if index == last => plain(0),
+            Twist::Trade if index == 0 || index == last => {
+                let step = if plain(0) > range.lo && plain(last) < range.hi { 1 } else { -1 };
+                value + if index == 0 { -step } else { step }
+            }
             Twist::Odd(place) if index == place.index(canvas) => match canvas.is_text {
                 true => value + if value < range.hi { 1 } else { -1 },
                 false if value - range.lo < range.hi - value => range.hi,
@@ -169,7 +182,7 @@ impl Pattern {
             },
             Twist::Key(place) if index == place.index(canvas) => key,
             Twist::KeyAbsent if value == key => key + if key < range.hi { 1 } else { -1 },
-            Twist::KeyInTwo if index == 0 || index + 1 == canvas.count => {
+            Twist::KeyInTwo if index == 0 || index == last => {
                 let part = canvas.bits.within(range.prefer(key - range.hi, key - range.lo));
                 if index == 0 { part } else { key - part }
             }

@@ -24,6 +24,7 @@ pub enum Pick {
     PrimeSquared,
     /// A number with many divisors.
     Smooth,
+    MultipleOf(i128),
     Echo(Echo),
 }
 
@@ -39,6 +40,8 @@ pub enum Echo {
     Least(i128),
     Greatest(i128),
     Twice,
+    /// It shares a large factor with an item.
+    Kin,
     Negated,
     SumOfTwo,
     SumOfRun,
@@ -77,7 +80,8 @@ impl Pick {
             Self::Prime => Some(prime_up_to(high())),
             Self::PrimeSquared => Some(prime_up_to(high().isqrt()).pow(2)),
             Self::Smooth => Some(smooth_up_to(top)),
-            Self::Echo(echo) => echo.of(earlier, bits.at(0)),
+            Self::MultipleOf(step) => Some(bits.within(range.prefer(step, range.hi)) / step * step),
+ Self::Echo(echo) => echo.of(earlier, bits.at(0)),
         };
         Aim::Near(wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range)))
     }
@@ -99,6 +103,10 @@ impl Echo {
             Self::Least(offset) => i128::from(*items.iter().min()?) + offset,
             Self::Greatest(offset) => i128::from(*items.iter().max()?) + offset,
             Self::Twice => 2 * item(any(0))?,
+            Self::Kin => {
+                let item = item(any(0))?;
+                (3..99).find(|factor| item % factor == 0).map_or(item, |factor| item / factor * (factor - 1))
+            }
             Self::Negated => -item(any(0))?,
             Self::SumOfTwo => item(any(0))? + item(any(1))?,
             Self::SumOfRun => sum(items.get(any(0).min(any(1))..=any(0).max(any(1)))?),
@@ -109,7 +117,7 @@ impl Echo {
 
     /// Whether it reads every item, which would be too slow on each of many lines.
     pub fn reads_all(self) -> bool {
-        !matches!(self, Self::First | Self::Last | Self::Any | Self::Twice | Self::Negated | Self::SumOfTwo)
+        !matches!(self, Self::First | Self::Last | Self::Any | Self::Twice | Self::Kin | Self::Negated | Self::SumOfTwo)
     }
 }
 

@@ -8,6 +8,8 @@ use crate::input::{Cursor, Kind, Rule};
 
 /// How many items may be looked at for a rule that has to be computed afresh after each change.
 const WORK: usize = 2_000_000;
+/// A repair gives up after so many items in a row that were of no help.
+const STALL: usize = 200;
 
 pub fn nearest_legal<'a>(
     cursor: &mut Cursor<'a>,
@@ -18,7 +20,7 @@ pub fn nearest_legal<'a>(
 ) -> Option<i128> {
     let wish = range.nearest(wish);
     let below = cursor.first_legal(id, rules, wish, range.lo).value();
-    if below == Some(wish) {
+    if below.is_some_and(|below| wish - below <= 1) {
         return below;
     }
     let above = cursor.first_legal(id, rules, wish, range.hi).value();
@@ -64,9 +66,13 @@ impl<'a> List<'a, '_> {
                 continue;
             }
             cursor.select_item(Some(index));
+            if variable.spells(*item) && cursor.obstacle(self.id, self.each, Interval::point(*item)).is_none() {
+                continue;
+            }
             let range = Some(cursor.bounds(self.id, self.each)).filter(|bounds| !bounds.is_empty())?;
             // Wrapping round keeps `a <= b` from making half the pairs equal.
-            let wish = range.lo + (i128::from(*item) - range.lo).rem_euclid(range.count());
+            let wish = i128::from(*item);
+            let wish = if range.contains(wish) { wish } else { range.lo + (wish - range.lo).rem_euclid(range.count()) };
             *item = nearest_legal(cursor, self.id, self.each, range, wish)? as i64;
         }
         Some(())
@@ -142,7 +148,9 @@ impl<'a> List<'a, '_> {
             cursor.edit(self.id, |stored| stored.copy_from_slice(&items));
             Some(self.distance(cursor))
         };
-        for end in [self.range.nearest(0), self.range.lo, self.range.hi] {
+        let mut ends = vec![self.range.nearest(0), self.range.lo, self.range.hi];
+        ends.dedup();
+        for end in ends {
             if let Some(tried) = apply(cursor, end, TRIAL).filter(|tried| (1..start).contains(tried)) {
                 let share = (TRIAL * start as f64 / (start - tried) as f64).min(1.0);
                 // Rounding can leave an inequality just short, so a little further is tried first.
@@ -174,8 +182,12 @@ impl<'a> List<'a, '_> {
         let scattered = (0..tries).map(|step| (bits.below(length) + step * 2_654_435_761) % length);
         let mut places: HashMap<_, _> = cursor.items(id).iter().copied().zip(0..).take_while(|_| distinct).collect();
         let mut distance = self.distance(cursor);
-        for index in named.into_iter().chain(scattered) {
-            if distance == 0 {
+        let mut progress = (0, distance);
+        for (step, index) in named.into_iter().chain(scattered).enumerate() {
+            if distance < progress.1 {
+                progress = (step, distance);
+            }
+            if distance == 0 || step > progress.0 + STALL {
                 break;
             }
             let old = i128::from(cursor.items(id)[index]);

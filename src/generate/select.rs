@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::balance::Balance;
 use super::catalog::Catalog;
 use super::plan::{Plan, Scale};
 use super::supply::{Order, Supply};
@@ -16,6 +17,62 @@ use crate::store::Hash;
 pub const BATCH: usize = 8;
 /// Past this many bytes of input in a group, further edge cases are made smaller than the full size.
 const FULL_SIZE_BYTES: u64 = 64 << 20;
+/// If even the small inputs of a group would come to more than this, it gets fewer tests.
+const GROUP_BYTES: u64 = 128 << 20;
+/// The most bytes in a public test, which goes into git.
+const PUBLIC_SIZE: u64 = 32 << 10;
+
+/// A group's part of the hidden tests.
+pub struct Share<'a> {
+    pub count: usize,
+    /// The most inputs of one scale that are tried in search of a rare answer.
+    pub patience: usize,
+    /// The groups that were served before it.
+    pub narrower: &'a [&'a Input],
+    pub is_alone: bool,
+}
+
+/// Small, ordinary inputs with varied answers. The corners are left to the hidden tests.
+pub fn public(supply: &Supply, taken: &mut Taken, count: usize) -> Result<Vec<Case>> {
+    let mut selection = Selection { size_limit: PUBLIC_SIZE, ..Selection::new(supply, taken)? };
+    if count == 0 || selection.small_size > 4 * PUBLIC_SIZE {
+        return Ok(Vec::new());
+    }
+    if let Some(catalog) = supply.catalog.as_ref().filter(|catalog| catalog.is_flat()) {
+        let corners = selection.cases(&orders("corner", &catalog.corners()))?;
+        selection.taken.hidden.extend(corners.iter().map(|case| case.hash));
+    }
+    Balance::survey(&selection)?.fill(&mut selection, count, 64)?;
+    selection.kept.truncate(count);
+    Ok(selection.kept)
+}
+
+pub fn hidden(supply: &Supply, taken: &mut Taken, share: Share) -> Result<Vec<Case>> {
+    let mut selection = Selection::new(supply, taken)?;
+    let count = share.count.min((GROUP_BYTES / selection.small_size).max(6) as usize);
+    let bounds = supply.catalog.as_ref().map(|catalog| catalog.bounds(share.narrower)).unwrap_or_default();
+    selection.wanted = bounds.iter().map(|(id, value, _)| (*id, *value)).collect();
+    for case in
+        selection.cases(&orders("corner", &supply.catalog.as_ref().map(Catalog::corners).unwrap_or_default()))?
+    {
+        selection.keep_bound(case);
+    }
+    let balance = Balance::survey(&selection)?;
+    if let Some(catalog) = &supply.catalog {
+        // Few edge cases of a bare number aim at either answer of a yes-or-no question; those of a list do.
+        let by_answer = match balance.is_bare_choice(&selection) {
+            true if catalog.is_flat() => count / 2,
+            true => count / 4,
+            false => count / 6,
+        };
+        selection.add_edge_cases(catalog, count - by_answer, share.is_alone)?;
+    }
+    selection.add_bounds(bounds)?;
+    balance.fill(&mut selection, count, share.patience)?;
+    // Small tests first: a wrong program fails soon, and on something that a person can read.
+    selection.kept.sort_by_key(|case| case.size);
+    Ok(selection.kept)
+}
 
 #[derive(Clone)]
 pub struct Case {
@@ -43,11 +100,15 @@ pub struct Selection<'a> {
     reached: HashSet<(VariableId, i128)>,
     /// The most bytes of input and answer that a test may have.
     pub size_limit: u64,
+    /// The bytes in one of the smaller inputs.
+    pub small_size: u64,
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(supply: &'a Supply, taken: &'a mut Taken) -> Self {
-        Self { supply, taken, kept: Vec::new(), wanted: Vec::new(), reached: HashSet::new(), size_limit: u64::MAX }
+    /// Fails if the group has no input.
+    pub fn new(supply: &'a Supply, taken: &'a mut Taken) -> Result<Self> {
+        let (kept, wanted, reached) = Default::default();
+        Ok(Self { supply, taken, kept, wanted, reached, size_limit: u64::MAX, small_size: supply.check()?.max(1) })
     }
 
     /// Makes the inputs and asks the reference. An order that gives no input is left out.
@@ -85,13 +146,8 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The corners, then each bound that they missed. `narrower` are the groups that lie inside this one.
-    pub fn add_bounds(&mut self, catalog: &Catalog, narrower: &[&Input]) -> Result<()> {
-        let bounds = catalog.bounds(narrower);
-        self.wanted = bounds.iter().map(|(id, value, _)| (*id, *value)).collect();
-        for case in self.cases(&orders("corner", &catalog.corners()))? {
-            self.keep_bound(case);
-        }
+    /// Adds a test for each bound that no test reaches yet, if one of its plans does.
+    fn add_bounds(&mut self, bounds: Vec<(VariableId, i128, Vec<Plan>)>) -> Result<()> {
         for (id, value, plans) in bounds {
             for order in orders(&format!("bound {id} {value}"), &plans) {
                 if self.reached.contains(&(id, value)) {
@@ -107,8 +163,8 @@ impl<'a> Selection<'a> {
     }
 
     /// Adds edge cases, the most telling first, until there are `count` tests.
-    pub fn add_edge_cases(&mut self, catalog: &Catalog, count: usize) -> Result<()> {
-        let mut orders = orders("edge", &catalog.edge_cases([Scale::Full, Scale::Tiny])).into_iter();
+    fn add_edge_cases(&mut self, catalog: &Catalog, count: usize, is_alone: bool) -> Result<()> {
+        let mut orders = orders("edge", &catalog.edge_cases([Scale::Full, Scale::Tiny], is_alone)).into_iter();
         // However large the full size is, the first edge cases have it.
         let mut least_room = 2;
         loop {

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::balance::Balance;
 use super::folder::Folder;
 use super::hardening::Hardening;
 use super::oracle::Oracle;
-use super::select::{Case, Selection, Taken};
+use super::select::{self, Case, Selection, Share, Taken};
 use super::supply::{Reach, Supply};
 use super::{VERSION, stored};
 use crate::input::Input;
@@ -17,9 +16,6 @@ use crate::language::Source;
 use crate::problem::{Course, Problem, SAMPLES, Test, TestSet};
 use crate::runner::Runner;
 use crate::store::{Hash, Key};
-
-/// The most bytes in a public test, which goes into git.
-const PUBLIC_SIZE: u64 = 32 << 10;
 
 /// Samples, generated public tests, hand-written tests, then generated hidden ones. Only what is missing is made.
 pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<TestSet> {
@@ -133,18 +129,8 @@ impl Maker<'_> {
         let (mut taken, mut chosen) = (Taken::default(), Vec::new());
         for (rank, index) in groups.iter().copied().enumerate() {
             let group = &self.problem.groups[index];
-            let choose = |taken: &mut Taken| {
-                let supply = Supply::public(&oracle, group);
-                supply.check()?;
-                let (mut selection, count) = (Selection::new(&supply, taken), (total + rank) / groups.len());
-                selection.size_limit = PUBLIC_SIZE;
-                if count > 0 {
-                    Balance::survey(&selection)?.fill(&mut selection, count, 64)?;
-                }
-                selection.kept.truncate(count);
-                anyhow::Ok(selection.kept)
-            };
-            chosen.push((index, choose(&mut taken).with_context(|| format!("group `{}`", group.name))?));
+            let cases = select::public(&Supply::public(&oracle, group), &mut taken, (total + rank) / groups.len());
+            chosen.push((index, cases.with_context(|| format!("group `{}`", group.name))?));
         }
         self.named(chosen, false)
     }
@@ -167,7 +153,7 @@ impl Maker<'_> {
         }
         // These come last, so that hardening changes no other test.
         for (supply, (index, cases)) in supplies.iter().zip(&mut chosen) {
-            let mut selection = Selection::new(supply, &mut taken);
+            let mut selection = Selection::new(supply, &mut taken)?;
             let numbers = hardening.groups.get(&self.problem.groups[*index].name).into_iter().flatten();
             let orders: Vec<_> = numbers.map(|number| supply.exploring(usize::from(*number), Reach::Full)).collect();
             selection.add(&orders)?;
@@ -178,25 +164,11 @@ impl Maker<'_> {
 
     fn choose(&self, supply: &Supply, taken: &mut Taken, groups: &[usize], rank: usize) -> Result<Vec<Case>> {
         let counts = self.problem.spec.tests.clone().unwrap_or_default();
-        let usual = (64 / groups.len()).max(18);
+        let usual = (68 / groups.len()).max(18);
         let count = counts.hidden.map_or(usual, |total| (usize::from(total) + rank) / groups.len());
-        let mut selection = Selection::new(supply, taken);
-        if let Some(catalog) = &supply.catalog {
-            let narrower: Vec<_> =
-                groups[..rank].iter().filter_map(|at| self.problem.groups[*at].input.as_ref()).collect();
-            selection.add_bounds(catalog, &narrower)?;
-        }
-        let balance = Balance::survey(&selection)?;
-        if let Some(catalog) = &supply.catalog {
-            selection.add_edge_cases(
-                catalog,
-                count - if balance.is_bare_choice(&selection) { count / 2 } else { count / 6 },
-            )?;
-        }
-        balance.fill(&mut selection, count, counts.search.map_or(256, usize::from))?;
-        // Small tests first: a wrong program fails soon, and on something that a person can read.
-        selection.kept.sort_by_key(|case| case.size);
-        Ok(selection.kept)
+        let narrower: Vec<_> = groups[..rank].iter().filter_map(|at| self.problem.groups[*at].input.as_ref()).collect();
+        let patience = counts.search.map_or(256, usize::from);
+        select::hidden(supply, taken, Share { count, patience, narrower: &narrower, is_alone: groups.len() == 1 })
     }
 
     fn named(&self, mut chosen: Vec<(usize, Vec<Case>)>, hidden: bool) -> Result<Vec<Test>> {

@@ -44,9 +44,9 @@ impl Catalog<'_> {
         let mut plans = vec![self.corner(HIGHEST, HIGHEST), self.corner(LOWEST, LOWEST)];
         if self.has_sizes() {
             plans.extend([self.corner(HIGHEST, LOWEST), self.corner(LOWEST, HIGHEST)]);
-            plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(|sizes| self.corner(sizes, Pick::Anywhere)));
         }
-        plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(|values| self.corner(Scale::Tiny.pick(), values)));
+        let beside = |pick| self.corner(pick, if self.has_sizes() { Pick::Anywhere } else { pick });
+        plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(beside));
         plans
     }
 
@@ -91,10 +91,12 @@ impl Catalog<'_> {
         wanted
     }
 
-    /// Each number at one end while the others are at the other, and sizes at which buffers and trees fill up.
+    /// Each number at zero, or at one end while the others are at the other, and sizes at which buffers and trees fill up.
     fn contrasts(&self) -> Vec<Plan> {
         let mut plans = Vec::new();
         let (sizes, values): (Vec<_>, Vec<_>) = self.numbers().partition(|id| self.roles[*id].is_size);
+        let is_signed = |id: &&VariableId| self.input.admits(**id, -1) && self.input.admits(**id, 0);
+        plans.extend(values.iter().filter(is_signed).map(|id| self.reaching(*id, near(0), Scale::Tiny.pick())));
         for (pick, rest) in [(LOWEST, HIGHEST), (HIGHEST, LOWEST)] {
             plans.extend(sizes.iter().filter(|_| sizes.len() > 1).map(|id| self.reaching(*id, pick, rest)));
             for id in values.iter().filter(|id| self.input.variables()[**id].block == 0 || values.len() > 1) {
@@ -114,7 +116,8 @@ impl Catalog<'_> {
     }
 
     /// Every edge case of every variable at each of `scales`, and the contrasts, the most telling first.
-    pub fn edge_cases(&self, scales: [Scale; 2]) -> Vec<Plan> {
+    /// With `mixed` the second scale starts early, for a group whose tests are the only ones.
+    pub fn edge_cases(&self, scales: [Scale; 2], mixed: bool) -> Vec<Plan> {
         let values = || self.ids().filter(|id| !self.roles[*id].is_size);
         let rows = values().map(|id| self.roles[id].cases.len()).max().unwrap_or(0);
         let pass = |pass: usize| {
@@ -134,10 +137,11 @@ impl Catalog<'_> {
         };
         // Where a set cannot hold them all, each case should come once before any comes twice.
         let (first, second): (Vec<_>, Vec<_>) = (pass(0).collect(), pass(1).collect());
-        let mut rest = weave(self.contrasts(), second).into_iter();
+        let mut rest =
+            if mixed { weave(self.contrasts(), second) } else { [self.contrasts(), second].concat() }.into_iter();
         let mut plans = Vec::new();
-        for pair in first.chunks(2) {
-            plans.extend(pair.iter().cloned().chain(rest.next()));
+        for run in first.chunks(if mixed { 2 } else { 4 }) {
+            plans.extend(run.iter().cloned().chain(rest.next()));
         }
         plans.extend(rest);
         plans

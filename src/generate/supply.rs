@@ -79,7 +79,8 @@ impl<'a> Supply<'a> {
 
     fn new(oracle: &'a Oracle, group: &'a str, input: Option<&'a Input>, seed: Key) -> Self {
         let catalog = input.filter(|_| oracle.problem.generator.is_none()).map(Catalog::new);
-        let edge_cases = catalog.iter().flat_map(|all| [all.corners(), all.edge_cases([Scale::Tiny, Scale::Full])]);
+        let edge_cases =
+            catalog.iter().flat_map(|all| [all.corners(), all.edge_cases([Scale::Tiny, Scale::Full], false)]);
         let edge_cases = edge_cases.flatten().collect();
         let seed = seed.bytes(group).bytes(input.map_or("", Input::identity)).finish();
         Self { oracle, group, input, catalog, edge_cases, seed, is_hidden: false }
@@ -126,9 +127,9 @@ impl<'a> Supply<'a> {
         self.oracle.objection(&input, self.is_hidden)?.map_or(Ok(Candidate { input, values }), |why| Err(invalid(why)))
     }
 
-    /// Fails quickly, with the most frequent cause, if no input can be found.
-    pub fn check(&self) -> Result<()> {
-        let tries = [(Scale::Tiny, 60), (Scale::Small, 60), (Scale::Middle, 6), (Scale::Large, 1), (Scale::Full, 1)];
+    /// The size of a small input. Fails quickly, with the most frequent cause, if no input can be found.
+    pub fn check(&self) -> Result<u64> {
+        let tries = [(Scale::Tiny, 30), (Scale::Small, 30), (Scale::Middle, 4), (Scale::Full, 1)];
         let any = tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| Order::any("check", scale, n)));
         let tiny = self
             .edge_cases
@@ -138,7 +139,7 @@ impl<'a> Supply<'a> {
         let mut causes = BTreeMap::new();
         for order in any.chain(tiny) {
             match self.attempt(&order)? {
-                Ok(_) => return Ok(()),
+                Ok(candidate) => return candidate.input.size(),
                 Err(cause) => *causes.entry(cause).or_insert(0) += 1,
             }
         }

@@ -50,11 +50,11 @@ pub struct RawSpec {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 64 }`")]
+#[serde(deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 68 }`")]
 pub struct RawCounts {
     /// Tests that students may see, shared among the groups. 6 by default.
     pub public: Option<u16>,
-    /// Hidden tests, shared among the groups. 64 by default. The bounds are tested even if that takes more.
+    /// Hidden tests, shared among the groups. 68 by default. The bounds are tested even if that takes more.
     pub hidden: Option<u16>,
     /// The most runs of the reference spent on finding rare answers at each size. 256 by default.
     pub search: Option<u16>,

@@ -80,7 +80,7 @@ fn a_set_has_every_bound_and_no_input_twice() {
     let course = course();
     let hidden = hidden_folder(&course, "total", "a");
     let all = [tests_in(&hidden), tests_in(&course.path("testdata/total/public"))].concat();
-    assert_eq!(all.len(), 70);
+    assert_eq!(all.len(), 74);
     assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), all.len());
     let inputs = inputs_in(&hidden);
     for n in [1, 2, 9, 10, 11, 299, 300] {
@@ -216,7 +216,7 @@ fn a_generator_is_seeded_from_the_secret_and_checked() {
     course.write("problems/total/generator.c", generator);
     course.write("problems/total/problem.yaml", format!("{SPEC}generator: generator.c\n"));
     let inputs = inputs_in(&hidden_folder(&course, "total", "a"));
-    assert!(inputs.len() == 64 && inputs.iter().any(|input| input.starts_with("102\n")));
+    assert!(inputs.len() == 68 && inputs.iter().any(|input| input.starts_with("102\n")));
     assert_ne!(inputs, inputs_in(&hidden_folder(&course, "total", "b")));
     course.write("problems/total/generator.c", generator.replace("? 2", "? 11"));
     course.judge(&["gen"]).exits(2).says("prints an invalid input: it does not meet `n <= 10`");
