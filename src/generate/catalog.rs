@@ -164,9 +164,14 @@ fn picks(variable: &Variable, role: &Role) -> Vec<Pick> {
         vec![Pick::Anywhere, Pick::TopPower(2, 0), Pick::Square(0), Pick::Between(2, 9), Pick::TopPower(2, -1)];
     own.extend([0, one, -one].into_iter().filter(|value| variable.range.contains(*value)).map(near));
     own.extend([
-        Pick::Prime, Pick::MultipleOf(100), Pick::MultipleOf(1200), Pick::Square(-1),
+        Pick::Prime,
+        Pick::MultipleOf(100),
+        Pick::MultipleOf(1200),
+        Pick::Square(-1),
         Pick::TopPower(2, 1),
-        Pick::PrimeSquared, Pick::AnyPower(0), Pick::Smooth,
+        Pick::PrimeSquared,
+        Pick::AnyPower(0),
+        Pick::Smooth,
     ]);
     own.extend([
         Pick::AnyPower(-1),
@@ -182,7 +187,8 @@ fn picks(variable: &Variable, role: &Role) -> Vec<Pick> {
     if role.echoes.is_empty() {
         return own;
     }
-    let echoes = [Any, First, Last, Absent, Any, Kin, SumOfTwo, Least(-1), Greatest(1), SumOfSome, Greatest(0), Least(0)];
+    let echoes =
+        [Any, First, Last, Absent, Any, Kin, SumOfTwo, Least(-1), Greatest(1), SumOfSome, Greatest(0), Least(0)];
     let more = [Twice, SumOfRun, Total(0), Total(-1), Negated];
     let (early, late) = echoes.split_at(4);
     let woven = weave(late.iter().chain(&more).copied().map(Pick::Echo), own);
@@ -215,8 +221,8 @@ fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
             of(Least, Whole).with(Odd(First)),
             of(Mirrored, Whole).with(Odd(Last)),
             of(Alternating, Whole),
- of(Balanced, Low(2)),
- of(Periodic, Whole).with(Odd(Last)),
+            of(Balanced, Low(2)),
+            of(Periodic, Whole).with(Odd(Last)),
             of(Equal, Whole).with(Odd(Middle)),
             of(Mirrored, Low(3)).with(Odd(First)),
             of(ThueMorse, Low(2)),
@@ -236,9 +242,19 @@ fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
             of(Random, Zero(3)),
             of(Equal, Whole),
             of(Random, Low(3)).with(Odd(Anywhere)),
-            of(Ascending, Crowded).with(Odd(Last)), of(Ascending, Whole).with(Odd(First)), of(Random, Whole).with(Twist::Twin),
- of(Random, High(9)), of(Random, PowersOfTwo), of(Ascending, Whole).with(Odd(Middle)), of(Greatest, Whole).with(Odd(First)),
- of(Random, Crowded), of(Peak, Whole), of(Ends(8), Whole), of(Valley, Whole), of(Least, Whole).with(Odd(Last)), of(Balanced, Zero(1)),
+            of(Ascending, Crowded).with(Odd(Last)),
+            of(Ascending, Whole).with(Odd(First)),
+            of(Random, Whole).with(Twist::Twin),
+            of(Random, High(9)),
+            of(Random, PowersOfTwo),
+            of(Ascending, Whole).with(Odd(Middle)),
+            of(Greatest, Whole).with(Odd(First)),
+            of(Random, Crowded),
+            of(Peak, Whole),
+            of(Ends(8), Whole),
+            of(Valley, Whole),
+            of(Least, Whole).with(Odd(Last)),
+            of(Balanced, Zero(1)),
             of(Random, Magnitudes),
             of(Runs, Zero(9)),
             of(Mirrored, Whole),

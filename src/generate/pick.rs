@@ -81,7 +81,7 @@ impl Pick {
             Self::PrimeSquared => Some(prime_up_to(high().isqrt()).pow(2)),
             Self::Smooth => Some(smooth_up_to(top)),
             Self::MultipleOf(step) => Some(bits.within(range.prefer(step, range.hi)) / step * step),
- Self::Echo(echo) => echo.of(earlier, bits.at(0)),
+            Self::Echo(echo) => echo.of(earlier, bits.at(0)),
         };
         Aim::Near(wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range)))
     }
