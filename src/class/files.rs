@@ -83,7 +83,7 @@ impl Entry {
         text::decode(&self.head(ByteSize::kib(256).0).unwrap_or_default())
     }
 
-    fn head(&self, limit: u64) -> Result<Vec<u8>> {
+    pub fn head(&self, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match &self.content {
             Content::Disk(path) => File::open(path)?.take(limit).read_to_end(&mut bytes)?,

@@ -17,6 +17,8 @@ const UNUSED: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pptx", "png", "jpg", "jpeg", "gif", "heic", "mp4", "mov", "html", "md", "jar",
     "class", "exe", "o", "obj", "pdb", "pyc",
 ];
+/// How many of a student's sources are searched for the names of other files.
+const MAX_READ: usize = 64;
 const BUILD_FOLDERS: &[&str] = &["venv", "target", "CMakeFiles"];
 /// A student's repository can be a copy of the public course.
 const COURSE_FOLDERS: &[&str] = &["problems/", "testdata/", "results/", "starter/"];
@@ -63,6 +65,7 @@ impl<'a> Files<'a> {
                     .any(|part| BUILD_FOLDERS.contains(&part) && options.problem_named(part).is_none())
         });
         let files = restore_names(entries, options)
+            .into_iter()
             .map(|(file, was)| Claimed { claim: claim(&file.path, options), file, was })
             .collect();
         Self { files, options, is_upload }
@@ -116,9 +119,9 @@ impl<'a> Files<'a> {
         } else {
             // An executable has no extension.
             let pool = if named.is_empty() && self.options.takes_any_file() { free } else { named };
-            let is_executable = |it: &&Claimed| {
-                let starts = |text: String| text.starts_with("\x7fELF") || text.starts_with("#!");
-                matches!(it.file.content, Content::Link) && it.claim.is_some() || starts(it.file.peek())
+            let is_executable = |it: &&Claimed| match it.file.content {
+                Content::Link => it.claim.is_some(),
+                _ => it.file.head(4).is_ok_and(|head| head == b"\x7fELF" || head.starts_with(b"#!")),
             };
             pool.into_iter().filter(is_executable).collect()
         }
@@ -129,13 +132,13 @@ impl<'a> Files<'a> {
         let kinds: HashSet<_> = work.iter().map(|it| it.file.extension()).collect();
         free.retain(|it| !self.is_work(it) || kinds.contains(&it.file.extension()));
         let mut at = 0;
-        while at < work.len() && !free.is_empty() {
+        while at < work.len().min(MAX_READ) && !free.is_empty() {
             let (text, stem) = (work[at].file.peek(), work[at].file.stem());
-            let mentioned = words(&text);
+            let (mentioned, quoted) = (words(&text), quoted(&text));
             work.extend(free.extract_if(.., |it| match it.file.stem() {
                 "main" | "Main" => words(&it.file.peek()).contains(stem),
                 "mod" | "__init__" => it.file.path.split('/').any(|part| mentioned.contains(part)),
-                helper => mentioned.contains(helper) || text.contains(it.file.name()),
+                helper => mentioned.contains(helper) || quoted.contains(it.file.name()),
             }));
             at += 1;
         }
@@ -176,6 +179,11 @@ fn words(text: &str) -> HashSet<&str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').collect()
 }
 
+/// Among these are the names of the files that `text` includes or opens.
+fn quoted(text: &str) -> HashSet<&str> {
+    text.split(['"', '\'', '/', '<', '>']).collect()
+}
+
 fn claim<'a>(path: &str, options: &'a Options) -> Option<(Claim, &'a str)> {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -197,22 +205,24 @@ fn mentioned_problem<'a>(name: &str, options: &'a Options) -> Option<&'a str> {
 }
 
 /// Undoes `Main-2.java` and `main (1).py`, where the shorter name is expected and the longer is not.
-fn restore_names(files: Vec<Entry>, options: &Options) -> impl Iterator<Item = (Entry, Option<String>)> {
+fn restore_names(files: Vec<Entry>, options: &Options) -> Vec<(Entry, Option<String>)> {
     let mut code = String::new();
     if files.iter().any(|file| without_suffix(file.stem()).is_some()) {
-        code.extend(files.iter().filter(|file| options.may_be_work(file)).take(64).map(Entry::peek));
+        code.extend(files.iter().filter(|file| options.may_be_work(file)).take(MAX_READ).map(Entry::peek));
     }
-    files.into_iter().map(move |mut file| {
+    let (mentioned, quoted) = (words(&code), quoted(&code));
+    let restore = |mut file: Entry| {
         let is_expected = |stem: &&str| {
             let is_usual = stem.eq_ignore_ascii_case("main") || options.problem_named(stem).is_some();
-            let is_meant = options.problem_named(file.stem()).is_some() || code.contains(file.name());
-            !is_meant && (is_usual || code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == *stem))
+            let is_meant = options.problem_named(file.stem()).is_some() || quoted.contains(file.name());
+            !is_meant && (is_usual || mentioned.contains(stem))
         };
         let Some(stem) = without_suffix(file.stem()).filter(is_expected) else { return (file, None) };
         let (was, start) = (file.name().to_string(), file.path.len() - file.name().len());
         file.path.replace_range(start + stem.len()..start + file.stem().len(), "");
         (file, Some(was))
-    })
+    };
+    files.into_iter().map(restore).collect()
 }
 
 fn without_suffix(stem: &str) -> Option<&str> {
@@ -237,11 +247,18 @@ fn read<'a>(files: &[&'a Claimed]) -> Result<BTreeMap<&'a str, Vec<u8>>> {
     if let Some(path) = folders.find(|folder| contents.contains_key(folder)) {
         anyhow::bail!("{path} is both a file and a folder");
     }
-    // An archive that lies beside its own unpacked copy says nothing new.
-    let mut seen = HashSet::new();
-    let is_copy = |path: &str, bytes: &[u8]| (path.rsplit('/').next().map(String::from), crate::store::Hash::of(bytes));
-    contents.retain(|path, bytes| bytes.is_empty() || seen.insert(is_copy(path, bytes)));
+    drop_copied_folders(&mut contents);
     Ok(contents)
+}
+
+/// An archive that lies beside its own unpacked files says nothing new.
+fn drop_copied_folders(contents: &mut BTreeMap<&str, Vec<u8>>) {
+    let is_copy =
+        |path: &str, bytes| path.match_indices('/').any(|(at, _)| contents.get(&path[at + 1..]) == Some(bytes));
+    let top = |path: &str| path.split('/').next().map(String::from);
+    let needed: HashSet<_> =
+        contents.iter().filter(|(path, bytes)| !is_copy(path, *bytes)).map(|it| top(it.0)).collect();
+    contents.retain(|path, _| needed.contains(&top(path)));
 }
 
 fn stage(contents: &BTreeMap<&str, Vec<u8>>, dir: &Path) -> Result<()> {

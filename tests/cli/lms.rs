@@ -268,10 +268,13 @@ fn an_archive_past_a_limit_is_one_review() {
         ("class/big/work.zip", zip([("sum.py", vec![b'#'; 65 << 20])])),
         ("class/deep/work.zip", deep),
         ("class/many/work.zip", zip((0..10_001).map(|n| (format!("{n}"), "")))),
+        ("class/copy/lab.zip", zip([("main.py", "import add"), ("add.py", RIGHT)])),
+        ("class/copy/main.py", "import add".into()),
+        ("class/copy/add.py", RIGHT.into()),
         ("class/rar/work.rar", b"Rar!".into()),
         ("class/tar/work.tar.gz", tar.into_inner().unwrap().finish().unwrap()),
     ];
     course.write("class.zip", zip(class));
-    let ran = course.judge(&["grade", "class.zip"]).exits(0).says("5 students: 1 AC, 4 REVIEW");
+    let ran = course.judge(&["grade", "class.zip"]).exits(0).says("6 students: 2 AC, 4 REVIEW");
     ran.says("limit of 64 MiB").says("nested more than 4 deep").says("limit of 10000 files").says("not a zip, tar");
 }

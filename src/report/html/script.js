@@ -66,7 +66,7 @@ function showScores(rows) {
   const bar = (bin, at) => {
     const label = at === 10 ? "Full marks" : `${at * 10}% to under ${at * 10 + 10}%`;
     const column = make("i", { style: `height: ${(112 * bin.length) / tallest}px` });
-    return selector(label, bin, bin.length || "", column, quiet(at === 10 ? "100%" : at * 10));
+    return selector(label, bin, bin.length || "", column, quiet(at * 10));
   };
   $("scores").replaceChildren(...bins.map(bar));
 }
