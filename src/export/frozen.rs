@@ -24,6 +24,8 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
         "{} is an ICPC package; only problems in judge's own form can go there",
         problem.id
     );
+    // A proof's one test comes from its spec.
+    let tests = if problem.form.proof.is_some() { &[] } else { tests };
     let (mut bundle, home) = (Bundle::default(), format!("problems/{}", problem.id));
     bundle.add("judge.toml", settings(course)?);
     if let Some(statement) = &problem.statement {

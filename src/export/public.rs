@@ -13,9 +13,12 @@ pub const BINARY: &str = "tools/judge";
 
 pub fn bundle(course: &Course, Task { problem, set }: &Task) -> Result<Bundle> {
     let tests: Vec<_> = set.tests.iter().filter(|test| !test.hidden).collect();
-    ensure!(!tests.is_empty() || set.tests.is_empty(), "{} has no public test; add one to its samples/", problem.id);
+    ensure!(!tests.is_empty(), "{} has no public test; add one to its samples/", problem.id);
     let mut bundle = frozen::course(course, problem, &tests)?;
     bundle.add("README.md", include_str!("public.md").replace("$ID", &problem.id).replace("$NAME", &problem.name));
+    for starter in problem.form.starters() {
+        bundle.add(format!("starter/{}", starter.name), starter.data);
+    }
     for (from, to) in [(FOR_STUDENTS, ""), (BINARY, BINARY)].into_iter().filter(|it| course.path(it.0).exists()) {
         bundle.copy(to, &course.path(from))?;
     }

@@ -104,3 +104,17 @@ fn a_deadline_leaves_gradescope_valid_results() {
     assert_eq!(results["extra_data"]["final"], false);
     assert!(results["score"].is_number() && results["output"].as_str().unwrap().contains("ran out of time"));
 }
+
+#[test]
+fn students_of_a_function_problem_get_its_starter_files() {
+    let course = course();
+    let input = "input: [{ a: { type: int, min: 0, max: 9000 }, b: { type: int, min: 0, max: 9000 } }]";
+    course.write(
+        "problems/add/problem.yaml",
+        format!("extends: sum\n{input}\nfunction: {{ name: add, returns: int }}\n"),
+    );
+    course.judge(&["export", "add", "--to", "public", "--out", "public"]).exits(0);
+    assert_eq!(files_in(&course.path("public/starter")).len(), 5);
+    course.write("public/mine.py", "def add(a, b):\n    return a + b\n");
+    course.judge(&["-C", "public", "run", "add", "public"]).exits(0);
+}

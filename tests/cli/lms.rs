@@ -222,6 +222,7 @@ fn a_gradebook_is_read_as_people_save_it_or_refused_before_grading() {
     for export in [clean.into(), format!("Grades, spring\n\n{clean},,,\n"), clean.replace(",501,", ", 501 ,")] {
         assert_eq!(fill(&course, export, &["--column", "Lab 3"]).replace(" 501 ", "501"), expected);
     }
+    assert!(fill(&course, clean.replace(",501,", ",501.0,"), &["--column", "Lab 3"]).ends_with(",8.00\n"));
     let refuses = |more: &[&str], message| {
         let ran = course.judge(&[&["grade", "--gradebook", "export.csv"], more].concat()).exits(2).says(message);
         assert!(!ran.stderr.contains("Graded"));

@@ -1,6 +1,7 @@
 //! What a gradebook's headings mean.
 
 use anyhow::{Result, bail};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::class::names::fold;
 use crate::text;
@@ -51,7 +52,8 @@ pub fn title(heading: &str) -> &str {
 
 pub fn is_called(heading: &str, wanted: &str) -> bool {
     let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    plain(heading) == plain(wanted) || plain(title(heading)) == plain(wanted)
+    let [heading, wanted] = [heading, wanted].map(|text| String::from_iter(text.nfkc()));
+    plain(&heading) == plain(&wanted) || plain(title(&heading)) == plain(&wanted)
 }
 
 /// The points possible that Blackboard and Brightspace put in a heading.

@@ -17,7 +17,9 @@ pub type Match = Result<Vec<usize>, String>;
 const ABSENT: &str = "not in the gradebook";
 
 fn key(id: &str) -> String {
-    id.trim_start_matches('#').to_lowercase()
+    // Brightspace writes `#501`, and a spreadsheet may write `501.0`.
+    let id = id.trim_start_matches('#');
+    id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id).to_lowercase()
 }
 
 /// The teacher's own map: a student in the first column, and their ids under the gradebook's headings.
