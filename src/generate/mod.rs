@@ -31,7 +31,7 @@ pub use stored::StoredFaults;
 pub use supply::{Reach, Supply};
 
 /// Raised whenever the same spec, reference and secret would give other tests, so that they get another id.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[cfg(test)]
 pub(crate) mod fixtures;
