@@ -174,7 +174,9 @@ fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
     let mut task = Task { set: crate::generate::tests(runner, course, &problem)?, problem };
     let id = task.problem.id.clone();
     let tell = |what: &str| note(text::printable(format!("{id}: {what}").as_bytes()));
-    task.problem.package.iter().flat_map(|package| &package.notes.faults).for_each(|fault| tell(fault));
+    for notes in task.problem.package.iter().map(|package| &package.notes) {
+        notes.faults.iter().chain(&notes.caveats).for_each(|remark| tell(remark));
+    }
     let origin =
         task.settle_time_limit(runner, || tell("timing the jury's submissions, once, to find the time limit"))?;
     if matches!(origin, TimeLimit::Derived | TimeLimit::Guessed) {

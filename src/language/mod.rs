@@ -170,7 +170,7 @@ impl Rules {
         rules.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').into());
         ensure!(
             id == EXECUTABLE || !(rules.extensions.is_empty() || rules.run.0.is_empty()),
-            "a new language needs `extensions` and `run`; the built-in ones are c, cpp, java, python and rust"
+            "a new language needs `extensions` and `run`; the built-in ones include c, cpp, java, python and rust"
         );
         ensure!(
             rules.time_factor.is_none_or(|factor| (0.01..=1000.0).contains(&factor)),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -9,7 +10,7 @@ use super::{Limits, Problem, RawSpec, SAMPLES, Test, TestSet};
 use crate::data::Data;
 use crate::function::Function;
 use crate::input::{Fault, Input};
-use crate::language::{Languages, Source, SourceFile};
+use crate::language::{Language, Languages, Source, SourceFile};
 use crate::proof::{self, Proof};
 
 /// By default, a submission is a whole program that is built as it is.
@@ -74,7 +75,11 @@ impl RawSpec {
 impl Problem {
     /// Reads a submission or a known solution. The reference is a whole program, and does not come this way.
     pub fn read_source(&self, path: &Path, languages: &Languages) -> Result<Source> {
-        self.source(Source::list(path)?, languages)
+        let jury = self.package.as_ref().and_then(|package| Some((package, package.jury_at(path)?)));
+        match jury {
+            Some((package, jury)) => jury.source(self, &package.files, languages),
+            None => self.source(Source::list(path)?, languages),
+        }
     }
 
     pub fn source(&self, files: Vec<SourceFile>, languages: &Languages) -> Result<Source> {
@@ -87,7 +92,7 @@ impl Problem {
             match (&form.function, &form.proof) {
                 (_, Some(proof)) => proof.source(language, files),
                 (Some(function), _) => function.source(language, files),
-                _ => self.adopt(Source::new(language, files)?, languages),
+                _ => self.adopt(with_helpers(language, files, included)?, languages),
             }
         })
     }
@@ -107,4 +112,13 @@ impl Problem {
         let test = Test::new("proof", SAMPLES + 1, false, input, Data::default())?;
         Ok(Some(TestSet { id: test.hash.short(), tests: vec![test] }))
     }
+}
+
+/// Where no included file is plainly a driver, the program starts in the submission's own.
+fn with_helpers(language: &Arc<Language>, files: Vec<SourceFile>, included: &[SourceFile]) -> Result<Source> {
+    Source::new(language, files.clone()).or_else(|unclear| {
+        let own = files.iter().filter(|file| included.iter().all(|other| other.name != file.name));
+        let Source { main, class, .. } = Source::new(language, own.cloned().collect()).map_err(|_| unclear)?;
+        Ok(Source { main, class, ..Source::without_main(language, files)? })
+    })
 }

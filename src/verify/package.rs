@@ -17,7 +17,7 @@ use crate::text::{self, count};
 
 pub fn check(runner: &Runner, mut task: Task, package: &Package, reveal: bool, found: &mut Verification) -> Result<()> {
     found.faults.extend(package.notes.faults.iter().cloned());
-    found.warnings.extend(package.notes.warnings.iter().cloned());
+    found.warnings.extend(package.notes.caveats.iter().chain(&package.notes.warnings).cloned());
     inputs(runner, &task, package, reveal, found)?;
     let deciders = task.problem.checker.iter().flat_map(Checker::paths).chain(&package.grader);
     for path in deciders {

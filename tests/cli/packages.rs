@@ -113,6 +113,21 @@ fn what_would_change_a_grade_is_refused() {
     plain("type: submit-answer", &[]).judge(&["verify"]).exits(2).says("not answer files");
 }
 
+#[test]
+fn strays_from_the_format_are_understood() {
+    let settings = "\u{feff}validation: default\r\ncolour: red\r\nconstants: { call: input }\r\n";
+    let files = [
+        ("data/sample/shown.in", "7\n"),
+        ("data/secret/old.in", "8\r\n"),
+        ("data/secret/old.out", "\u{feff}8\r\n"),
+        ("submissions/accepted/a.py", "print({{call}}())"),
+        ("submissions/mixed/b.py", "# @EXPECTED_RESULTS@: WRONG-ANSWER, RUN-ERROR\nexit(1)"),
+    ];
+    let course = plain(settings, &files);
+    course.judge(&["verify"]).exits(0).says("unknown key `colour`").says("shown.in has no answer").says("mixed/b.py");
+    course.judge(&["run", "echo", "problems/echo/submissions/accepted/a.py"]).exits(0);
+}
+
 fn subtasks(settings: &str, root: &str, more: &[(&str, &str)]) -> Course {
     let root = format!("on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100\n{root}");
     let files = [
@@ -204,6 +219,7 @@ fn included_drivers_start_the_program() {
     assert_verdict(&course.run("echo", "echo.py", "def same(n): return n"), "AC");
     assert_verdict(&course.run("echo", "echo.c", "int same(int n) { return n; }"), "AC");
     assert_verdict(&course.run("echo", "echo.c", "int same(int n) { return 1; }"), "WA");
+    assert_verdict(&plain(FINAL, &[("include/default/unused.py", "")]).run("echo", "a.py", ECHO), "AC");
 }
 
 #[test]

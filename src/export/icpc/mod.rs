@@ -33,6 +33,8 @@ struct Writer<'a> {
 pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
     let problem = &task.problem;
     ensure!(problem.package.is_none(), "{} is an ICPC package already; copy its folder", problem.id);
+    let is_whole_program = problem.form.function.is_none() && problem.form.proof.is_none();
+    ensure!(is_whole_program, "{} takes a function or a proof, and a package takes whole programs", problem.id);
     let passes = problem.checker.as_ref().map_or(1, |checker| checker.passes);
     ensure!(passes == 1, "{} has several passes, which a legacy package cannot hold", problem.id);
     let mut writer = Writer { runner, task, problem, bundle: Bundle::default() };

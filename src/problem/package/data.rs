@@ -89,7 +89,7 @@ pub fn read(files: &Files, settings: &Settings, has_checker: bool, notes: &mut N
     ensure!(!root.entries.is_empty(), "{} has no tests in data/sample or data/secret", files.dir.display());
     reader.branch(&root, None, settings.version == Version::Legacy || root.scores_the_legacy_way())?;
     if reader.tests.tree.find("secret").is_none() {
-        reader.notes.faults.push("data/secret has no tests, so the samples alone decide".into());
+        reader.notes.caveats.push("data/secret has no tests, so the samples alone decide".into());
     }
     reader.name_groups();
     Ok(reader.tests)
@@ -140,10 +140,12 @@ impl Reader<'_> {
             ensure!(is_sane, "{}: data/ is too large or too deep; does a link lead in a circle?", path.display());
             let is_input = has_extension(&path, "in");
             if name.is_empty() && inner != "sample" && inner != "secret" {
-                self.notes.faults.extend(is_input.then(|| format!("data/{inner} is in neither sample/ nor secret/")));
+                self.notes.caveats.extend(is_input.then(|| format!("data/{inner} is in neither sample/ nor secret/")));
             } else if path.is_dir() && !has_extension(&path, "files") {
                 let folder = self.folder(&path, &inner, &keys)?;
                 entries.extend((!folder.entries.is_empty()).then_some(Entry::Folder(folder)));
+            } else if is_input && inner.starts_with("sample/") && self.lacks_answer(&path) {
+                self.notes.warnings.push(format!("data/{inner} has no answer, so it is not judged"));
             } else if is_input && path.exists() {
                 entries.push(Entry::Input(path));
             } else if has_extension(&path, "ans") && !path.with_extension("in").exists() && !inner.starts_with("sample")
@@ -272,13 +274,9 @@ impl Reader<'_> {
         let compare = (!self.has_checker).then(|| flags::comparison(&checker_args));
         let compare = compare.transpose().with_context(|| path.display().to_string())?;
 
-        let answer = path.with_extension("ans");
-        let answer = if answer.exists() {
-            self.content(&answer, matches!(compare, Some(Compare::Tokens(rules)) if rules.spaces_count))?
-        } else {
-            ensure!(self.settings.is_interactive, "{} has no .ans file beside it", path.display());
-            Data::default()
-        };
+        ensure!(!self.lacks_answer(path), "{} has no .ans file beside it", path.display());
+        let spaces_count = matches!(compare, Some(Compare::Tokens(rules)) if rules.spaces_count);
+        let answer = answer_to(path).map(|path| self.content(&path, spaces_count)).transpose()?.unwrap_or_default();
         let extras = path.with_extension("files");
         let files = if extras.is_dir() { self.files.beneath(&extras)? } else { Vec::new() };
         let hidden = keys.0.get("full_feedback").map_or(!name.starts_with("sample/"), |shown| !is_yes(shown));
@@ -290,6 +288,10 @@ impl Reader<'_> {
         let input = self.content(path, true)?;
         self.tests.stored.push(StoredTest { name, group: SAMPLES, path: path.into(), input, answer: Some(answer) });
         Ok(Child::Test(self.tests.stored.len() - 1))
+    }
+
+    fn lacks_answer(&self, input: &Path) -> bool {
+        !self.settings.is_interactive && answer_to(input).is_none()
     }
 
     fn content(&mut self, path: &Path, line_ends_matter: bool) -> Result<Data> {
@@ -323,6 +325,11 @@ impl Reader<'_> {
             test.group = tree.lineage(case.setup.branch).find_map(|at| tree.branches[at].group).unwrap_or(SAMPLES);
         }
     }
+}
+
+/// Older DOMjudge packages call it `.out`.
+fn answer_to(input: &Path) -> Option<PathBuf> {
+    ["ans", "out"].into_iter().map(|extension| input.with_extension(extension)).find(|path| path.exists())
 }
 
 fn pass_or_fail(folder: &Folder, parent: Option<usize>) -> Branch {

@@ -25,6 +25,8 @@ pub use tree::{Aggregate, Branch, Child, Grader, Tree, Verdicts};
 
 use super::{Checker, Compare, Form, Problem, Protocol, RawSpec, Test};
 use crate::language::Languages;
+use crate::text;
+use crate::units::ByteSize;
 use settings::Settings;
 
 /// What a package has beyond what every problem has.
@@ -77,15 +79,18 @@ impl Timing {
 
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
-    /// It can be judged, but perhaps not as its setter meant.
+    /// It can be judged, but not as its setter meant.
     pub faults: Vec<String>,
+    /// Warnings that whoever grades with it should see too.
+    pub caveats: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 pub fn is_package(dir: &Path) -> bool {
-    ["data/secret", "data/sample", "problem_statement", "domjudge-problem.ini"]
-        .iter()
-        .any(|name| dir.join(name).exists())
+    let signs = ["data/secret", "data/sample", "problem_statement", "domjudge-problem.ini"];
+    let has_version = |text: String| text.lines().any(|line| line.starts_with("problem_format_version"));
+    signs.iter().any(|name| dir.join(name).exists())
+        || text::read(&dir.join("problem.yaml"), ByteSize::mib(1)).is_ok_and(has_version)
 }
 
 pub fn problem(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages) -> Result<Problem> {
@@ -180,12 +185,19 @@ fn checker(files: &Files, settings: &Settings, notes: &mut Notes) -> Result<Opti
 
 /// A legacy package often names itself only in its statement.
 fn title(statement: &Path) -> Option<String> {
-    let text = crate::text::read(statement, crate::units::ByteSize::mib(1)).ok()?;
+    let text = text::read(statement, ByteSize::mib(1)).ok()?;
     let name = text.split_once("\\problemname{")?.1.split_once('}')?.0.trim();
     (!name.is_empty() && !name.contains(['\\', '{'])).then(|| name.into())
 }
 
 impl Package {
+    /// The jury's submission that a path names. It may need constants, or an entry point.
+    pub fn jury_at(&self, path: &Path) -> Option<&Jury> {
+        let real = path.canonicalize().ok()?;
+        let mut namesakes = self.jury.iter().filter(|jury| jury.path.file_name() == path.file_name());
+        namesakes.find(|jury| jury.path.canonicalize().is_ok_and(|own| own == real))
+    }
+
     /// Whether no submission can earn more than the problem's maximum.
     pub fn has_best_score(&self) -> bool {
         let is_open = |branch: &Branch| branch.bound.is_infinite() && branch.name == "secret";

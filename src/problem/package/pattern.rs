@@ -16,6 +16,7 @@ impl Pattern {
         for c in text.trim_end_matches('/').chars() {
             depth += i32::from(c == '{') - i32::from(c == '}');
             match c {
+                ' ' => {}
                 '*' => regex += "[^/]*",
                 '{' => regex += "(?:",
                 '}' => regex += ")",

@@ -83,7 +83,7 @@ impl Settings {
         let kinds = kinds(&document, &raw)?;
         let is = |kind: &str| kinds.iter().any(|word| word == kind);
         if raw.grading["objective"] == "min" {
-            notes.faults.push("`objective: min`: scores are given as they are, and the lowest is the best".into());
+            notes.caveats.push("`objective: min`: scores are given as they are, and the lowest is the best".into());
         }
 
         let limit = |path: &[&str], usual: f64| match path.iter().fold(&raw.limits, |value, key| &value[key]) {
@@ -166,7 +166,7 @@ fn note_unknown(map: &Value, known: &str, notes: &mut Notes) {
     for key in map.as_object().into_iter().flat_map(|map| map.keys()).filter(|key| !known().any(|own| own == *key)) {
         let suggestion = text::suggestion(key, known());
         // A slip in a key that matters changes grades.
-        let list = if suggestion.is_empty() { &mut notes.warnings } else { &mut notes.faults };
+        let list = if suggestion.is_empty() { &mut notes.warnings } else { &mut notes.caveats };
         list.push(format!("problem.yaml: the unknown key `{key}` is ignored{suggestion}"));
     }
 }
