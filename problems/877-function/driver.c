@@ -27,8 +27,5 @@ static void judge_drive(FILE *out)
 
     fprintf(out, "%d\n", result);
     for (int i = 0; i < n; i++)
-        for (int j = i; j < n; j++) {
-            judge_print_int(out, rows[i][j]);
-            putc_unlocked(j + 1 < n ? ' ' : '\n', out);
-        }
+        for (int j = i; j < n; j++) fprintf(out, "%d%c", rows[i][j], j + 1 < n ? ' ' : '\n');
 }

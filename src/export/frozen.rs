@@ -32,6 +32,11 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
         bundle.add(format!("{home}/statement.md"), Data::File(statement.as_path().into()));
     }
     let mut spec = spec(problem, &mut bundle, &home)?;
+    if problem.form.proof.is_some() {
+        spec.retain(|key, _| key == "name" || key == "proof");
+        bundle.add(format!("{home}/problem.yaml"), serde_yaml::to_string(&spec)?);
+        return Ok(bundle);
+    }
     let mut add = |name: String, test: &Test| {
         bundle.add(format!("{home}/{name}.in"), test.input.clone());
         bundle.add(format!("{home}/{name}.ans"), test.answer.clone());

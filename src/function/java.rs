@@ -33,7 +33,12 @@ pub fn write(signature: &Signature, name: &str) -> Written {
         returns.separator(),
     );
     let heading = format!("public {} {name}({parameters})", spell(returns));
-    Written { starter: format!("class {SOLUTION} {{\n    {heading} {{\n\n    }}\n}}\n"), heading, driver }
+    let unfinished = "throw new UnsupportedOperationException();";
+    Written {
+        starter: format!("class {SOLUTION} {{\n    {heading} {{\n        {unfinished}\n    }}\n}}\n"),
+        heading,
+        driver,
+    }
 }
 
 fn item(r#type: Type) -> Type {

@@ -60,13 +60,7 @@ impl RawSpec {
     /// A proof is about all inputs, so it keeps nothing that makes or judges tests.
     pub(super) fn for_its_form(self) -> Self {
         match self.proof {
-            Some(_) => Self {
-                name: self.name,
-                extends: self.extends,
-                public: self.public,
-                proof: self.proof,
-                ..Self::default()
-            },
+            Some(_) => Self { name: self.name, extends: self.extends, proof: self.proof, ..Self::default() },
             None => self,
         }
     }

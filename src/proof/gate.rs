@@ -100,10 +100,10 @@ fn misplaced(starter: &[Token], next: usize, brackets: i32) -> Option<&'static s
     (brackets > 0 || !is_between).then_some("an annotation stands between statements, not inside one")
 }
 
-/// Every word of the starter and its headers.
+/// Every word of the starter and its headers. ACSL's own, such as `\max`, keep their backslash.
 fn taken_names(proof: &Proof) -> BTreeSet<&str> {
     let tokens = proof.fixed().flat_map(tokens);
-    tokens.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect()
+    tokens.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '\\')).collect()
 }
 
 pub fn includes(file: &Text) -> impl Iterator<Item = &str> {

@@ -61,6 +61,11 @@ pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Optio
     if let Some(package) = task.problem.package.clone() {
         return package::check(runner, task, &package, options.reveal, &mut found).map(|()| found);
     }
+    if task.problem.form.proof.is_some() {
+        // It has no tests to measure, and its limit is in steps.
+        solutions::check(runner, &task, &mut found)?;
+        return Ok(Verification { time: None, ..found });
+    }
     coverage::check(runner, &task, options.reveal, &mut found)?;
     solutions::check(runner, &task, &mut found)?;
     // Mutants of a reference that cannot repeat its own answers would all seem killed.

@@ -4,14 +4,17 @@ mod support;
 
 mod checkers;
 mod classroom;
+mod functions;
 mod generating;
 mod guards;
 mod languages;
 mod lms;
 mod package_export;
 mod packages;
+mod proofs;
 mod regrading;
 mod reports;
+mod sanitizers;
 mod shipped;
 mod shortcuts;
 mod verdicts;

@@ -12,7 +12,12 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task, deadline: Duration)
     let mut bundle = frozen::course(course, problem, &set.tests.iter().collect::<Vec<_>>())?;
     let run = include_str!("run_autograder").replace("$DEADLINE", &format!("{}ms", deadline.as_millis()));
     bundle.add_executable("run_autograder", run);
-    bundle.add_executable("setup.sh", include_str!("setup.sh"));
+    let prover = if problem.form.proof.is_some() {
+        "apt-get install -y -qq --no-install-recommends frama-c-base why3 cvc4\n"
+    } else {
+        ""
+    };
+    bundle.add_executable("setup.sh", format!("{}{prover}", include_str!("setup.sh")));
     bundle.add_executable("judge", own_binary()?);
     Ok(bundle)
 }
