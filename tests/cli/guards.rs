@@ -95,6 +95,8 @@ impl Site {
             ("read", format!("/proc/{pid}/cmdline")),
             ("read", format!("/proc/{pid}/root{}", at("all/course/.judge/secret"))),
             ("measure", at("all/course/testdata/p/hidden/*/1.ans")),
+            ("measure", at("all/course/problems/p/tests/1.ans")),
+            ("measure-by-handle", at("all/course/problems/p/tests/1.ans")),
             ("watch", at("all/course/testdata/p/hidden")),
             ("link", at("all/course/.judge/secret")),
             ("environment", MARKER.into()),
@@ -298,4 +300,21 @@ fn auto_takes_what_works_and_refuses_if_nothing_does() {
             assert_verdict(&results["results"][0], "AC");
         }
     }
+}
+
+#[test]
+fn files_in_the_view_can_be_measured_in_each_mode() {
+    let code = "import os, stat\nos.mkdir('d'); open('d/f', 'w').write('abc'); os.symlink('d/f', 'l')\nd = os.open('d', os.O_RDONLY)\n\
+                assert os.stat('l').st_size == os.stat('f', dir_fd=d).st_size == 3 and stat.S_ISLNK(os.lstat('l').st_mode)\n\
+                assert os.stat('/dev/stdin').st_size == os.fstat(0).st_size == 8 and stat.S_ISFIFO(os.fstat(1).st_mode)\n\
+                assert os.stat(__file__).st_size and os.path.isfile(os.__file__) and not os.path.exists('d/none')\n\
+                assert os.system('stat -c %s d/f | grep -qx 3') == 0\nprint('measured')\n";
+    in_each_mode(false, |site, mode| {
+        site.top.write("all/course/problems/s/problem.yaml", "");
+        site.top.write("all/course/problems/s/tests/1.in", "8 bytes\n");
+        site.top.write("all/course/problems/s/tests/1.ans", "measured");
+        site.top.write("all/course/measure.py", code);
+        site.hand_over();
+        site.judge(mode, &["run", "s", "measure.py", "--reveal"]).exits(0);
+    });
 }

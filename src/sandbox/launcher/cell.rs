@@ -13,9 +13,11 @@ use anyhow::{Context, Result};
 use rustix::fs::{Mode, OFlags, open};
 use rustix::process::Pid;
 
+use super::clerk::Case;
 use super::jail::Additions;
 use super::landlock::{self, Rule};
 use super::spawn::{self, Entry, Step, Words};
+use super::view::View;
 use super::watch::{Interpreter, Watch};
 use super::workdir::Workdir;
 use super::{Launcher, processes};
@@ -52,7 +54,10 @@ impl<'a> Cell<'a> {
             rules.push(landlock::rule_for_workdir(&launcher.inside(workdir.path()))?);
         }
         // Without a listener, nothing would keep a run from signalling its interpreter.
-        let warm = command.warm && launcher.reaper.lists_children() && !launcher.filter.is_deaf();
+        let warm = command.warm && launcher.reaper.lists_children() && !launcher.filter.is_deaf;
+        let shown = [&launcher.system.shown[..], &view.shown, &[workdir.path().into()]].concat();
+        let view = View { shown, hidden: [&launcher.system.hidden[..], &view.hidden].concat(), named: Vec::new() };
+        *launcher.clerk.case() = Case { view, is_warm: warm, ..Case::default() };
         let own = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", workdir.path().display()));
         let env = command.env.iter().cloned().chain(own).chain(warm.then(|| "JUDGE_WARM=3".into()));
         let c_path = |path: &Path| CString::new(path.as_os_str().as_bytes());

@@ -6,16 +6,18 @@
 //! ```
 //!
 //! The keeper makes the namespaces, waits, and cleans up from outside them. The launcher is their
-//! process 1. It sets up once what is costly, and stays small and single-threaded, because a
+//! process 1. It sets up once what is costly, and stays small, because a
 //! child's peak memory starts from its parent's. It kills the run and leaves when the socket closes.
 
 mod cell;
+mod clerk;
 mod identity;
 mod jail;
 mod landlock;
 mod processes;
 mod seccomp;
 mod spawn;
+mod stat;
 mod view;
 mod watch;
 mod workdir;
@@ -34,6 +36,7 @@ pub use workdir::remove_tree;
 use super::wire::{self, Reply, Request, Setup};
 use super::{Command, Facts};
 use cell::Cell;
+use clerk::Clerk;
 use identity::Identity;
 use jail::Jail;
 use landlock::Landlock;
@@ -114,6 +117,7 @@ struct Launcher {
     jail: Option<Jail>,
     landlock: Option<Landlock>,
     filter: Filter,
+    clerk: Clerk,
     reaper: Reaper,
 }
 
@@ -124,14 +128,18 @@ impl Launcher {
         let system = View::system(&setup.private);
         let jail = protection.namespaces.then(|| Jail::new(&home, &system)).transpose()?;
         let landlock = protection.landlock.then(|| Landlock::new(&system, jail.as_ref())).transpose()?;
-        let mut filter = Filter::none();
+        // Before the clerk starts, since it must block the same signals and be the same user.
+        let reaper = Reaper::new(jail.as_ref().map_or("/proc".into(), |jail| jail.inside("/proc".as_ref())))?;
+        let (mut filter, clerk) = (Filter::default(), Clerk::default());
         if protection.confines() {
+            let vetted = if jail.is_none() && stat::is_possible() { stat::CALLS } else { &[] };
             identity.set_apart()?;
-            filter = Filter::install(jail.is_some() || landlock.as_ref().is_some_and(Landlock::scopes_signals))?;
+            let fenced = jail.is_some() || landlock.as_ref().is_some_and(Landlock::scopes_signals);
+            filter = Filter::install(&clerk, vetted, fenced)?;
         }
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        let reaper = Reaper::new(jail.as_ref().map_or("/proc".into(), |jail| jail.inside("/proc".as_ref())))?;
-        let launcher = Self { home, private: setup.private.clone(), system, identity, jail, landlock, filter, reaper };
+        let launcher =
+            Self { home, private: setup.private.clone(), system, identity, jail, landlock, filter, clerk, reaper };
         if protection.confines() {
             cell::try_out(&launcher)?;
         }

@@ -14,6 +14,9 @@ use super::{check, number};
 use crate::sandbox::Ending;
 use crate::sandbox::gate::field;
 
+/// What `/proc` calls a run's input.
+pub const INPUT: &str = "/memfd:input (deleted)";
+
 /// A process that has ended, with all that it had waited for.
 pub struct Reaped {
     pub pid: i32,
@@ -110,7 +113,7 @@ impl Reaper {
     /// The files that it has deleted but still has open, apart from its input.
     pub fn deleted_files(&self, pid: i32) -> impl Iterator<Item = fs::Metadata> {
         let fds = self.proc.join(format!("{pid}/fd")).read_dir().into_iter().flatten().flatten();
-        let on_disk = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file != *"/memfd:input (deleted)");
+        let on_disk = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file != *INPUT);
         fds.map(|fd| fd.path()).filter(on_disk).filter_map(|fd| fd.metadata().ok()).filter(|meta| meta.nlink() == 0)
     }
 

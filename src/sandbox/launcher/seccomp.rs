@@ -5,12 +5,13 @@
 //! A refused call fails with an error and never kills, so a new C library cannot fail a class.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use anyhow::{Context, Result, ensure};
 use libc::*;
 
 use super::check;
+use super::clerk::Clerk;
 
 #[cfg(target_arch = "x86_64")]
 const ARCH: u32 = 0xc000_003e;
@@ -59,9 +60,7 @@ const RECENT: &[c_long] = &[
     SYS_landlock_restrict_self,
 ];
 
-const NOTIFY_RECEIVE: u32 = 0xc050_2100;
-const NOTIFY_SEND: u32 = 0xc018_2101;
-const IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32, NOTIFY_RECEIVE, NOTIFY_SEND];
+const IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
 
 const F_SETOWN_EX: c_int = 15;
 /// Locks reach other runs; the rest signal other processes or watch folders.
@@ -77,41 +76,26 @@ const CLONES_REFUSED: c_int = CLONE_NEWUSER
     | CLONE_NEWCGROUP
     | CLONE_PARENT;
 
+#[derive(Default)]
 pub struct Filter {
     password: u64,
-    /// Where the kernel asks about signals and huge allocations.
-    listener: Option<OwnedFd>,
-}
-
-pub enum Question {
-    Signal { target: i32 },
-    Allocate { size: u64 },
+    /// It is loaded, but the kernel would not give it a listener.
+    pub is_deaf: bool,
 }
 
 impl Filter {
-    pub fn none() -> Self {
-        Self { password: 0, listener: None }
-    }
-
-    /// gVisor and some container runtimes allow no listener. Signals must then be `fenced` otherwise.
-    pub fn install(fenced: bool) -> Result<Self> {
-        let password = random()?;
-        if let Ok(fd) = load(&program(password, SECCOMP_RET_USER_NOTIF), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+    /// Has the clerk asked about signals, huge allocations and the `vetted` calls. gVisor and some
+    /// container runtimes allow no listener; signals must then be `fenced` otherwise.
+    pub fn install(clerk: &Clerk, vetted: &[c_long], fenced: bool) -> Result<Self> {
+        let (password, clerk) = (random()?, clerk.start()?);
+        if let Ok(fd) = load(&program(password, vetted, SECCOMP_RET_USER_NOTIF), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: with that flag the call returns a new descriptor.
-            return Ok(Self { password, listener: Some(unsafe { OwnedFd::from_raw_fd(fd as i32) }) });
+            clerk.send(unsafe { OwnedFd::from_raw_fd(fd as i32) })?;
+            return Ok(Self { password, is_deaf: false });
         }
         ensure!(fenced, "this kernel cannot keep a program from signalling others");
-        load(&program(password, ALLOW), 0).context("cannot load a seccomp filter")?;
-        Ok(Self { password, listener: None })
-    }
-
-    /// Whether it is loaded but cannot ask the launcher.
-    pub fn is_deaf(&self) -> bool {
-        self.password != 0 && self.listener.is_none()
-    }
-
-    pub fn listener(&self) -> Option<BorrowedFd<'_>> {
-        self.listener.as_ref().map(AsFd::as_fd)
+        load(&program(password, vetted, ALLOW), 0).context("cannot load a seccomp filter")?;
+        Ok(Self { password, is_deaf: true })
     }
 
     /// Makes a call that programs may not.
@@ -120,29 +104,6 @@ impl Filter {
     /// The arguments must be valid for that call.
     pub unsafe fn call(&self, number: c_long, [a, b, c, d]: [usize; 4]) -> io::Result<c_long> {
         check(unsafe { syscall(number, a, b, c, d, self.password) })
-    }
-
-    /// Takes one question from the listener. An error from `decide` becomes the call's.
-    pub fn answer(&self, decide: impl FnOnce(Question) -> rustix::io::Result<()>) {
-        let Some(listener) = self.listener() else { return };
-        // SAFETY: all zeroes is a valid `seccomp_notif`, and each request takes the structure passed to it.
-        unsafe {
-            let mut asked: seccomp_notif = std::mem::zeroed();
-            // It fails if the caller has been killed meanwhile.
-            if ioctl(listener.as_raw_fd(), NOTIFY_RECEIVE as _, &raw mut asked) != 0 {
-                return;
-            }
-            let question = match (c_long::from(asked.data.nr), asked.data.args) {
-                (libc::SYS_mmap, [_, size, ..]) | (libc::SYS_mremap, [_, _, size, ..]) => Question::Allocate { size },
-                (_, [target, ..]) => Question::Signal { target: target as i32 },
-            };
-            let (error, flags) = match decide(question) {
-                Ok(()) => (0, SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-                Err(error) => (-error.raw_os_error(), 0),
-            };
-            let mut answer = seccomp_notif_resp { id: asked.id, val: 0, error, flags };
-            ioctl(listener.as_raw_fd(), NOTIFY_SEND as _, &raw mut answer);
-        }
     }
 }
 
@@ -154,12 +115,13 @@ pub fn random() -> io::Result<u64> {
 
 fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
     let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
-    // Older kernels would otherwise slow every filtered program down against speculation attacks.
-    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: `program` points at `len` instructions, which the kernel copies.
-    let load =
-        |flags: c_ulong| check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) });
-    load(flags).or_else(|_| load(flags & !SECCOMP_FILTER_FLAG_SPEC_ALLOW))
+    let load = |more: c_ulong| {
+        check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | more, &raw const program) })
+    };
+    // Without the first, older kernels slow every filtered program down against speculation attacks.
+    let (unslowed, uninterrupted) = (SECCOMP_FILTER_FLAG_SPEC_ALLOW, SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    load(unslowed | uninterrupted).or_else(|_: io::Error| load(unslowed)).or_else(|_| load(0))
 }
 
 type Code = Vec<sock_filter>;
@@ -171,7 +133,7 @@ const fn fail(errno: c_int) -> u32 {
     SECCOMP_RET_ERRNO | errno as u32
 }
 
-fn program(password: u64, ask: u32) -> Code {
+fn program(password: u64, vetted: &[c_long], ask: u32) -> Code {
     let launcher = when(low(4), BPF_JEQ, password as u32, when(high(4), BPF_JEQ, (password >> 32) as u32, end(ALLOW)));
     let is = |argument: u32, value: u32, action: u32| when(low(argument), BPF_JEQ, value, end(action));
     let has = |argument: u32, bits: c_int, action: u32| when(low(argument), BPF_JSET, bits as u32, end(action));
@@ -203,6 +165,7 @@ fn program(password: u64, ask: u32) -> Code {
     rules.extend(REFUSED.iter().chain(REFUSED_OLD).map(|&call| (call, vec![], DENY)));
     rules.extend(LAUNCHER_ONLY.iter().map(|&call| (call, vec![launcher.clone()], DENY)));
     rules.extend(SIGNALLING.iter().map(|&call| (call, vec![launcher.clone()], ask)));
+    rules.extend(vetted.iter().map(|&call| (call, vec![], ask)));
     rules.extend(RECENT.iter().map(|&call| (call, vec![], ALLOW)));
 
     let mut code = vec![read(4), instruction(BPF_JMP | BPF_JEQ, ARCH, 1, 0)];

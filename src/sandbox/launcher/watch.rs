@@ -1,17 +1,18 @@
 //! Watching one run until it ends or passes a limit.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, retry_on_intr};
+use rustix::io::retry_on_intr;
 use rustix::process::Pid;
 
 use super::processes::{self, Reaped, Sample};
-use super::seccomp::Question;
+
 use super::workdir::Workdir;
 use super::{Launcher, socket};
 use crate::sandbox::{Ending, Facts, Limit, Limits, MAX_TASKS, wire};
@@ -56,7 +57,6 @@ pub struct Watch<'a> {
     queued: Duration,
     last_sum: u64,
     crowded: bool,
-    signalled: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -72,7 +72,6 @@ impl<'a> Watch<'a> {
             queued: Duration::ZERO,
             last_sum: 0,
             crowded: false,
-            signalled: false,
         }
     }
 
@@ -119,8 +118,8 @@ impl<'a> Watch<'a> {
         loop {
             let warm = interpreter.as_ref().is_some_and(|interpreter| interpreter.start.is_some());
             let control = interpreter.as_ref().map(|interpreter| interpreter.control.as_fd());
-            let sources = [Some(launcher.reaper.as_fd()), control, launcher.filter.listener(), Some(socket())];
-            let [child_ended, reported, asked, told_to_stop] = wait_for(sources, next_tick)?;
+            let sources = [Some(launcher.reaper.as_fd()), control, Some(socket())];
+            let [child_ended, reported, told_to_stop] = wait_for(sources, next_tick)?;
             if let Some(warming) = interpreter.as_mut().filter(|_| reported) {
                 match warming.report() {
                     Some((_, cpu, memory)) if !warm => warming.start = Some((cpu, memory)),
@@ -144,9 +143,7 @@ impl<'a> Watch<'a> {
                     }
                 }
             }
-            if asked {
-                launcher.filter.answer(|question| self.decide(question, leader, warm));
-            }
+
             if told_to_stop {
                 return Ok(None);
             }
@@ -161,31 +158,6 @@ impl<'a> Watch<'a> {
                 // On a machine with many processes a look takes longer, so look less often.
                 next_tick = Instant::now() + (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
             }
-        }
-    }
-
-    fn decide(&mut self, question: Question, leader: Pid, warm: bool) -> rustix::io::Result<()> {
-        self.signalled |= matches!(question, Question::Signal { .. });
-        match question {
-            Question::Allocate { size } => {
-                let machine = rustix::system::sysinfo();
-                self.facts.refused_memory |=
-                    size > (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-                Ok(())
-            }
-            Question::Signal { target } if target == 0 || target.wrapping_abs() == leader.as_raw_pid() => {
-                if warm {
-                    Err(Errno::PERM)
-                } else {
-                    Ok(())
-                }
-            }
-            Question::Signal { target } if target < 0 => Err(Errno::PERM),
-            Question::Signal { target } => match processes::group_of(target) {
-                Some(group) if group == leader => Ok(()),
-                Some(_) => Err(Errno::PERM),
-                None => Err(Errno::SRCH),
-            },
         }
     }
 
@@ -212,7 +184,7 @@ impl<'a> Watch<'a> {
         if memory <= limits.memory.0 && resident().sum::<u64>() > limits.memory.0 {
             // The shares shift while processes come and go, so a sum counts only if the next look bears it out.
             let sum = processes.iter().map(|process| reaper.own_memory(process.pid)).sum();
-            memory = memory.max(std::mem::replace(&mut self.last_sum, sum).min(sum));
+            memory = memory.max(mem::replace(&mut self.last_sum, sum).min(sum));
         } else {
             self.last_sum = 0;
         }
@@ -256,6 +228,10 @@ impl<'a> Watch<'a> {
     /// A run can pass a limit between two ticks and still end by itself.
     fn conclude(&mut self, ended_itself: bool, workdir: &Workdir) {
         self.note_crowding();
+        let mut case = self.launcher.clerk.case();
+        let signalled = mem::take(&mut case.signalled);
+        self.facts.refused_memory = mem::take(&mut case.refused_memory);
+        drop(case);
         let (facts, limits) = (&mut self.facts, self.limits);
         let overfull =
             || facts.ending == Ending::Signal(libc::SIGXFSZ) || workdir.is_on_disk() && workdir.size() > limits.disk.0;
@@ -264,13 +240,13 @@ impl<'a> Watch<'a> {
             .or((facts.memory > limits.memory).then_some(Limit::Memory))
             .or((facts.cpu > limits.cpu).then_some(Limit::Cpu))
             .or_else(|| overfull().then_some(Limit::Disk));
-        let killed_by_another = ended_itself && facts.ending == Ending::Signal(libc::SIGKILL) && !self.signalled;
+        let killed_by_another = ended_itself && facts.ending == Ending::Signal(libc::SIGKILL) && !signalled;
         facts.disturbed |= facts.exceeded.is_none() && (killed_by_another || self.crowded && !facts.succeeded());
     }
 }
 
 /// Which of the descriptors are readable by `deadline`.
-fn wait_for(sources: [Option<BorrowedFd>; 4], deadline: Instant) -> Result<[bool; 4]> {
+fn wait_for(sources: [Option<BorrowedFd>; 3], deadline: Instant) -> Result<[bool; 3]> {
     let timeout = Timespec::try_from(deadline.saturating_duration_since(Instant::now()))?;
     // An absent source stands in as the socket, with no events asked for.
     let mut fds = sources.map(|source| match source {

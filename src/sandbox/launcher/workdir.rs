@@ -117,7 +117,7 @@ impl Drop for Workdir<'_> {
 
 /// Removes whatever a program left, however deep or locked, without following links.
 pub fn remove_tree(path: &Path) -> io::Result<()> {
-    remove(&Filter::none(), path)
+    remove(&Filter::default(), path)
 }
 
 fn remove(filter: &Filter, top: &Path) -> io::Result<()> {

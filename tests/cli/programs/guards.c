@@ -120,6 +120,7 @@ int tries(void) {
     TRY("nothing", 0);
     TRY("read", any(target, 0));
     TRY("measure", any(target, 1));
+    TRY("measure-by-handle", !syscall(SYS_fstat, open(target, O_PATH), buffer) || (!symlink(target, "l") && any("l", 1)));
     TRY("watch", inotify_add_watch(inotify_init(), target, IN_OPEN) >= 0);
     TRY("link", !link(target, "linked") && readable("linked"));
     TRY("environment", getenv(target) || ancestor_shows("environ", target));
