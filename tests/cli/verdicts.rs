@@ -111,6 +111,7 @@ fn deep_recursion_works_in_every_language() {
         ("a.py", "def down(n): return n and 1 + down(n - 1)\ndown(500_000)\nprint('ok')".into()),
         ("b.py", "import functools, sys\nsys.setrecursionlimit(10**6)\n@functools.cache\ndef down(n): return n and 1 + down(n - 1)\ndown(100_000)\nprint('ok')".into()),
         ("Main.java", java("down(1_000_000)")),
+("a.js", "const down = n => n && 1 + down(n - 1);\ndown(500000);\nconsole.log('ok');".into()),
     ]);
 }
 
