@@ -72,11 +72,13 @@ impl<'a> Stress<'a> {
         for batch in
             numbers.chunks(budget.batch).take_while(|_| budget.time.is_none_or(|time| started.elapsed() < time))
         {
-            let trials = self.supply.oracle.runner.map(batch, |number| {
-                let candidate = self.supply.explore(*number, budget.reach)?;
-                candidate.map(|candidate| self.trial(program, candidate.input)).transpose()
-            })?;
-            for trial in trials.into_iter().flatten() {
+            // All answers first: each change of program costs a launcher its set-up.
+            let runner = self.supply.oracle.runner;
+            let test = |number: &usize| {
+                self.supply.explore(*number, budget.reach)?.map(|it| self.answered(it.input)).transpose()
+            };
+            let tests: Vec<_> = runner.map(batch, test)?.into_iter().flatten().collect();
+            for trial in runner.map(&tests, |test| self.trial(program, test.clone()))? {
                 match trial {
                     Some(failure) => return Ok((passed, Some(self.shrunk(program, failure, budget)?))),
                     None => passed += 1,
@@ -89,7 +91,7 @@ impl<'a> Stress<'a> {
         Ok((passed, None))
     }
 
-    fn trial(&self, program: &Program, input: Data) -> Result<Option<Counterexample>> {
+    fn answered(&self, input: Data) -> Result<Test> {
         let oracle = self.supply.oracle;
         let hash = input.hash()?;
         let known = self.answers.lock().unwrap().get(&hash).cloned();
@@ -97,7 +99,11 @@ impl<'a> Stress<'a> {
         if input.size()? + answer.size()? <= REMEMBERED {
             self.answers.lock().unwrap().insert(hash, answer.clone());
         }
-        let test = Test::new("stress", SAMPLES, false, input, answer)?;
+        Test::new("stress", SAMPLES, false, input, answer)
+    }
+
+    fn trial(&self, program: &Program, test: Test) -> Result<Option<Counterexample>> {
+        let oracle = self.supply.oracle;
         let outcome = oracle.runner.judge(program, oracle.problem, &test)?;
         Ok((outcome.verdict != Verdict::Ac).then_some(Counterexample { test, outcome }))
     }
@@ -123,7 +129,7 @@ impl<'a> Stress<'a> {
             if oracle.objection(&candidate, true)?.is_some() {
                 return Ok(Some(false));
             }
-            Ok(match self.trial(program, candidate)? {
+            Ok(match self.trial(program, self.answered(candidate)?)? {
                 Some(failure) if is_timed(&failure) && budget.time.is_none() => None,
                 Some(failure) => {
                     best = failure;
