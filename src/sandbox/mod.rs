@@ -164,8 +164,8 @@ impl Sandbox {
         let ready = idle.iter().position(|link| link.is_ready_for(command));
         match ready.or_else(|| idle.iter().position(Link::is_blank)) {
             Some(at) => Ok(idle.remove(at)),
-            // A checker gets a launcher of its own, so that its submission's stays set up.
-            None if idle.len() > usize::from(command.dir.is_some()) => Ok(idle.remove(0)),
+            // A few spares, so that programs which take turns, like a submission and the reference, all stay set up.
+            None if idle.len() > 2 => Ok(idle.remove(0)),
             None => {
                 drop(idle);
                 Link::start(&self.setup)

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
 use crate::checkers::{FLUSH, GUESS_INTERACTOR, guesser};
-use crate::support::{Course, assert_verdict, files_in};
+use crate::support::{Course, assert_verdict, files_in, has};
 
 const FINAL: &str = "problem_format_version: 2025-09\nname: { sv: Eko, en: Echo }\n";
 const ECHO: &str = "print(input())";
@@ -52,7 +52,10 @@ fn a_pass_fail_package_is_worth_all_or_nothing() {
     let right = course.run("echo", "a.py", ECHO);
     let tests: Vec<_> = right["tests"].as_array().unwrap().iter().map(|it| json!([it["name"], it["hidden"]])).collect();
     assert_eq!(json!(tests), json!([["sample/1", false], ["secret/10", true], ["secret/2", true]]));
-    assert_eq!((&right["score"], &right["language"]), (&json!(100), &json!("pypy")));
+    assert_eq!(
+        (&right["score"], &right["language"]),
+        (&json!(100), &json!(if has("pypy3") { "pypy" } else { "python" }))
+    );
     assert_earns(&course, &echo_but("1", "n = 0"), "WA", json!(0));
     assert_earns(&course, &echo_but("3", "exit(1)"), "RE", json!(0));
     assert_eq!(course.run("echo", "a.py", format!("import numpy\n{ECHO}"))["language"], "python");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, assert_verdict};
+use crate::support::{Course, assert_verdict, has};
 
 const INCLUDE: &str = "#include \"problem.h\"\n";
 const STATEMENT: &str = "  int score =";
@@ -95,6 +95,9 @@ fn what_passes_the_gate_is_a_judge_error_without_frama_c() {
 
 #[test]
 fn the_honest_proof_is_accepted_and_the_starter_and_a_false_lemma_are_not() {
+    if !has("frama-c") {
+        return;
+    }
     let course = course();
     let run = |name: &str| {
         let path = format!("problems/877-proof/solutions/{name}.c");
@@ -125,6 +128,9 @@ fn own_proof(annotations: &str) -> String {
 
 #[test]
 fn a_teacher_can_set_and_export_another_proof() {
+    if !has("frama-c") {
+        return;
+    }
     let course = Course::new();
     course.write("problems/twice/problem.yaml", "proof: { starter: twice.c, steps: 20000 }\n");
     course.write("problems/twice/twice.c", COUNT);

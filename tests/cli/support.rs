@@ -153,3 +153,10 @@ pub fn processes_named(name: &str) -> Vec<i32> {
         .filter(is_named)
         .collect()
 }
+
+/// Whether a check that needs an optional tool can be made. In CI it always must be.
+pub fn has(tool: &str) -> bool {
+    let is_installed = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| dir.join(tool).exists());
+    assert!(is_installed || std::env::var_os("CI").is_none(), "CI needs {tool}; scripts/test installs it");
+    is_installed
+}
