@@ -200,6 +200,13 @@ fn a_test_can_bring_arguments_and_files() {
 }
 
 #[test]
+fn a_language_that_the_package_does_not_take_needs_a_person() {
+    let course = plain(&format!("{FINAL}languages: [c, python3]"), &[]);
+    assert_verdict(&course.run("echo", "a.py", ECHO), "AC");
+    assert_verdict(&course.run("echo", "a.rs", "fn main() {}"), "REVIEW");
+}
+
+#[test]
 fn identical_tests_share_a_run() {
     let course = plain("", &[("data/secret/2.in", "2\n"), ("data/secret/2.ans", "2\n")]);
     course.write("a.py", format!("import os\nkept = 'x' * (os.urandom(1)[0] << 16)\n{ECHO}"));

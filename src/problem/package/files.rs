@@ -159,7 +159,7 @@ impl Files {
                 files.extend(self.code(header)?);
             }
         }
-        with_declared_python(Source::from_files(files, languages)?, languages)
+        with_contest_python(Source::from_files(files, languages)?, languages)
     }
 
     /// What `include/` adds to a submission, by the id of its language.
@@ -186,14 +186,19 @@ pub fn language_id(code: &str) -> &str {
     }
 }
 
-/// A `.py` file is Python 2 if its first line says so.
-fn with_declared_python(mut source: Source, languages: &Languages) -> Result<Source> {
-    if let Some(main) = source.files.iter().find(|file| file.name == source.main)
-        && source.language.id == "python"
-        && main.text()?.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-        && let Some(old) = languages.get("python2")
-    {
-        source.language = old.clone();
+/// Contests set their limits for PyPy, and take a file for Python 2 if its first line says so.
+fn with_contest_python(mut source: Source, languages: &Languages) -> Result<Source> {
+    let Some(main) = source.files.iter().find(|file| file.name == source.main) else { return Ok(source) };
+    if source.language.id != "python" {
+        return Ok(source);
+    }
+    let is_old = main.text()?.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+    // PyPy lacks numpy, and a course may have chosen a Python of its own.
+    let needs_cpython = source.language.rules.run.0[0] != "python3"
+        || source.code().any(|file| file.text().is_ok_and(|code| code.contains("numpy")));
+    let pypy = || languages.get("pypy").filter(|pypy| !needs_cpython && pypy.toolchain().is_ok());
+    if let Some(other) = if is_old { languages.get("python2") } else { pypy() } {
+        source.language = other.clone();
     }
     Ok(source)
 }
@@ -201,19 +206,12 @@ fn with_declared_python(mut source: Source, languages: &Languages) -> Result<Sou
 impl Package {
     /// A submission as this package's own judge would take it.
     pub fn adopt(&self, source: Source, languages: &Languages) -> Result<Source> {
-        let mut source = with_declared_python(source, languages)?;
-        if !self.languages.is_empty() && !self.languages.contains(&source.language.id) {
+        let is_taken = |id: &str| self.languages.is_empty() || self.languages.iter().any(|own| own == id);
+        let was_taken = is_taken(&source.language.id);
+        let source = with_contest_python(source, languages)?;
+        if !was_taken && !is_taken(&source.language.id) {
             let (name, taken) = (&source.language.rules.name, self.languages.join(", "));
             return Err(Unclear(format!("it is in {name}, and the problem takes only {taken}")).into());
-        }
-        // Contests set their limits for PyPy. It lacks numpy, and a course may have chosen a Python of its own.
-        let needs_cpython = |file: &SourceFile| file.text().is_ok_and(|code| code.contains("numpy"));
-        if source.language.id == "python"
-            && source.language.rules.run.0[0] == "python3"
-            && !source.code().any(needs_cpython)
-            && let Some(pypy) = languages.get("pypy").filter(|pypy| pypy.toolchain().is_ok())
-        {
-            source.language = pypy.clone();
         }
         Ok(source)
     }
