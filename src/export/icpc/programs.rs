@@ -77,5 +77,7 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
                 .fold(word.clone(), |word, size| word.replace(size, "512")),
         ),
     };
-    template.0.iter().map(word).collect::<Vec<_>>().join(" ")
+    // These stand for what only `judge` adds to a build.
+    let is_own = |word: &&String| !["{included}", "{archive}"].iter().any(|name| word.contains(name));
+    template.0.iter().filter(is_own).map(word).collect::<Vec<_>>().join(" ")
 }
