@@ -29,6 +29,15 @@ pub fn compare(how: &Compare, answer: &Data, output: &Data) -> Result<Option<Mis
     }
 }
 
+/// Whether the output is right for an answer that a person typed, had they ended it with one line feed.
+pub fn differs_only_at_the_end(how: &Compare, typed: &Data, output: &Data) -> Result<bool> {
+    // Nobody types more.
+    if typed.size()? > 1 << 20 {
+        return Ok(false);
+    }
+    Ok(compare(how, &[typed.bytes()?.trim_ascii_end(), b"\n"].concat().into(), output)?.is_none())
+}
+
 /// The message, hint and diff for a wrong answer.
 pub fn explain(how: &Compare, mismatch: Mismatch, answer: &Data, output: &Data) -> Result<Detail> {
     Ok(Detail {

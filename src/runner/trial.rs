@@ -126,11 +126,12 @@ impl Runner {
             return self.check(problem, checker, test, pass, output);
         }
         let how = test.setup.compare.as_ref().unwrap_or(&problem.compare);
+        let is_typed = problem.reference.is_none() && problem.package.is_none();
         Ok(match compare::compare(how, &test.answer, output)? {
-            Some(mismatch) => {
+            Some(mismatch) if !(is_typed && compare::differs_only_at_the_end(how, &test.answer, output)?) => {
                 Ruling { detail: compare::explain(how, mismatch, &test.answer, output)?, ..Ruling::default() }
             }
-            None => Ruling { is_accepted: true, ..Ruling::default() },
+            _ => Ruling { is_accepted: true, ..Ruling::default() },
         })
     }
 }

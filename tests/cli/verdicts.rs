@@ -240,6 +240,7 @@ fn tests_saved_on_windows_do_not_fail_right_code() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     course.write("problems/sum/tests/a.in", "\u{feff}20 22\r\n");
     course.write("problems/sum/tests/a.ans", "42\r\n");
+    course.write("problems/sum/tests/b.ans", "7654");
     course.write("problems/sum/tests/c.IN", utf16("\u{feff}2 2\r\n"));
     course.write("problems/sum/tests/c.OUT", utf16("\u{feff}4\r\n"));
     let result = course.run("sum", "a.c", C);
