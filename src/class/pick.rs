@@ -26,11 +26,11 @@ const COURSE_FOLDERS: &[&str] = &["problems/", "testdata/", "results/", "starter
 /// What a file's path says about its problem. The weakest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
-    /// `p877_final.py`
+    /// `my_lab3_final.py`
     Mention,
-    /// `877.py`
+    /// `lab3.py`
     File,
-    /// `877/main.py`
+    /// `lab3/main.py`
     Folder,
 }
 
@@ -195,7 +195,7 @@ fn claim<'a>(path: &str, options: &'a Options) -> Option<(Claim, &'a str)> {
         .or_else(|| Some((Claim::Mention, mention()?)))
 }
 
-/// The one problem that `name` mentions. `877-function` is not also a mention of `877`.
+/// The one problem that `name` mentions. `lab3-function` is not also a mention of `lab3`.
 fn mentioned_problem<'a>(name: &str, options: &'a Options) -> Option<&'a str> {
     let holds = |whole: &[String], part: &[String]| !part.is_empty() && whole.windows(part.len()).any(|it| it == part);
     let tokens = names::tokens(name);
