@@ -64,15 +64,17 @@ class Workload:
 
     def __init__(self, tools: Tools, root: Path, templates: list[str], tests: int, largest: int) -> None:
         self.tools, self.tests = tools, tests
-        self.course, self.package = root / "course", root / "stones"
+        self.course, self.package, self.oj_tests = root / "course", root / "stones", root / "test"
         wins = [False]
         for stones in range(1, largest + 1):
             wins.append(any(not wins[stones - root * root] for root in range(1, int(stones**0.5) + 1)))
+        folders = [(self.course / "problems/stones/tests", "ans"), (self.package / "data/secret", "ans")]
+        folders.append((self.oj_tests, "out"))
         for number in range(1, tests + 1):
             n = number * largest // tests
-            for folder in (self.course / "problems/stones/tests", self.package / "data/secret"):
+            for folder, ending in folders:
                 write(folder / f"{number:04}.in", f"{n}\n")
-                write(folder / f"{number:04}.ans", f"{str(wins[n]).lower()}\n")
+                write(folder / f"{number:04}.{ending}", f"{str(wins[n]).lower()}\n")
         self.sources = []
         for number, template in enumerate(templates):
             # Each has a constant of its own, so no two build to the same program.
@@ -113,8 +115,7 @@ class Workload:
         """It neither builds nor takes a class, so this builds in parallel and calls it for each submission."""
         with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(self.tools.jobs) as pool:
             for command in list(pool.map(lambda source: build(source, Path(scratch)), self.sources)):
-                options = ["-d", self.package / "data/secret", "-f", "%s.%e", "-j", self.tools.jobs]
-                run(self.tools.peers / "oj", "test", "-c", command, *options)
+                run(self.tools.peers / "oj", "test", "-c", command, "-d", self.oj_tests, "-j", self.tools.jobs)
 
     def by_hand(self) -> None:
         """A shell loop: build, then run each test and compare."""
@@ -122,10 +123,6 @@ class Workload:
             loop = f'for t in "$0"/*.in; do {build(self.sources[0], Path(scratch))} < $t > {scratch}/out; '
             check = f'read got < {scratch}/out; read want < "${{t%.in}}.ans"; [ $got = $want ] || exit 1; done'
             run("bash", "-c", loop + check, self.package / "data/secret")
-
-    def add_oj_answers(self) -> None:
-        for answer in (self.package / "data/secret").glob("*.ans"):
-            shutil.copy(answer, answer.with_suffix(".out"))
 
     def seconds(self, work: Callable[[], None], cold: bool = True) -> float:
         """The median of the rounds."""
@@ -156,7 +153,8 @@ def against_peers(work: Workload, show: Callable[[float], str]) -> float:
     print(f"  judge          {show(ours)}", flush=True)
     theirs = work.seconds(work.problemtools)
     print(f"  problemtools   {show(theirs)}   judge is {theirs / ours:.1f}x faster", flush=True)
-    work.add_oj_answers()
+    # Its first start of the day looks for a newer version, which is no part of judging.
+    run(work.tools.peers / "oj", "--version")
     theirs = work.seconds(work.oj)
     print(f"  oj             {show(theirs)}   judge is {theirs / ours:.1f}x faster", flush=True)
     return ours

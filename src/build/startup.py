@@ -8,10 +8,36 @@ Python's ordinary start, so `__main__`, tracebacks, threads and exit handlers ar
 import os
 import sys
 
+TYPE_CHECKING = False  # Importing `typing` would slow every start.
+if TYPE_CHECKING:
+    from types import ModuleType
+
+
+def leave_early(gc: "ModuleType", main: "ModuleType") -> None:
+    """The last exit handler. Tearing the interpreter down is half of a short run, so skip that if it can do nothing."""
+    # Python takes `__file__` away once the program has run to its end, or has raised an exception.
+    if hasattr(main, "__file__") or hasattr(sys, "last_value"):
+        return
+    # Through `gc`, a program could hide objects from the look below.
+    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__ or "gc" in sys.modules:
+        return
+    # The objects that this run made. Finalisers, open files and generators all have `__del__`.
+    kinds = set(map(type, gc.get_objects()))
+    # A weak reference may have a callback.
+    if any(hasattr(kind, "__del__") or hasattr(kind, "__callback__") or "Proxy" in kind.__name__ for kind in kinds):
+        return
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (OSError, ValueError):
+        return
+    os._exit(0)
+
 
 def serve(fd: int) -> None:
     """Returns only in a child, whose standard streams are then a run's."""
     import _socket  # The `socket` module takes longer to import than Python takes to start.
+    import atexit
     import gc
     import resource
 
@@ -23,6 +49,8 @@ def serve(fd: int) -> None:
     main = type(sys)("__main__")
     vars(main).update(vars(sys.modules["__main__"]))
     sys.modules["__main__"] = main
+    if atexit._ncallbacks() == 0:
+        atexit.register(leave_early, gc, main)
     with open("/dev/null", "rb") as nothing:
         for stream in range(3):
             os.dup2(nothing.fileno(), stream)

@@ -169,3 +169,21 @@ fn a_run_cannot_reach_its_warm_interpreter() {
     }
     course.judge(&["--sandbox", "none", "run", "p", "a.py"]).exits(0);
 }
+
+#[test]
+fn a_warm_run_ends_as_a_fresh_one_does() {
+    let course = answering("ok\n");
+    // The system's Python starts with no exit handlers, so it may leave early.
+    course.write("judge.toml", "[languages.python]\ncompile = []\nrun = '/usr/bin/python3 {main}'\n");
+    for (ending, verdict) in [
+        ("", "AC"),
+        ("sys.exit(3)", "RE"),
+        ("1 / 0", "RE"),
+        ("class Last:\n    def __del__(self): print('more')\nlast = Last()", "WA"),
+        ("def steps():\n    try: yield\n    finally: print('more')\nwalk = steps(); next(walk)", "WA"),
+        ("sys.stdout.flush(); out = open(1, 'w', closefd=False); out.write('more')", "WA"),
+        ("import atexit; atexit.register(print, 'more')", "WA"),
+    ] {
+        assert_verdict(&course.run("p", "a.py", format!("import sys\nprint('ok')\n{ending}\n")), verdict);
+    }
+}

@@ -78,8 +78,9 @@ impl Entry<'_> {
     fn set_limits(&self) -> rustix::io::Result<()> {
         let limits = self.limits;
         let bounds = [
-            // The watch keeps the exact time. This ends a program that outlives its launcher.
-            (Resource::Cpu, limits.cpu.as_secs() + 2),
+            // The watch keeps the exact time. This ends a program that outlives its launcher, and is
+            // generous because the kernel only samples the time for it, which under load runs fast.
+            (Resource::Cpu, 3 * limits.cpu.as_secs() + 3),
             (Resource::Fsize, limits.disk.0),
             (Resource::Nproc, self.launcher.identity.task_limit()),
             (Resource::Nofile, 1024),

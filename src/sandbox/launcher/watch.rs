@@ -19,7 +19,7 @@ use crate::sandbox::{Ending, Facts, Limit, Limits, MAX_TASKS, wire};
 use crate::units::ByteSize;
 
 const TICK: Duration = Duration::from_millis(10);
-const LONGEST_TICK: Duration = Duration::from_millis(100);
+const LONGEST_TICK: Duration = Duration::from_millis(40);
 
 /// A warm interpreter. It forks for each run, and reports `[status, microseconds, KiB]`: first
 /// for its own start, which every run is charged, and then for each run.
@@ -155,8 +155,8 @@ impl<'a> Watch<'a> {
                 if self.facts.exceeded.is_some() {
                     return Ok(None);
                 }
-                // On a machine with many processes a look takes longer, so look less often.
-                next_tick = Instant::now() + (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+                // Where a look takes longer, look less often.
+                next_tick = Instant::now() + (now.elapsed() * 50).clamp(TICK, LONGEST_TICK);
             }
         }
     }
