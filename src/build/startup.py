@@ -22,9 +22,12 @@ def leave_early(gc: "ModuleType", main: "ModuleType") -> None:
     if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__ or "gc" in sys.modules:
         return
     # The objects that this run made. Finalisers, open files and generators all have `__del__`.
-    kinds = set(map(type, gc.get_objects()))
-    # A weak reference may have a callback.
-    if any(hasattr(kind, "__del__") or hasattr(kind, "__callback__") or "Proxy" in kind.__name__ for kind in kinds):
+    made = gc.get_objects()
+    kinds = set(map(type, made))
+    if any(hasattr(kind, "__del__") or "Proxy" in kind.__name__ for kind in kinds):
+        return
+    weak_references = {kind for kind in kinds if hasattr(kind, "__callback__")}
+    if any(each.__callback__ for each in made if type(each) in weak_references):
         return
     try:
         sys.stdout.flush()
