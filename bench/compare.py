@@ -13,10 +13,11 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
-SOURCES = Path(__file__).parent / "sources"
+from commands import other_commands
+from common import SOURCES, Tools, write
+
 # Of every 20 submissions: 8 C++, 6 Python, 2 Java, 2 Rust and 2 C.
 MIX = 4 * ["forward.cpp", "squares.cpp"] + 6 * ["forward.py"] + ["scanner.java", "reader.java"]
 MIX += 2 * ["forward.rs", "forward.c"]
@@ -30,20 +31,6 @@ COMMANDS = {
     "java": ("javac -encoding UTF-8 -d {path} {files}", "java -XX:+UseSerialGC -Xmx256m -cp {path} {mainclass}"),
 }
 PROBLEMTOOLS_NAMES = {"c": "c", "cpp": "cpp", "rs": "rust", "py": "python3", "java": "java"}
-
-
-@dataclass
-class Tools:
-    judge: Path
-    peers: Path
-    jobs: int
-    rounds: int
-
-
-def write(path: Path, text: str) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    return path
 
 
 def run(*command: object, env: dict[str, str] | None = None) -> str:
@@ -200,7 +187,13 @@ def first_run(tools: Tools, root: Path) -> None:
 
 
 def main() -> None:
-    parts = {"class": whole_class, "per-test": per_test, "scale": scale, "first-run": first_run}
+    parts = {
+        "class": whole_class,
+        "per-test": per_test,
+        "scale": scale,
+        "first-run": first_run,
+        "other": other_commands,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--judge", type=Path, required=True)

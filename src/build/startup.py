@@ -19,7 +19,7 @@ def leave_early(gc: "ModuleType", main: "ModuleType") -> None:
     if hasattr(main, "__file__") or hasattr(sys, "last_value"):
         return
     # Through `gc`, a program could hide objects from the look below.
-    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__ or "gc" in sys.modules:
+    if (sys.stdout, sys.stderr) != (sys.__stdout__, sys.__stderr__) or "gc" in sys.modules:
         return
     # The objects that this run made. Finalisers, open files and generators all have `__del__`.
     made = gc.get_objects()
