@@ -111,18 +111,20 @@ class Workload:
             check = f'read got < {scratch}/out; read want < "${{t%.in}}.ans"; [ $got = $want ] || exit 1; done'
             run("bash", "-c", loop + check, self.package / "data/secret")
 
-    def seconds(self, work: Callable[[], None], cold: bool = True) -> float:
-        """The median of the rounds."""
-        times = []
-        for _ in range(self.tools.rounds):
-            if cold and work == self.judge:
-                self.empty_caches()
-            started = time.perf_counter()
-            work()
-            times.append(time.perf_counter() - started)
-            if work == self.judge:
-                self.check_judge()
-        return statistics.median(times)
+    def once(self, work: Callable[[], None], cold: bool = True) -> float:
+        if cold and work == self.judge:
+            self.empty_caches()
+        started = time.perf_counter()
+        work()
+        seconds = time.perf_counter() - started
+        if work == self.judge:
+            self.check_judge()
+        return seconds
+
+    def seconds(self, *works: Callable[[], None], cold: bool = True) -> list[float]:
+        """Each one's median. They take turns, so that a slow spell of the machine falls on all."""
+        rounds = [[self.once(work, cold) for work in works] for _ in range(self.tools.rounds)]
+        return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def build(source: Path, scratch: Path) -> str:
@@ -136,14 +138,12 @@ def build(source: Path, scratch: Path) -> str:
 
 
 def against_peers(work: Workload, show: Callable[[float], str]) -> float:
-    ours = work.seconds(work.judge)
-    print(f"  judge          {show(ours)}", flush=True)
-    theirs = work.seconds(work.problemtools)
-    print(f"  problemtools   {show(theirs)}   judge is {theirs / ours:.1f}x faster", flush=True)
     # Its first start of the day looks for a newer version, which is no part of judging.
     run(work.tools.peers / "oj", "--version")
-    theirs = work.seconds(work.oj)
-    print(f"  oj             {show(theirs)}   judge is {theirs / ours:.1f}x faster", flush=True)
+    ours, *peers = work.seconds(work.judge, work.problemtools, work.oj)
+    print(f"  judge          {show(ours)}")
+    for name, theirs in zip(("problemtools", "oj"), peers, strict=True):
+        print(f"  {name:14} {show(theirs)}   judge is {theirs / ours:.1f}x faster", flush=True)
     return ours
 
 
@@ -151,7 +151,7 @@ def whole_class(tools: Tools, root: Path) -> None:
     print("A class of 100 on 40 tests, with empty caches")
     work = Workload(tools, root, MIX * 5, tests=40, largest=2000)
     cold = against_peers(work, lambda seconds: f"{seconds:7.2f} s")
-    again = work.seconds(work.judge, cold=False)
+    [again] = work.seconds(work.judge, cold=False)
     print(f"  judge, again   {again:7.3f} s   {again / cold:.2%} of the cold time")
 
 
@@ -181,7 +181,7 @@ def first_run(tools: Tools, root: Path) -> None:
     for tests in (1, 40):
         for template in ("forward.c", "forward.cpp", "forward.rs", "forward.py", "scanner.java"):
             work = Workload(tools, root / f"{template}-{tests}", [template], tests, largest=2000)
-            ours, theirs = 1000 * work.seconds(work.judge), 1000 * work.seconds(work.by_hand)
+            ours, theirs = (1000 * seconds for seconds in work.seconds(work.judge, work.by_hand))
             print(f"  {template:12} {tests:2} tests   judge {ours:5.0f} ms   by hand {theirs:5.0f} ms", end="")
             print(f"   {ours - theirs:+5.0f} ms")
 

@@ -18,7 +18,7 @@ fn shared_files(course: &Course, extension: &str) -> usize {
 }
 
 #[test]
-fn a_precompiled_header_and_static_linking_change_no_verdict() {
+fn a_precompiled_header_and_another_linker_change_no_verdict() {
     let course = Course::with_sum();
     let main = |body: &str| {
         format!("int main() {{ int a, b; std::scanf(\"%d %d\", &a, &b); {body}; std::printf(\"%d\", a + b); }}\n")
@@ -34,8 +34,6 @@ fn a_precompiled_header_and_static_linking_change_no_verdict() {
             ),
         ),
         ("AC", format!("{start}#define ONE 1\n#include <thread>\n{}", main("std::thread([] {}).join()"))),
-        // Too large for a static program's addresses.
-        ("AC", format!("{start}char big[3UL << 30];\n{}", main("big[a] = 1; b += big[b + a]"))),
         ("CE", format!("{start}{}", main("std::vector<int> absent"))),
         ("CE", format!("{start}int printf;\n{}", main(""))),
         ("CE", format!("#define runtime_error 0\n{start}{}", main(""))),
@@ -49,7 +47,13 @@ fn a_precompiled_header_and_static_linking_change_no_verdict() {
     assert_eq!(shared_files(&course, "gch"), 1);
     assert!(quick.iter().map(|result| &*result.1).eq(sources.iter().map(|source| source.0)), "{quick:#?}");
     course.write("judge.toml", "[languages.cpp]\nshortcuts = []\nprecompile = []\n");
-    assert_eq!(verdicts(&course.judge(&["grade", "--json"]).says("9 builds").json()), quick);
+    assert_eq!(verdicts(&course.judge(&["grade", "--json"]).says("8 builds").json()), quick);
+}
+
+#[test]
+fn what_is_too_large_to_link_statically_still_builds() {
+    let code = format!("char big[3UL << 30];\n{}", C.replace("printf(", "big[a] = 1; b += big[b + a]; printf("));
+    assert_verdict(&Course::with_sum().run("sum", "a.c", code), "AC");
 }
 
 #[test]
