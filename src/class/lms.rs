@@ -130,7 +130,7 @@ fn blackboard<'a>(tops: &BTreeMap<&'a str, &Entry>) -> BTreeMap<&'a str, Upload>
 struct Receipt(String);
 
 impl Receipt {
-    /// The name and the username in `Name: Ada Okafor (aokafor)`.
+    /// The name and the username in `Name: Student One (student1)`.
     fn student(&self) -> Option<(&str, &str)> {
         let (name, username) = self.0.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
         Some((name.trim(), username))
