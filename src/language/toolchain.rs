@@ -181,6 +181,11 @@ fn probe(program: &Path, args: &[String]) -> Result<String> {
     };
     let mut bytes = Vec::new();
     said.rewind().and_then(|()| said.read_to_end(&mut bytes))?;
-    ensure!(status.success(), "{} does not work: {}", program.display(), text::excerpt(&bytes, 5, 500).trim_end());
+    ensure!(
+        status.success(),
+        "{} does not work: {}",
+        program.display(),
+        text::excerpt(&bytes, 5, 500).split("\n\n").next().unwrap_or_default().trim_end()
+    );
     Ok(text::decode(&bytes))
 }
