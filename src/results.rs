@@ -171,6 +171,9 @@ pub struct Graded {
     /// The compiler's first messages for CE; the cause for JE and REVIEW.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The student's files that were judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     /// What was mended before the submission could be built.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
@@ -195,6 +198,7 @@ impl Graded {
             language: None,
             source_hash: None,
             message: None,
+            files: Vec::new(),
             repairs: Vec::new(),
             groups: Vec::new(),
             tests: Vec::new(),

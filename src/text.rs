@@ -1,11 +1,14 @@
 //! Bytes as text: reading what users saved, and showing what programs printed.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use crate::units::ByteSize;
 
@@ -24,9 +27,18 @@ pub fn read(path: &Path, limit: ByteSize) -> Result<String> {
     Ok(decode(&read_bytes(path, limit)?))
 }
 
-/// UTF-8, or what a byte order mark says.
+/// The text of a file that a person saved, without its byte order mark. A program's output is not such a file.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    decode_with_encoding(bytes).0.into_owned()
+}
+
+/// Like [`decode`], with the encoding that the file was saved in.
+pub fn decode_with_encoding(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // The domain makes Windows-1252 win where a few letters fit several encodings.
+    let (text, encoding, _) = detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes);
+    (text, encoding)
 }
 
 /// Text that is safe to print: line feeds and tabs stay, anything else unprintable is escaped.
@@ -104,6 +116,14 @@ mod tests {
     fn escapes_what_a_terminal_would_act_on_or_hide() {
         let shown = printable(b"a\x1b[2J\0\xff\r\n\xc2\xa0\xc3\xa9");
         assert_eq!(shown, "a\\x1b[2J\\x00\\xff\\r\n\\u{a0}é");
+    }
+
+    #[test]
+    fn a_few_windows_letters_are_kept() {
+        for text in ["café", "20 °C", "£3.50", "naïve", "µs", "±2", "Año 3", "größe", "12 €"] {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(text).0), text);
+            assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
+        }
     }
 
     #[test]

@@ -75,12 +75,14 @@ pub struct Submission {
     pub work: Work,
     pub origin: Option<Origin>,
     pub repairs: Vec<String>,
+    /// What `judge` had to guess to find this work. If the work then fails, the verdict is REVIEW.
+    pub guess: Option<String>,
 }
 
 impl Submission {
     pub fn single(student: &str, problem: &str, path: &Path) -> Self {
         let work = Work::Path(path.into());
-        Self { student: student.into(), problem: problem.into(), work, origin: None, repairs: Vec::new() }
+        Self { student: student.into(), problem: problem.into(), work, origin: None, repairs: Vec::new(), guess: None }
     }
 
     /// A result with no score and no tests yet. Add to its `repairs`; do not replace them.
@@ -160,7 +162,7 @@ impl Class {
                 let dir = options.scratch.join(format!("work-{number}"));
                 submission.work = match is_unordered {
                     true => Work::Review(format!("cannot tell which of {count} attempts is the latest")),
-                    false => files.work(&submission.problem, &dir, &mut submission.repairs)?,
+                    false => files.work(submission, &dir)?,
                 };
                 if submission.origin.is_none() || submission.work != Work::Missing {
                     submission.origin = attempt.origin.clone();

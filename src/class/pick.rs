@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::files::{self, Budget, Content, Entry};
-use super::{Options, Work, names};
+use super::{Options, Submission, Work, names};
 use crate::text;
 
 /// No program needs these, and they can be large.
@@ -72,7 +72,8 @@ impl<'a> Files<'a> {
     }
 
     /// Finds the work on `problem`, and unpacks it into `dir` unless it is a file on disk already.
-    pub fn work(&self, problem: &str, dir: &Path, repairs: &mut Vec<String>) -> Result<Work> {
+    pub fn work(&self, submission: &mut Submission, dir: &Path) -> Result<Work> {
+        let Submission { problem, repairs, .. } = submission;
         let chosen = self.choose(problem);
         if chosen.is_empty() {
             return Ok(self.excuse(problem));

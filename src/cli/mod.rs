@@ -125,7 +125,7 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            print(text::decode(&script)).map(|()| Exit::Yes)
+            print(String::from_utf8_lossy(&script)).map(|()| Exit::Yes)
         }
     }
 }

@@ -81,7 +81,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 /// With the input and the answer uncut.
 fn whole(oracle: &Oracle, program: &Program, failure: &Counterexample, passed: usize) -> Result<Value> {
     let (test, example) = (&failure.test, failure.example());
-    let all = |data: &Data| data.bytes().map(|bytes| text::decode(&bytes));
+    let all = |data: &Data| data.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let output = match example.output.ends_with('…') {
         true => {
             let (run, _) = oracle.runner.run(

@@ -23,6 +23,7 @@ pub struct Job<'a> {
     runner: &'a Runner,
     task: &'a Task,
     options: Options,
+    guess: Option<String>,
     pub index: usize,
     /// Names the part of its build that other builds share.
     pub shared_work: Option<Hash>,
@@ -69,7 +70,15 @@ impl<'a> Job<'a> {
         let (built, memory, outcomes, failed, next, running, ran, cached) = Default::default();
         let reported = (0, Instant::now());
         let state = State { graded, source, built, memory, outcomes, failed, next, running, ran, cached, reported };
-        Self { runner, task, options, index, shared_work, state: Mutex::new(Some(state)) }
+        Self {
+            runner,
+            task,
+            options,
+            guess: submission.guess.clone(),
+            index,
+            shared_work,
+            state: Mutex::new(Some(state)),
+        }
     }
 
     /// Runs tests until none is left to take. The worker that ends the last one sends the result.
@@ -164,6 +173,12 @@ impl<'a> Job<'a> {
         let has_runs = state.outcomes.iter().any(Option::is_some);
         if state.source.is_some() || has_runs && state.graded.verdict == Verdict::Je {
             score::fill_in(self.runner, &mut state.graded, self.task, state.outcomes, self.options.all_tests);
+        }
+        if let Some(guess) = self.guess.as_ref().filter(|_| state.graded.verdict.is_failure()) {
+            let graded = &mut state.graded;
+            graded.message = Some(format!("{guess}, and that gives {}", graded.verdict));
+            (graded.verdict, graded.score) = (Verdict::Review, None);
+            graded.groups.clear();
         }
         state.graded
     }

@@ -112,7 +112,7 @@ impl Marker<'_> {
         if let Some(failure) = verdict::failure(&run.facts, &limits, &Default::default(), "") {
             bail!("the grader {} {}", path.display(), failure.reason);
         }
-        let said = text::decode(&run.stdout.head(1000)?);
+        let said = String::from_utf8_lossy(&run.stdout.head(1000)?).into_owned();
         let read = || {
             let [word, score] = said.split_whitespace().collect::<Vec<_>>()[..] else { return None };
             let verdict = NAMES.iter().find(|(_, name)| *name == word)?.0;

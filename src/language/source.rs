@@ -168,6 +168,16 @@ impl Source {
         compiled.filter(|file| self.language.id == EXECUTABLE || self.language.owns(&file.name))
     }
 
+    /// The student's data files, under the names that they have in a run's working folder.
+    pub fn data_files(&self) -> Vec<SourceFile> {
+        let is_data = |file: &&SourceFile| {
+            !self.language.owns(&file.name)
+                && !matches!(extension(&file.name), Some("h" | "hpp"))
+                && file.name != self.main
+        };
+        self.files.iter().filter(is_data).cloned().collect()
+    }
+
     /// Equal for equal contents, whatever the files are called.
     pub fn hash(&self) -> Result<Hash> {
         let own = self.files.iter().filter(|file| Self::is_own(&file.name));

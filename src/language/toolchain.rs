@@ -187,5 +187,5 @@ fn probe(program: &Path, args: &[String]) -> Result<String> {
         program.display(),
         text::excerpt(&bytes, 5, 500).split("\n\n").next().unwrap_or_default().trim_end()
     );
-    Ok(text::decode(&bytes))
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

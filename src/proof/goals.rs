@@ -82,9 +82,9 @@ impl Goal {
 
     /// What CVC4 made of it.
     pub fn attempt(&self, run: &Run) -> Result<Attempt> {
-        let stderr = text::decode(&run.stderr);
+        let stderr = String::from_utf8_lossy(&run.stderr);
         let steps = stderr.lines().find_map(|line| line.split_once("resourceUnitsUsed, ")?.1.trim().parse().ok());
-        let ending = match text::decode(&run.stdout.head(100)?).lines().next() {
+        let ending = match String::from_utf8_lossy(&run.stdout.head(100)?).lines().next() {
             _ if run.facts.exceeded.is_some() => Ending::Stopped,
             Some("unsat") => Ending::Proved,
             Some("sat" | "unknown") => Ending::Open,

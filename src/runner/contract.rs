@@ -15,7 +15,7 @@ impl Outcome {
     /// For a wrong answer. Only the spec's own words go into the reason.
     pub(super) fn with_clauses(mut self, problem: &Problem, test: &Test, output: &Data) -> Result<Self> {
         let Some(Function { clauses, .. }) = &problem.form.function else { return Ok(self) };
-        let start = text::decode(&output.head(4096)?);
+        let start = String::from_utf8_lossy(&output.head(4096)?).into_owned();
         let is_reported =
             |clause: &&Clause| start.lines().any(|line| line.strip_prefix("broken ") == Some(&clause.name));
         let mut broken: Vec<_> = clauses.iter().filter(|clause| clause.lines.is_none()).filter(is_reported).collect();

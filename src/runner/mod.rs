@@ -24,7 +24,6 @@ use crate::problem::{Course, Problem, Test};
 use crate::results::Verdict;
 use crate::sandbox::{self, Company, Facts, Limit, Limits, Mode, Run, Sandbox};
 use crate::store::Hash;
-use crate::text;
 use crate::verdict::{self, Failure};
 use trial::Trial;
 
@@ -155,6 +154,6 @@ impl Runner {
 /// Why a run fails whatever it printed. Its standard error is tidied on the way.
 fn failure(program: &Program, limits: &Limits, run: &mut Run) -> Option<Failure> {
     run.stderr = program.without_paths(&run.stderr);
-    let stderr = if run.facts.succeeded() { String::new() } else { text::decode(&run.stderr) };
+    let stderr = if run.facts.succeeded() { String::new() } else { String::from_utf8_lossy(&run.stderr).into() };
     verdict::failure(&run.facts, limits, &program.source.language.rules, &stderr)
 }

@@ -72,7 +72,7 @@ impl Outcome {
     }
 
     pub fn failed(program: &Program, test: &Test, run: &Run, failure: Failure) -> Result<Self> {
-        let stderr = text::decode(&run.stderr);
+        let stderr = String::from_utf8_lossy(&run.stderr);
         let crash = program.source.language.rules.crash.last_match(&stderr).unwrap_or_default();
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.

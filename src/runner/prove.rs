@@ -77,7 +77,7 @@ impl Runner {
 
     fn prove_source(&self, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
         let (folder, run) = self.write_goals(source)?;
-        let (mut facts, log) = (run.facts, text::decode(&run.stdout.bytes()?));
+        let (mut facts, log) = (run.facts, String::from_utf8_lossy(&run.stdout.bytes()?).into_owned());
         let failure = if facts.exceeded.is_some() {
             Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
         } else if !facts.succeeded() {
