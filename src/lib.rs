@@ -14,6 +14,8 @@ pub mod expr;
 
 pub mod input;
 
+pub mod syntax;
+
 pub mod language;
 
 pub mod sandbox;

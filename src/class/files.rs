@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
+use crate::language::litter::is_litter;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -23,7 +24,6 @@ const MAX_SIZE: ByteSize = ByteSize::mib(64);
 const MAX_NESTING: usize = 4;
 const MAX_PATH: usize = 1000;
 
-const LITTER: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"];
 const ARCHIVES: &[&str] = &["zip", "tar.gz", "tgz", "tar", "rar", "7z", "tar.xz", "tar.bz2"];
 
 trait Seekable: Read + Seek {}
@@ -168,10 +168,6 @@ fn walk(dir: &Path, prefix: &str, follow_links: bool, entries: &mut Vec<Entry>) 
         entries.push(Entry { path, content });
     }
     Ok(())
-}
-
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') && name != ".." || LITTER.contains(&name)
 }
 
 /// An archive's entry under a clean path, unless it is litter.

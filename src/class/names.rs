@@ -30,11 +30,3 @@ pub fn common_prefix<'a>(names: impl Iterator<Item = &'a str> + Clone, separator
     let mut prefixes = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
     prefixes.find(|prefix| names.clone().all(|name| name.starts_with(prefix))).unwrap_or_default()
 }
-
-/// The runs of letters and of digits in a file's name: `Lab3_final` is `lab`, `3`, `final`.
-pub fn tokens(name: &str) -> Vec<String> {
-    let letters: Vec<_> = name.chars().collect();
-    let is_one = |a: &char, b: &char| (a.is_numeric() && b.is_numeric()) || (a.is_alphabetic() && b.is_lowercase());
-    let tokens = letters.chunk_by(|a, b| is_one(a, b) || (a.is_uppercase() && b.is_uppercase()));
-    tokens.map(|token| fold(&String::from_iter(token))).filter(|token| !token.is_empty()).collect()
-}

@@ -1,6 +1,7 @@
 //! Which of a student's files are the work on which problem.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
@@ -9,19 +10,20 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::files::{self, Budget, Content, Entry};
-use super::{Options, Submission, Work, names};
+use super::{Options, Submission, Work};
+use crate::language::project::{self, Project};
+use crate::language::{litter, paths, sidework};
+use crate::syntax::{self, Grammar};
 use crate::text;
 
 /// No program needs these, and they can be large.
 const UNUSED: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pptx", "png", "jpg", "jpeg", "gif", "heic", "mp4", "mov", "html", "md", "jar",
-    "class", "exe", "o", "obj", "pdb", "pyc",
 ];
 /// How many of a student's sources are searched for the names of other files.
-const MAX_READ: usize = 64;
-const BUILD_FOLDERS: &[&str] = &["venv", "target", "CMakeFiles"];
-/// A student's repository can be a copy of the public course.
-const COURSE_FOLDERS: &[&str] = &["problems/", "testdata/", "results/", "starter/"];
+const MAX_READ: usize = 200;
+/// A data file that the code does not name comes along only up to this size.
+const SMALL: u64 = 1 << 20;
 
 /// What a file's path says about its problem. The weakest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,38 +48,32 @@ pub struct Files<'a> {
     files: Vec<Claimed<'a>>,
     options: &'a Options,
     is_upload: bool,
+    /// The code among the files, with the place of each.
+    project: OnceCell<(Project, Vec<usize>)>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(entries: Vec<Entry>, is_upload: bool, options: &'a Options) -> Self {
         let mut entries = files::open_archives(entries);
-        let courses: Vec<_> = entries.iter().filter_map(|file| file.path.strip_suffix("judge.toml")).collect();
-        let unwanted: Vec<_> = courses
-            .iter()
-            .take(8)
-            .flat_map(|root| COURSE_FOLDERS.iter().map(move |it| format!("{root}{it}")))
-            .collect();
-        entries.retain(|file| {
-            !unwanted.iter().any(|folder| file.path.starts_with(folder))
-                && !file
-                    .path
-                    .split('/')
-                    .any(|part| BUILD_FOLDERS.contains(&part) && options.problem_named(part).is_none())
-        });
+        litter::drop_generated(&mut entries, |file| &file.path);
         let files = restore_names(entries, options)
             .into_iter()
             .map(|(file, was)| Claimed { claim: claim(&file.path, options), file, was })
             .collect();
-        Self { files, options, is_upload }
+        Self { files, options, is_upload, project: OnceCell::new() }
     }
 
     /// Finds the work on `problem`, and unpacks it into `dir` unless it is a file on disk already.
     pub fn work(&self, submission: &mut Submission, dir: &Path) -> Result<Work> {
         let Submission { problem, repairs, .. } = submission;
-        let chosen = self.choose(problem);
+        let mut chosen = self.choose(problem);
         if chosen.is_empty() {
             return Ok(self.excuse(problem));
         }
+        if chosen.len() < self.files.len() && chosen.iter().any(|at| self.is_work(&self.files[*at])) {
+            self.add_unclaimed(&mut chosen);
+        }
+        let chosen: Vec<_> = chosen.into_iter().map(|at| &self.files[at]).collect();
         for Claimed { file, was, .. } in &chosen {
             repairs.extend(was.as_ref().map(|was| format!("renamed {was} to {}", file.name())));
         }
@@ -101,49 +97,86 @@ impl<'a> Files<'a> {
         self.options.may_be_work(&file.file)
     }
 
-    fn choose(&self, problem: &str) -> Vec<&Claimed<'a>> {
-        let usable = || self.files.iter().filter(|it| !UNUSED.contains(&&*it.file.extension()) || self.is_work(it));
-        let claiming = |least| -> Vec<_> {
-            usable().filter(|it| it.claim.is_some_and(|(claim, name)| claim >= least && name == problem)).collect()
+    /// The places of the files that a program may need, and that `is_wanted` holds for.
+    fn usable(&self, is_wanted: impl Fn(&Claimed) -> bool) -> BTreeSet<usize> {
+        let is_usable = |it: &Claimed| {
+            let extension = it.file.extension();
+            self.is_work(it) || !UNUSED.contains(&&*extension) && !litter::is_built(&extension)
         };
-        let has_work = |files: &[&Claimed]| files.iter().any(|file| self.is_work(file));
-        let (named, mentioned) = (claiming(Claim::File), claiming(Claim::Mention));
-        let free: Vec<_> = usable()
-            .filter(|it| it.claim.is_none_or(|(claim, name)| claim == Claim::Mention && name == problem))
-            .collect();
-        if has_work(&named) {
-            self.with_helpers(named, free)
-        } else if self.options.takes_any_file() && has_work(&free) {
-            usable().filter(|it| it.claim.is_none_or(|(claim, _)| claim == Claim::Mention)).collect()
-        } else if has_work(&mentioned) {
-            self.with_helpers(mentioned, free.into_iter().filter(|it| it.claim.is_none()).collect())
-        } else {
-            // An executable has no extension.
-            let pool = if named.is_empty() && self.options.takes_any_file() { free } else { named };
-            let is_executable = |it: &&Claimed| match it.file.content {
-                Content::Link => it.claim.is_some(),
-                _ => it.file.head(4).is_ok_and(|head| head == b"\x7fELF" || head.starts_with(b"#!")),
-            };
-            pool.into_iter().filter(is_executable).collect()
-        }
+        (0..self.files.len()).filter(|at| is_usable(&self.files[*at]) && is_wanted(&self.files[*at])).collect()
     }
 
-    /// Adds the files that the work refers to, directly or not, and a `main` file that refers to the work.
-    fn with_helpers<'s>(&self, mut work: Vec<&'s Claimed<'a>>, mut free: Vec<&'s Claimed<'a>>) -> Vec<&'s Claimed<'a>> {
-        let kinds: HashSet<_> = work.iter().map(|it| it.file.extension()).collect();
-        free.retain(|it| !self.is_work(it) || kinds.contains(&it.file.extension()));
-        let mut at = 0;
-        while at < work.len().min(MAX_READ) && !free.is_empty() {
-            let (text, stem) = (work[at].file.peek(), work[at].file.stem());
-            let (mentioned, quoted) = (words(&text), quoted(&text));
-            work.extend(free.extract_if(.., |it| match it.file.stem() {
-                "main" | "Main" => words(&it.file.peek()).contains(stem),
-                "mod" | "__init__" => it.file.path.split('/').any(|part| mentioned.contains(part)),
-                helper => mentioned.contains(helper) || quoted.contains(it.file.name()),
-            }));
-            at += 1;
+    fn choose(&self, problem: &str) -> BTreeSet<usize> {
+        let has_work = |files: &BTreeSet<usize>| files.iter().any(|at| self.is_work(&self.files[*at]));
+        let is_file = |it: &Claimed| self.is_work(it) || !matches!(it.file.content, Content::Link);
+        let is_claimed = |it: &Claimed| it.claim.is_some_and(|(_, name)| name == problem);
+        let is_free = |it: &Claimed| it.claim.is_none_or(|(claim, _)| claim == Claim::Mention);
+        let claimed = self.usable(|it| is_claimed(it) && is_file(it));
+        let free = self.usable(|it| self.options.takes_any_file() && is_free(it) && is_file(it));
+        let is_named = claimed.iter().any(|at| self.is_work(&self.files[*at]) && !is_free(&self.files[*at]));
+        if has_work(&free) && !is_named {
+            return self.with_helpers(&claimed | &free);
+        }
+        if has_work(&claimed) {
+            return self.with_helpers(claimed);
+        }
+        // An executable has no extension.
+        let is_executable = |it: &Claimed| match it.file.content {
+            Content::Link => it.claim.is_some(),
+            _ => it.file.head(4).is_ok_and(|head| head == b"\x7fELF" || head.starts_with(b"#!")),
+        };
+        let named = self.usable(|it| is_claimed(it) && !is_free(it) && is_executable(it));
+        let may_be_any = |it: &Claimed| self.options.takes_any_file() && is_free(it) && is_executable(it);
+        if named.is_empty() { self.usable(may_be_any) } else { named }
+    }
+
+    fn project(&self) -> &(Project, Vec<usize>) {
+        self.project.get_or_init(|| {
+            let is_code = |it: &Claimed| self.is_work(it) || syntax::is_header(&it.file.extension());
+            let places: Vec<_> = self.usable(is_code).into_iter().take(MAX_READ).collect();
+            let read = |at: &usize| {
+                let file = &self.files[*at].file;
+                project::File::new(&file.path, file.peek(), Grammar::of_extension(&file.extension()))
+            };
+            (Project(places.iter().map(read).collect()), places)
+        })
+    }
+
+    /// Adds the files that the work needs, whatever they are named after, and unclaimed programs that need the work.
+    fn with_helpers(&self, mut work: BTreeSet<usize>) -> BTreeSet<usize> {
+        if self.usable(|_| true).is_subset(&work) {
+            return work;
+        }
+        let (project, places) = self.project();
+        let needs = |start: usize| project.needs(start).files.into_iter().map(|at| places[at]).collect::<BTreeSet<_>>();
+        let named = work.clone();
+        for (start, at) in places.iter().enumerate() {
+            if named.contains(at) || self.files[*at].claim.is_none() && !needs(start).is_disjoint(&named) {
+                work.extend(needs(start));
+            }
         }
         work
+    }
+
+    /// The files that are the work on some problem.
+    fn taken(&self) -> BTreeSet<usize> {
+        self.options.known().flat_map(|problem| self.choose(problem)).collect()
+    }
+
+    /// Adds data files, and sources that are named after no problem: one of those may be the real work.
+    fn add_unclaimed(&self, work: &mut BTreeSet<usize>) {
+        let is_readable = |it: &Claimed| !matches!(it.file.content, Content::Link | Content::Refused(_));
+        let sources = &self.usable(|it| self.is_work(it) && is_readable(it) && it.claim.is_none()) - &*work;
+        let data = &self.usable(|it| !self.is_work(it) && is_readable(it)) - &*work;
+        if !sources.is_empty() {
+            work.extend(self.with_helpers(&sources - &self.taken()));
+        }
+        if !data.is_empty() {
+            let code: String = work.iter().take(MAX_READ).map(|at| self.files[*at].file.peek()).collect();
+            let is_small = |file: &Entry| file.head(SMALL + 1).is_ok_and(|head| head.len() as u64 <= SMALL);
+            let is_wanted = |it: &Claimed| code.contains(it.file.name()) || it.claim.is_none() && is_small(&it.file);
+            work.extend(data.into_iter().filter(|at| is_wanted(&self.files[*at])));
+        }
     }
 
     /// Why there is no work on `problem`.
@@ -152,11 +185,9 @@ impl<'a> Files<'a> {
             let paths: Vec<_> = self.files.iter().filter(|it| wanted(it)).map(|it| it.file.path.as_str()).collect();
             (!paths.is_empty()).then(|| text::excerpt(paths.join(", ").as_bytes(), 1, 200))
         };
-        let taken: HashSet<_> =
-            (self.options.known().flat_map(|problem| self.choose(problem))).map(|it| it.file.path.as_str()).collect();
-        let is_boilerplate = |file: &Entry| {
-            !self.is_upload && (file.extension() == "md" || ["", "toml", "json", "yml"].contains(&&*file.extension()))
-        };
+        let taken: HashSet<_> = self.taken().into_iter().map(|at| self.files[at].file.path.as_str()).collect();
+        let is_boilerplate = |file: &Entry| !self.is_upload && sidework::is_boilerplate(&file.path);
+        let may_hide_code = |it: &Claimed| sidework::may_hide_code(&it.file.path) && !taken.contains(&*it.file.path);
         let is_expected = self.is_upload && self.options.takes_any_file();
         let reason = if let Some(files) = list(&|it| self.is_work(it) && !taken.contains(&*it.file.path)) {
             format!("cannot tell whether this is the work on {problem}: {files}")
@@ -164,7 +195,7 @@ impl<'a> Files<'a> {
             format!("the files are named after another problem: {files}")
         } else if let Some(files) = list(&|it| match it.claim {
             Some((_, claimed)) => claimed == problem,
-            None => taken.is_empty() && !is_boilerplate(&it.file),
+            None => taken.is_empty() && !is_boilerplate(&it.file) || may_hide_code(it),
         }) {
             format!("there is no source in a known language, only {files}")
         } else if is_expected {
@@ -198,11 +229,8 @@ fn claim<'a>(path: &str, options: &'a Options) -> Option<(Claim, &'a str)> {
 
 /// The one problem that `name` mentions. `lab3-function` is not also a mention of `lab3`.
 fn mentioned_problem<'a>(name: &str, options: &'a Options) -> Option<&'a str> {
-    let holds = |whole: &[String], part: &[String]| !part.is_empty() && whole.windows(part.len()).any(|it| it == part);
-    let tokens = names::tokens(name);
-    let found: Vec<_> =
-        options.known().map(|problem| (problem, names::tokens(problem))).filter(|it| holds(&tokens, &it.1)).collect();
-    found.iter().find(|(_, longest)| found.iter().all(|(_, other)| holds(longest, other))).map(|it| it.0)
+    let found: Vec<_> = options.known().filter(|problem| paths::mentions(name, problem)).collect();
+    found.iter().copied().find(|longest| found.iter().all(|other| paths::mentions(longest, other)))
 }
 
 /// Undoes `Main-2.java` and `main (1).py`, where the shorter name is expected and the longer is not.

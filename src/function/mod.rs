@@ -14,14 +14,13 @@ mod site;
 mod spec;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 pub use clauses::Clause;
 pub use spec::RawFunction;
 
-use crate::language::{Language, Source, SourceFile, Syntax};
+use crate::language::{Source, SourceFile, Syntax};
 use crate::text;
 use signature::Signature;
 use site::Site;
@@ -100,26 +99,14 @@ pub struct Function {
 
 impl Function {
     /// A student's files with the driver, or else refused.
-    pub fn source(&self, language: &Arc<Language>, mut files: Vec<SourceFile>) -> Result<Source> {
-        let found = Dialect::of(&language.id).and_then(|dialect| Some((dialect, self.versions.get(&dialect)?)));
+    pub fn source(&self, mut source: Source) -> Result<Source> {
+        let found = Dialect::of(&source.language.id).and_then(|dialect| Some((dialect, self.versions.get(&dialect)?)));
         let Some((dialect, version)) = found else {
             let offered = Dialect::ALL.iter().filter(|(dialect, ..)| self.versions.contains_key(dialect));
             let names: Vec<_> = offered.map(|(_, _, name, _)| *name).collect();
             let why = format!("this problem asks for the source of a function in {}", names.join(" or "));
-            return Ok(Source::without_main(language, files)?.refused(why));
+            return Ok(source.refused(why));
         };
-        // A student may hand the driver back, beside their own work.
-        let is_handout = |file: &SourceFile| version.driver_file.as_ref() == Some(&file.name);
-        let has_more = files.iter().any(|file| language.owns(&file.name) && !is_handout(file));
-        files.retain(|file| !(has_more && is_handout(file)));
-        for file in &mut files {
-            // A driver quotes these names, and has some of its own.
-            file.name = file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_");
-            if !Source::is_own(&file.name) {
-                file.name = file.name.replace(crate::language::DRIVER, "judge-driver");
-            }
-        }
-        let mut source = Source::without_main(language, files)?;
         let heading = &version.written.heading;
         let site = match Site::find(&source, dialect, &version.names)? {
             Ok(site) => site,
@@ -141,6 +128,16 @@ impl Function {
         }
         source.files.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(source)
+    }
+
+    /// Every spelling of its name.
+    pub fn names(&self) -> Vec<String> {
+        self.versions.values().flat_map(|version| version.names.clone()).collect()
+    }
+
+    /// A student may hand a driver back, beside their own work.
+    pub fn is_driver(&self, file: &SourceFile) -> bool {
+        self.versions.values().any(|version| version.driver_file.as_ref() == Some(&file.name))
     }
 
     /// The file that a student starts from, for each language.

@@ -24,6 +24,7 @@ pub struct Job<'a> {
     task: &'a Task,
     options: Options,
     guess: Option<String>,
+    unportable: Option<String>,
     pub index: usize,
     /// Names the part of its build that other builds share.
     pub shared_work: Option<Hash>,
@@ -55,6 +56,7 @@ impl<'a> Job<'a> {
                 let read = task.problem.read_source(path, &runner.languages).and_then(|source| {
                     graded.language = Some(source.language.id.clone());
                     graded.source_hash = Some(source.hash()?.short());
+                    graded.files = source.choice.judged.clone();
                     graded.repairs.extend(source.repairs.iter().cloned());
                     Ok((runner.builder.key(&source)?, source))
                 });
@@ -66,19 +68,14 @@ impl<'a> Job<'a> {
             }
             Work::Review(_) => None,
         };
+        let choice = source.as_ref().map(|(source, _)| &source.choice);
+        let guess = submission.guess.clone().or_else(|| choice?.guess.clone());
+        let unportable = choice.and_then(|choice| choice.unportable.clone());
         let shared_work = source.as_ref().and_then(|(source, key)| runner.builder.expect(source, *key));
         let (built, memory, outcomes, failed, next, running, ran, cached) = Default::default();
         let reported = (0, Instant::now());
         let state = State { graded, source, built, memory, outcomes, failed, next, running, ran, cached, reported };
-        Self {
-            runner,
-            task,
-            options,
-            guess: submission.guess.clone(),
-            index,
-            shared_work,
-            state: Mutex::new(Some(state)),
-        }
+        Self { runner, task, options, guess, unportable, index, shared_work, state: Mutex::new(Some(state)) }
     }
 
     /// Runs tests until none is left to take. The worker that ends the last one sends the result.
@@ -174,11 +171,9 @@ impl<'a> Job<'a> {
         if state.source.is_some() || has_runs && state.graded.verdict == Verdict::Je {
             score::fill_in(self.runner, &mut state.graded, self.task, state.outcomes, self.options.all_tests);
         }
-        if let Some(guess) = self.guess.as_ref().filter(|_| state.graded.verdict.is_failure()) {
-            let graded = &mut state.graded;
-            graded.message = Some(format!("{guess}, and that gives {}", graded.verdict));
-            (graded.verdict, graded.score) = (Verdict::Review, None);
-            graded.groups.clear();
+        let unportable = self.unportable.as_ref().filter(|_| state.graded.verdict == Verdict::Ce);
+        if let Some(doubt) = unportable.or(self.guess.as_ref()).filter(|_| state.graded.verdict.is_failure()) {
+            ask_for_review(&mut state.graded, doubt);
         }
         state.graded
     }
@@ -196,6 +191,16 @@ impl State {
         give_up(&mut self.graded, error);
         self.source = None;
     }
+}
+
+/// A zero needs certainty.
+fn ask_for_review(graded: &mut Graded, doubt: &str) {
+    let why = format!("{}; as it is, it gets {}", text::printable(doubt.as_bytes()), graded.verdict);
+    let messages = graded.message.take();
+    graded.message = Some(messages.map_or(why.clone(), |messages| format!("{why}:\n{messages}")));
+    graded.verdict = Verdict::Review;
+    graded.score = None;
+    graded.groups.clear();
 }
 
 /// No error costs marks: it is either the files' form, which a person must look at, or not the student's at all.

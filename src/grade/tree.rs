@@ -8,7 +8,7 @@ use crate::problem::package::{Aggregate, Branch, Child, Grader, Package, Verdict
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner, Score};
 use crate::sandbox::Limits;
-use crate::{text, verdict};
+use crate::verdict;
 
 /// From the worst to the best, under the format's names.
 const NAMES: [(Verdict, &str); 6] = [

@@ -1,9 +1,15 @@
 //! Languages as data, the toolchains that they name, and sources written in them.
 
 mod fitting;
-mod java;
+pub mod litter;
+pub mod paths;
+pub mod project;
+mod repair;
 mod sanitize;
+mod selection;
+pub mod sidework;
 mod source;
+mod start;
 mod tokens;
 mod toolchain;
 
@@ -17,10 +23,13 @@ use serde::{Deserialize, Deserializer, de};
 
 pub use fitting::{DRIVER, Fitting};
 pub use sanitize::Finding;
-pub use source::{Source, SourceFile, Unclear};
+pub use selection::Selection;
+pub use source::{Choice, Source, SourceFile, Unclear};
+pub use start::Wanted;
 pub use tokens::{Syntax, Token};
 pub use toolchain::Toolchain;
 
+use crate::syntax::Grammar;
 use crate::units::ByteSize;
 
 /// The language of a ready-built program or a script with a `#!` line.
@@ -44,7 +53,7 @@ pub struct Rules {
     pub install: String,
     pub hello: String,
     pub mains: Vec<String>,
-    pub defines_main: Pattern,
+    pub defines_main: Option<Pattern>,
     pub classes: bool,
     pub crash: Pattern,
     pub errors: Vec<String>,
@@ -101,7 +110,22 @@ impl Language {
     }
 
     pub fn owns(&self, file_name: &str) -> bool {
-        extension(file_name).is_some_and(|extension| self.rules.extensions.iter().any(|own| own == extension))
+        self.rules.extensions.iter().any(|own| own == paths::extension(file_name))
+    }
+
+    /// It goes by the extensions, so a course's own language for `.c` files is C too.
+    pub fn grammar(&self) -> Option<Grammar> {
+        let by_extension = self.rules.extensions.iter().find_map(|extension| Grammar::of_extension(extension));
+        by_extension.or(self.rules.classes.then_some(Grammar::Java))
+    }
+
+    fn compiles_all_sources(&self) -> bool {
+        self.rules.compile.0.iter().any(|word| word == "{sources}")
+    }
+
+    /// Whether the language's own pattern marks this code as a program's start.
+    fn is_start(&self, code: &str) -> bool {
+        self.rules.defines_main.as_ref().is_some_and(|pattern| pattern.last_match(code).is_some())
     }
 }
 
@@ -192,15 +216,12 @@ const PLACEHOLDERS: &[&str] = &[
     "{binary}",
     "{dir}",
     "{class}",
+    "{edition}",
     "{archive}",
     "{memory_mib}",
     "{heap_mib}",
     "{stack_mib}",
 ];
-
-fn extension(file_name: &str) -> Option<&str> {
-    Path::new(file_name).extension()?.to_str()
-}
 
 fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(de::Error::custom)

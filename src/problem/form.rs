@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Limits, Problem, RawSpec, SAMPLES, Test, TestSet};
+use super::{Limits, Problem, RawSpec, SAMPLES, StoredTest, Test, TestSet};
 use crate::data::Data;
 use crate::function::Function;
 use crate::input::{Fault, Input};
-use crate::language::{Language, Languages, Source, SourceFile};
+use crate::language::{DRIVER, Languages, Selection, Source, SourceFile, Wanted};
 use crate::proof::{self, Proof};
 
 /// By default, a submission is a whole program that is built as it is.
@@ -76,19 +75,32 @@ impl Problem {
         }
     }
 
-    pub fn source(&self, files: Vec<SourceFile>, languages: &Languages) -> Result<Source> {
+    pub fn source(&self, mut files: Vec<SourceFile>, languages: &Languages) -> Result<Source> {
         let form = &self.form;
-        Source::from_files_with(files, languages, |language, mut files| {
-            let language = &if form.sanitize { language.with_sanitizers() } else { language.clone() };
-            let included = form.include.get(&language.id).map_or(&[][..], Vec::as_slice);
-            files.retain(|file| included.iter().all(|own| own.name != file.name));
-            files.extend_from_slice(included);
-            match (&form.function, &form.proof) {
-                (_, Some(proof)) => proof.source(language, files),
-                (Some(function), _) => function.source(language, files),
-                _ => self.adopt(with_helpers(language, files, included)?, languages),
-            }
-        })
+        for file in &mut files {
+            // A driver quotes these names, and has some of its own.
+            file.name = file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_");
+            file.name = file.name.replace(DRIVER, "judge-driver");
+        }
+        let is_driver = |file: &SourceFile| form.function.as_ref().is_some_and(|function| function.is_driver(file));
+        if !files.iter().all(is_driver) {
+            files.retain(|file| !is_driver(file));
+        }
+        let proved = form.proof.iter().flat_map(Proof::contracts).map(|(name, _)| name.to_string());
+        let functions: Vec<_> = form.function.iter().flat_map(Function::names).chain(proved).collect();
+        let is_blank = |test: &StoredTest| test.input.head(16).is_ok_and(|head| head.trim_ascii().is_empty());
+        let takes_no_input = !self.is_generated() && !self.is_interactive() && self.stored.iter().all(is_blank);
+        let wanted = Wanted { problem: &self.id, takes_no_input, functions: &functions, handouts: &form.starters() };
+        let mut selection = Selection::new(files, languages, &wanted)?;
+        if form.sanitize {
+            selection.language = selection.language.with_sanitizers();
+        }
+        match (&form.function, &form.proof, form.include.get(&selection.language.id)) {
+            (_, Some(proof), _) => proof.source(selection.verbatim()),
+            (Some(function), ..) => function.source(selection.library()?),
+            (.., Some(included)) => self.adopt(with_helpers(selection, included)?, languages),
+            _ => self.adopt(selection.program()?, languages),
+        }
     }
 
     /// A package has a say in how a source is run.
@@ -109,10 +121,14 @@ impl Problem {
 }
 
 /// Where no included file is plainly a driver, the program starts in the submission's own.
-fn with_helpers(language: &Arc<Language>, files: Vec<SourceFile>, included: &[SourceFile]) -> Result<Source> {
-    Source::new(language, files.clone()).or_else(|unclear| {
-        let own = files.iter().filter(|file| included.iter().all(|other| other.name != file.name));
-        let Source { main, class, .. } = Source::new(language, own.cloned().collect()).map_err(|_| unclear)?;
-        Ok(Source { main, class, ..Source::without_main(language, files)? })
-    })
+fn with_helpers(selection: Selection, included: &[SourceFile]) -> Result<Source> {
+    let own = selection.program()?;
+    let mut files = own.files.clone();
+    files.retain(|file| included.iter().all(|other| other.name != file.name));
+    files.extend_from_slice(included);
+    let mut source = Source::new(&own.language, files.clone()).unwrap_or(Source { files, ..own.clone() });
+    source.repairs = own.repairs;
+    source.choice.judged = own.choice.judged;
+    source.choice.guess = own.choice.guess;
+    Ok(source)
 }

@@ -8,14 +8,14 @@ pub mod goals;
 pub mod tools;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::input::Fault;
-use crate::language::{Language, Source, SourceFile, Unclear};
+use crate::language::{Source, SourceFile};
+use crate::syntax::Grammar;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -96,25 +96,26 @@ impl Proof {
     }
 
     /// What passed the gate, or else refused. Only the former needs Frama-C.
-    pub fn source(&self, language: &Arc<Language>, files: Vec<SourceFile>) -> Result<Source> {
-        let handed_in = Source::without_main(language, files)?;
+    pub fn source(&self, handed_in: Source) -> Result<Source> {
         let code = match self.pass_gate(&handed_in)? {
             Ok(code) => code,
             Err(why) => return Ok(handed_in.refused(why)),
         };
         let mut source = tools::source(&code, self.headers.iter().map(Text::file).collect())?;
         source.repairs = handed_in.repairs;
+        source.choice.judged = handed_in.choice.judged;
+        source.choice.guess = handed_in.choice.guess;
         Ok(source)
     }
 
     fn pass_gate(&self, handed_in: &Source) -> Result<Result<String, String>> {
-        if handed_in.language.id != "c" {
+        if handed_in.language.grammar() != Some(Grammar::C) {
             return Ok(Err(format!("this problem asks for {}, with annotations added", self.starter.name)));
         }
         let mut attempts = Vec::new();
         for file in &handed_in.files {
             let header = self.headers.iter().find(|header| header.name == file.name);
-            if header.is_none() && !handed_in.language.owns(&file.name) {
+            if header.is_none() && file.name != handed_in.main {
                 continue;
             }
             let name = text::printable(file.name.as_bytes());
@@ -128,13 +129,8 @@ impl Proof {
                 None => attempts.push(text),
             }
         }
-        if attempts.len() > 1 {
-            attempts.retain(|attempt| attempt.code != self.starter.code);
-        }
-        match &attempts[..] {
-            [attempt] => Ok(gate::check(self, attempt).map_err(|refusal| refusal.in_file(&attempt.name))),
-            _ => Err(Unclear("more than one file could be the proof".into()).into()),
-        }
+        let attempt = attempts.pop().context("the proof is not among the files")?;
+        Ok(gate::check(self, &attempt).map_err(|refusal| refusal.in_file(&attempt.name)))
     }
 
     fn fixed(&self) -> impl Iterator<Item = &Text> {

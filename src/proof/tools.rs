@@ -65,7 +65,7 @@ pub fn source(code: &str, mut files: Vec<SourceFile>) -> Result<Source> {
     let settings =
         format!("[main]\nmagic = 14\n[partial_prover]\nname = \"CVC4\"\npath = {path:?}\nversion = {version:?}\n");
     files.extend([SourceFile::new(".why3.conf", &*settings), SourceFile::new(MAIN, code)]);
-    Ok(Source { main: MAIN.into(), ..Source::without_main(&FRAMA_C, files)? })
+    Ok(Source { main: MAIN.into(), ..Source::bare(&FRAMA_C, files) })
 }
 
 /// Writes every goal, those for run-time errors included. One job keeps its log in the order of its listing.

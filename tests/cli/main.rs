@@ -7,6 +7,7 @@ mod classroom;
 mod functions;
 mod generating;
 mod guards;
+mod handins;
 mod languages;
 mod lms;
 mod package_export;

@@ -160,3 +160,10 @@ pub fn has(tool: &str) -> bool {
     assert!(is_installed || std::env::var_os("CI").is_none(), "CI needs {tool}; scripts/test installs it");
     is_installed
 }
+
+/// The programs of a toolchain that `scripts/install-test-tools` adds. In CI it always must be there.
+pub fn toolchain(name: &str) -> Option<PathBuf> {
+    let bin = shipped(&format!("target/{name}/bin"));
+    assert!(bin.exists() || std::env::var_os("CI").is_none(), "CI needs {name}; scripts/test installs it");
+    bin.exists().then_some(bin)
+}

@@ -150,7 +150,7 @@ impl Files {
         let mut files = self.code(&path)?;
         if path.is_dir() && files.iter().any(|file| file.name == "build" || file.name == "run") {
             let scripted = Languages::new(SCRIPTED.parse()?, &self.dir)?;
-            let source = Source::without_main(scripted.get("scripts").context("no language for scripts")?, files)?;
+            let source = Source::bare(scripted.get("scripts").context("no language for scripts")?, files);
             return Ok(Source { main: "run".into(), ..source });
         }
         if path.is_file() {

@@ -225,7 +225,7 @@ impl Jury {
         }
         let mut source = match (declared.or_else(|| languages.of_file(entry?)), entry) {
             (Some(language), Some(entry)) if problem.form.include.is_empty() => {
-                let source = Source::without_main(language, code)?;
+                let source = Source::bare(language, code);
                 problem.adopt(
                     Source { main: entry.clone(), class: entry.trim_end_matches(".java").into(), ..source },
                     languages,

@@ -1,0 +1,67 @@
+//! C and C++ as IDEs, Windows and macOS take them.
+
+use super::Changes;
+use crate::language::paths::{self, folder};
+use crate::language::project::{Needs, Project};
+use crate::syntax::{Grammar, descendants};
+
+const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdio.h stdlib.h string.h time.h \
+    algorithm cmath iomanip iostream map string vector";
+const WINDOWS_HEADERS: &str = "conio.h windows.h stdafx.h pch.h tchar.h";
+const WINDOWS_FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s printf_s sprintf_s gets_s strcpy_s strcat_s strtok_s fopen_s \
+    _getch strrev strlwr strupr stricmp _stricmp itoa _itoa __int64";
+
+pub fn links(project: &Project, needs: &Needs, changes: &mut Changes) {
+    let is_listed = |list: &str, name: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(name));
+    for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed() || !project.0[**at].is_header()) {
+        let file = &project.0[at];
+        for import in &file.outline().imports {
+            let meant = match project.included(at, import).map(|found| &project.0[found].name) {
+                Some(name) if !import.is_library && *name == paths::join(folder(&file.name), &import.name) => continue,
+                Some(name) => format!("\"{}\"", paths::relative(folder(&file.name), name)),
+                None if is_listed(STANDARD_HEADERS, &import.name) && import.name.contains(char::is_uppercase) => {
+                    format!("<{}>", import.name.to_lowercase())
+                }
+                None if is_listed(WINDOWS_HEADERS, &import.name) => {
+                    changes.unportable = Some(format!("it includes {}, which only Windows has", import.name));
+                    continue;
+                }
+                None => continue,
+            };
+            changes.repairs.push(format!("took {} in {} to mean {meant}", &file.text[import.span.clone()], file.name));
+            changes.edit(at, import.span.clone(), meant);
+        }
+        if let Some(name) = WINDOWS_FUNCTIONS.split_whitespace().find(|name| file.outline().words.contains(*name)) {
+            changes.unportable = Some(format!("it uses `{name}`, which only Windows has"));
+        }
+        let start = &project.0[needs.files[0]];
+        if file.grammar != start.grammar && !file.is_header() && !needs.imported.contains(&at) {
+            changes.renamed.insert(at, format!("{}.{}", file.name, paths::extension(&start.name)));
+            changes.guess = Some(format!("{} was compiled in the language of {}", file.name, start.name));
+        }
+    }
+}
+
+/// A `void main` ends with whatever a register holds, and `g++` refuses it. A call of `exit` still counts.
+pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
+    let file = &project.0[at];
+    let is_void = |heading: &str| heading.split_whitespace().next() == Some("void");
+    let mut mains =
+        file.outline().functions.iter().filter(|function| function.name == "main" && function.owners.is_empty());
+    let Some(main) = mains.find(|main| is_void(&file.text[main.heading.clone()])) else { return };
+    let syntax = file.grammar.unwrap_or(Grammar::C).parse(&file.text);
+    let Some(node) = syntax.nodes().find(|node| node.byte_range() == main.span && node.kind() == "function_definition")
+    else {
+        return;
+    };
+    changes.edit(at, main.span.start..main.span.start + "void".len(), "int");
+    for inner in descendants(node, |inner| inner.kind() != "lambda_expression") {
+        if inner.kind() == "return_statement" && inner.named_child_count() == 0 {
+            changes.edit(at, inner.start_byte()..inner.start_byte() + "return".len(), "return 0");
+        }
+    }
+    if let Some(body) = file.text[..main.span.end].strip_suffix('}') {
+        changes.edit(at, body.len()..body.len(), "return 0; ");
+    }
+    changes.repairs.push("took `void main` for an `int main` that ends with `return 0`".into());
+}

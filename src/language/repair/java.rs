@@ -1,0 +1,115 @@
+//! Java: the names of its files, the class that starts, and several readers of `System.in`.
+
+use anyhow::Result;
+
+use super::Changes;
+use crate::language::paths::{self, folder, stem};
+use crate::language::project::{Needs, Project};
+use crate::language::{DRIVER, Language, SourceFile, Unclear};
+use crate::syntax::{Function, Grammar, Node, Syntax, in_word};
+
+/// From this version on, a `main` needs no class, `static` or arguments.
+const COMPACT_SINCE: u32 = 25;
+
+/// Gives each file the name of its public class, as `javac` demands. One without a class is named like one.
+pub fn name_after_classes(project: &Project, needs: &Needs, changes: &mut Changes) -> Result<()> {
+    let mut names = Vec::new();
+    for &at in &needs.files {
+        let (file, outline) = (&project.0[at], project.0[at].outline());
+        let own = stem(&file.name);
+        let is_name = own.chars().all(in_word)
+            && own.starts_with(char::is_alphabetic)
+            && !outline.globals.iter().any(|class| class == own);
+        let class = match &outline.public_class {
+            _ if outline.functions.iter().any(is_compact_main) => {
+                if is_name {
+                    own
+                } else {
+                    "Main_"
+                }
+            }
+            Some(class) => class,
+            None => own,
+        };
+        let name = paths::join(folder(&file.name), &format!("{class}.{}", paths::extension(&file.name)));
+        if names.contains(&name) {
+            return Err(Unclear(format!("two files hold the class in {name}")).into());
+        }
+        if class != own {
+            changes.repairs.push(format!("renamed {} to {name}, after its class", file.name));
+            changes.renamed.insert(at, name.clone());
+        }
+        names.push(name);
+    }
+    Ok(())
+}
+
+fn is_compact_main(function: &Function) -> bool {
+    function.name == "main" && function.owners.is_empty()
+}
+
+pub fn start(project: &Project, needs: &Needs, language: &Language, changes: &mut Changes) {
+    let file = &project.0[needs.files[0]];
+    let (outline, own) = (file.outline(), stem(changes.renamed.get(&needs.files[0]).unwrap_or(&file.name)));
+    let mains: Vec<_> = outline.functions.iter().filter(|function| function.name == "main").collect();
+    let is_called = |main: &Function, name: &str| main.owners.last().is_some_and(|class| class == name);
+    let main =
+        mains.iter().rev().max_by_key(|main| (is_compact_main(main), is_called(main, own), is_called(main, "Main")));
+    let class = main.filter(|main| !is_compact_main(main)).map_or(own.into(), |main| main.owners.join("$"));
+    if mains.iter().any(|other| Some(&other.owners) != main.map(|main| &main.owners)) && class != own {
+        changes.guess = Some(format!("the `main` of {class} was run, but {} has another", file.name));
+    }
+    changes.class = if outline.package.is_empty() { class } else { format!("{}.{class}", outline.package) };
+
+    let is_new = |main: &&Function| main.is_on_object || file.text[main.heading.clone()].contains("main()");
+    let has_own_io = needs.files.iter().any(|at| project.0[*at].outline().globals.iter().any(|class| class == "IO"));
+    let uses_new_io = outline.mentions("IO") && !has_own_io;
+    let is_old = || major_version(language).is_some_and(|version| version < COMPACT_SINCE);
+    if (main.is_some_and(is_new) || uses_new_io) && is_old() {
+        changes.guess = Some(format!("it is written for Java {COMPACT_SINCE}, and this machine has an older one"));
+    }
+    share_input(project, needs, changes);
+}
+
+fn major_version(language: &Language) -> Option<u32> {
+    let version = &language.toolchain().ok()?.version;
+    version.split(|c: char| !c.is_ascii_digit()).find(|number| !number.is_empty())?.parse().ok()
+}
+
+/// At a keyboard, input comes a line at a time, so each new `Scanner` gets the next line. From a file the first takes all.
+fn share_input(project: &Project, needs: &Needs, changes: &mut Changes) {
+    let mut readers = Vec::new();
+    let mut may_repeat = false;
+    for &at in needs.files.iter().filter(|at| project.0[**at].text.contains("System.in")) {
+        let syntax = Grammar::Java.parse(&project.0[at].text);
+        for node in syntax.nodes().filter(|node| node.kind() == "object_creation_expression") {
+            let first = node.child_by_field_name("arguments").and_then(|arguments| arguments.named_child(0));
+            if let Some(input) = first.filter(|first| syntax.text(*first) == "System.in") {
+                may_repeat |= syntax.field(node, "type").ends_with("Scanner") && !is_made_once(&syntax, node);
+                readers.push((at, input.byte_range()));
+            }
+        }
+    }
+    if readers.len() > 1 || may_repeat {
+        for (at, span) in readers {
+            changes.edit(at, span, format!("{DRIVER}_lines.{DRIVER}_input.in"));
+        }
+        changes.added.push(SourceFile::new(format!("{DRIVER}_input.java"), include_str!("input.java")));
+        changes
+            .repairs
+            .push("gave it its input a line at a time, since it has several readers of System.in; use one".into());
+    }
+}
+
+/// Whether it is in a static field, or in `main` and outside any loop.
+fn is_made_once(syntax: &Syntax, node: Node) -> bool {
+    let decide = |around: Node| match around.kind() {
+        "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" | "lambda_expression" => {
+            Some(false)
+        }
+        "method_declaration" | "constructor_declaration" => Some(syntax.field(around, "name") == "main"),
+        "field_declaration" => Some(syntax.text(around).contains("static ")),
+        _ => None,
+    };
+    std::iter::successors(node.parent(), Node::parent).take(50).find_map(decide).unwrap_or(true)
+}

@@ -1,0 +1,67 @@
+//! Changes that make a program do here what it does on the student's machine. None of them moves a line.
+
+mod c;
+mod java;
+mod python;
+mod rust;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+pub use python::declared_as_utf8;
+
+use super::project::{Needs, Project};
+use super::{Language, SourceFile};
+use crate::syntax::{Edit, Grammar};
+
+/// Files are named by their places in the [`Project`].
+#[derive(Default)]
+pub struct Changes {
+    pub edits: BTreeMap<usize, Vec<Edit>>,
+    pub renamed: BTreeMap<usize, String>,
+    pub added: Vec<SourceFile>,
+    /// The file to start in, if it is no longer the student's own start.
+    pub main: Option<String>,
+    pub class: String,
+    pub edition: Option<String>,
+    /// What the student is told of them.
+    pub repairs: Vec<String>,
+    pub guess: Option<String>,
+    pub unportable: Option<String>,
+}
+
+impl Changes {
+    fn edit(&mut self, file: usize, span: std::ops::Range<usize>, text: impl Into<String>) {
+        self.edits.entry(file).or_default().push((span, text.into()));
+    }
+}
+
+/// Makes the files find each other.
+pub fn links(project: &Project, needs: &Needs) -> Result<Changes> {
+    let mut changes = Changes::default();
+    match needs.files.first().and_then(|start| project.0[*start].grammar) {
+        Some(Grammar::C | Grammar::Cpp) => c::links(project, needs, &mut changes),
+        Some(Grammar::Java) => java::name_after_classes(project, needs, &mut changes)?,
+        _ => {}
+    }
+    Ok(changes)
+}
+
+/// Makes the program start as it does by hand. `others` are the files that are not code.
+pub fn start(
+    project: &Project,
+    needs: &Needs,
+    others: &[SourceFile],
+    language: &Language,
+    changes: &mut Changes,
+) -> Result<()> {
+    match needs.files.first().and_then(|start| project.0[*start].grammar) {
+        Some(Grammar::C | Grammar::Cpp) => c::void_main(project, needs.files[0], changes),
+        Some(Grammar::Java) => java::start(project, needs, language, changes),
+        Some(Grammar::Python) => python::start(project, needs, changes),
+        Some(Grammar::Rust) => rust::start(project, needs, others, changes)?,
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Python that is started as a package, or from a project's root as an IDE does it.
+
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
+
+use super::Changes;
+use crate::language::paths::{self, folder, stem};
+use crate::language::project::{Needs, Project};
+use crate::language::{DRIVER, SourceFile};
+
+/// A file that has been converted must not go on declaring its old encoding.
+pub fn declared_as_utf8(code: &str) -> String {
+    let declaration = Regex::new(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+").expect("a valid pattern");
+    declaration.replace(code, "${1}utf-8").into_owned()
+}
+
+/// `python3 FILE` searches only that file's folder, and knows no package.
+pub fn start(project: &Project, needs: &Needs, changes: &mut Changes) {
+    let start = needs.files[0];
+    if needs.files.len() == 1 {
+        return;
+    }
+    let (name, home) = (&project.0[start].name, folder(&project.0[start].name));
+    let mut roots = BTreeSet::new();
+    let mut package_root = None;
+    for &at in &needs.files {
+        let is_beside_start = folder(&project.0[at].name) == home;
+        for import in &project.0[at].outline().imports {
+            match project.module(at, start, import) {
+                Some((_, root)) if !import.name.starts_with('.') => drop(roots.insert(root)),
+                Some((_, root)) if is_beside_start && !home.is_empty() => {
+                    package_root = Some(package_root.map_or(root, |other: &str| other.min(root)));
+                }
+                _ => {}
+            }
+        }
+    }
+    if package_root.is_none() && roots.iter().all(|root| *root == home) {
+        return;
+    }
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let search = [home].into_iter().chain(package_root).chain(roots).map(quoted).collect::<Vec<_>>().join(", ");
+    let run = match package_root {
+        Some(root) => {
+            let module = paths::join(&paths::relative(root, home), stem(name)).replace('/', ".");
+            format!("runpy.run_module({}, run_name='__main__', alter_sys=True)", quoted(&module))
+        }
+        None => format!("runpy.run_path(os.path.join(top, {}), run_name='__main__')", quoted(name)),
+    };
+    let code = format!(
+        "import os, runpy, sys\ntop = os.path.dirname(__file__)\n\
+         sys.path[:1] = [os.path.join(top, folder) for folder in [{search}]]\n{run}\n"
+    );
+    changes.main = Some(format!("{DRIVER}.py"));
+    changes.added.push(SourceFile::new(format!("{DRIVER}.py"), code));
+}

@@ -1,0 +1,245 @@
+//! From the files that were handed in to a [`Source`]: which of them count, and in what language.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::paths::{self, extension, file_name, folder, stem};
+use super::project::{File, Project};
+use super::repair::{self, Changes};
+use super::source::{Choice, Source, SourceFile, Unclear, list_names};
+use super::start::{self, Start, Wanted};
+use super::{EXECUTABLE, Language, Languages, sidework};
+use crate::syntax::{self, Grammar};
+use crate::text;
+use crate::units::ByteSize;
+
+const MAX_CODE: ByteSize = ByteSize::mib(16);
+const MAX_SIZE: ByteSize = ByteSize::mib(256);
+
+/// Files whose start has been found. What is repaired in them depends on what they are for.
+pub struct Selection {
+    pub language: Arc<Language>,
+    project: Project,
+    start: Start,
+    /// The files that are not code.
+    others: Vec<SourceFile>,
+    repairs: Vec<String>,
+}
+
+impl Selection {
+    /// The error is an [`Unclear`] when the files are at fault.
+    pub fn new(mut files: Vec<SourceFile>, languages: &Languages, wanted: &Wanted) -> Result<Self> {
+        let mut repairs = Vec::new();
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        strip_common_folders(&mut files)?;
+        repair_extensions(&mut files, languages, &mut repairs);
+        let is_code =
+            |file: &mut SourceFile| languages.of_file(&file.name).is_some() || syntax::is_header(extension(&file.name));
+        let code: Vec<_> = files.extract_if(.., is_code).collect();
+        check_size(&code, &files)?;
+        let owners: Vec<_> = code.iter().map(|file| languages.of_file(&file.name).cloned()).collect();
+        if owners.iter().all(Option::is_none) {
+            files.extend(code);
+            return Self::executable(files, languages);
+        }
+        let read = |(file, owner): (&SourceFile, &Option<Arc<Language>>)| read_code(file, owner.as_deref());
+        let project = Project(code.iter().zip(&owners).map(read).collect::<Result<_>>()?);
+        let mut start = start::find(&project, &owners, wanted)?;
+        let language = owners[start.needs.files[0]].clone().context("the start has no language")?;
+        if project.0[start.needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
+            let is_part = |file: &File| language.owns(&file.name) && !language.is_start(&file.text);
+            let parts = (0..code.len()).filter(|at| !start.needs.files.contains(at) && is_part(&project.0[*at]));
+            start.needs.files.extend(parts.collect::<Vec<_>>());
+        }
+        let mut selection = Self { language, project, start, others: files, repairs };
+        selection.note_doubts(wanted);
+        Ok(selection)
+    }
+
+    fn executable(mut files: Vec<SourceFile>, languages: &Languages) -> Result<Self> {
+        let names = list_names(files.iter().map(|file| &*file.name));
+        files.retain(SourceFile::is_executable);
+        let why = match files.len() {
+            0 => format!("it has no source in a known language and no Linux executable; it has {names}"),
+            1 => {
+                let language = languages.get(EXECUTABLE).context("no language for executables")?.clone();
+                let start = Start { needs: Default::default(), guess: None };
+                return Ok(Self { language, project: Project(Vec::new()), start, others: files, repairs: Vec::new() });
+            }
+            _ => format!("more than one file could be the program: {names}"),
+        };
+        Err(Unclear(why).into())
+    }
+
+    fn note_doubts(&mut self, wanted: &Wanted) {
+        let Start { needs, guess } = &mut self.start;
+        if let Some((taken, other)) = needs.rivals {
+            let [taken, other] = [taken, other].map(|at| &self.project.0[at].name);
+            guess.get_or_insert(format!("{taken} was used, and not {other}, which defines the same"));
+        }
+        let unknown: Vec<_> = self.others.iter().filter(|file| sidework::may_hide_code(&file.name)).collect();
+        let is_idle = || needs.files.iter().all(|at| !self.project.0[*at].outline().reads_input);
+        if !unknown.is_empty() && wanted.functions.is_empty() && is_idle() {
+            let (start, unknown) =
+                (&self.project.0[needs.files[0]].name, list_names(unknown.iter().map(|it| &*it.name)));
+            guess.get_or_insert(format!("{start} was taken for the program, but it could be {unknown}"));
+        }
+    }
+
+    /// A whole program, repaired so that it does here what it does on the student's machine.
+    pub fn program(self) -> Result<Source> {
+        let mut changes = repair::links(&self.project, &self.start.needs)?;
+        repair::start(&self.project, &self.start.needs, &self.others, &self.language, &mut changes)?;
+        Ok(self.finish(changes))
+    }
+
+    /// Code for a driver to call.
+    pub fn library(self) -> Result<Source> {
+        let changes = repair::links(&self.project, &self.start.needs)?;
+        Ok(self.finish(changes))
+    }
+
+    /// Code whose exact text matters.
+    pub fn verbatim(self) -> Source {
+        self.finish(Changes::default())
+    }
+
+    fn finish(mut self, mut changes: Changes) -> Source {
+        let needs = &self.start.needs;
+        let mut choice =
+            Choice { guess: self.start.guess.take(), unportable: changes.unportable.take(), ..Choice::default() };
+        choice.guess = choice.guess.or(changes.guess.take());
+        if needs.files.is_empty() {
+            choice.judged.extend(self.others.iter().map(|file| file.name.clone()));
+            return Source { main: choice.judged[0].clone(), choice, ..Source::bare(&self.language, self.others) };
+        }
+        choice.judged.extend(needs.files.iter().map(|at| self.project.0[*at].name.clone()));
+        self.place_data(&mut choice);
+
+        let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project.0[at].name).clone();
+        let taken: Vec<_> = changes.renamed.values().collect();
+        let mut files = std::mem::take(&mut self.others);
+        for (at, file) in self.project.0.iter().enumerate() {
+            let is_needed = needs.files.contains(&at);
+            if !changes.renamed.contains_key(&at) && taken.contains(&&file.name) {
+                continue;
+            }
+            if !is_needed || needs.imported.contains(&at) && file.grammar.is_some_and(Grammar::is_c_family) {
+                choice.uncompiled.push(name(at));
+            }
+            self.repairs
+                .extend((is_needed && file.was_converted).then(|| format!("saved {} as plain UTF-8", file.name)));
+            let edits = changes.edits.get(&at).cloned().unwrap_or_default();
+            files.push(SourceFile::new(name(at), syntax::edited(&file.text, edits)));
+        }
+        let main = changes.main.clone().unwrap_or_else(|| name(needs.files[0]));
+        files.retain(|file| changes.added.iter().all(|added| added.name != file.name));
+        files.extend(changes.added);
+        self.repairs.extend(changes.repairs);
+        let (class, edition) = (changes.class, changes.edition);
+        let mut source =
+            Source { main, class, edition, choice, repairs: self.repairs, ..Source::bare(&self.language, files) };
+        // The syntax check must still see the student's own start.
+        source.fitting.included.extend(changes.main.map(|_| self.project.0[needs.files[0]].name.clone()));
+        source
+    }
+
+    /// Gives each data file that the code may open the names that it has from wherever the student started the program.
+    fn place_data(&self, choice: &mut Choice) {
+        let code: Vec<_> = self.start.needs.files.iter().map(|at| &self.project.0[*at]).collect();
+        for file in self.others.iter().filter(|file| !sidework::is_sample_input(&file.name)) {
+            let own_name = file_name(&file.name).to_lowercase();
+            let strings = || code.iter().flat_map(|it| &it.outline().strings);
+            let written: Vec<_> = strings()
+                .map(|it| it.replace('\\', "/"))
+                .filter(|it| file_name(it).to_lowercase() == own_name)
+                .collect();
+            let parts = [stem(&file.name), file_name(folder(&file.name))];
+            let ending = format!(".{}", extension(&file.name));
+            let is_hinted = |text: &String| {
+                ending.len() > 1 && text.ends_with(&ending)
+                    || parts.contains(&text.trim_matches('/')) && !text.is_empty()
+            };
+            let is_in_words = code.iter().any(|it| it.grammar.is_none() && it.text.contains(file_name(&file.name)));
+            if written.is_empty() && !is_in_words && (sidework::is_boilerplate(&file.name) || !strings().any(is_hinted))
+            {
+                continue;
+            }
+            let homes = std::iter::successors(Some(&*code[0].name), |path| (!path.is_empty()).then(|| folder(path)));
+            let mut names: Vec<_> = homes.skip(1).map(|home| paths::relative(home, &file.name)).collect();
+            for path in written {
+                if path.starts_with('/') || path.contains(':') || path.contains("..") {
+                    choice.guess.get_or_insert(format!("it opens {path}, which is outside the folder that it runs in"));
+                } else {
+                    names.push(paths::join("", &path));
+                }
+            }
+            for name in names.into_iter().filter(|name| !name.starts_with("../")) {
+                let clashes =
+                    |other: &SourceFile| paths::is_within(&name, &other.name) || paths::is_within(&other.name, &name);
+                if !choice.data.iter().any(clashes) {
+                    choice.data.push(SourceFile::new(name, file.data.clone()));
+                }
+            }
+            choice.judged.push(file.name.clone());
+        }
+    }
+}
+
+fn check_size(code: &[SourceFile], others: &[SourceFile]) -> Result<()> {
+    let size = |files: &[SourceFile]| files.iter().map(|file| file.data.size()).sum::<Result<u64>>();
+    if size(code)? > MAX_CODE.0 || size(code)? + size(others)? > MAX_SIZE.0 {
+        return Err(Unclear(format!("it is larger than the limit of {MAX_CODE} of code and {MAX_SIZE} in all")).into());
+    }
+    Ok(())
+}
+
+/// Reads the code once, so that what is hashed is what is built, and as UTF-8, which every compiler takes.
+fn read_code(file: &SourceFile, language: Option<&Language>) -> Result<File> {
+    let bytes = file.data.bytes()?;
+    let grammar = language.map_or(Some(Grammar::Cpp), Language::grammar);
+    let mut code = File::new(&file.name, text::decode(&bytes), grammar);
+    code.was_converted = code.text.as_bytes() != &*bytes;
+    if code.was_converted && grammar == Some(Grammar::Python) {
+        code.text = repair::declared_as_utf8(&code.text);
+    }
+    Ok(code)
+}
+
+/// People hand in the folder around their work, too. One that Python imports from is a part of it.
+fn strip_common_folders(files: &mut [SourceFile]) -> Result<()> {
+    while let Some((top, _)) = files.first().and_then(|file| file.name.split_once('/')) {
+        let top = top.to_string();
+        if !files.iter().all(|file| file.name.starts_with(&format!("{top}/"))) {
+            break;
+        }
+        let imports = [format!("from {top}."), format!("from {top} "), format!("import {top}."), "from .".into()];
+        let is_module = files.iter().any(|file| file.name == format!("{top}/{top}.py"));
+        for file in files.iter().filter(|file| !is_module && extension(&file.name) == "py") {
+            let code = String::from_utf8_lossy(&file.data.head(1 << 16)?).into_owned();
+            if imports.iter().any(|import| code.contains(import)) {
+                return Ok(());
+            }
+        }
+        files.iter_mut().for_each(|file| drop(file.name.drain(..=top.len())));
+    }
+    Ok(())
+}
+
+/// Mends `a.PY`, and `Main.java.txt` where nothing else is a source.
+fn repair_extensions(files: &mut [SourceFile], languages: &Languages, repairs: &mut Vec<String>) {
+    let has_code = files.iter().any(|file| languages.of_file(&file.name).is_some());
+    for at in 0..files.len() {
+        let old = &files[at].name;
+        let is_text = extension(old).eq_ignore_ascii_case("txt");
+        let name = if is_text && !has_code { &old[..old.len() - 4] } else { old };
+        let Some((stem, extension)) = name.rsplit_once('.') else { continue };
+        let new = format!("{stem}.{}", extension.to_lowercase());
+        let is_free = || files.iter().all(|file| file.name != new);
+        if languages.of_file(old).is_none() && languages.of_file(&new).is_some() && is_free() {
+            repairs.push(format!("renamed {old} to {new}"));
+            files[at].name = new;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Telling a student's tests, scratch files and untouched templates from their program.
+
+use super::paths::{self, file_name, stem};
+use crate::syntax::Outline;
+
+const TEST_FRAMEWORKS: &str =
+    "unittest pytest hypothesis junit testng gtest gmock catch catch2 doctest unity cunit criterion";
+const TEST_WORDS: &str = "test tests tester testing conftest benches";
+const SCRATCH_WORDS: &str = "scratch temp tmp try playground sandbox experiment notes demo example examples setup conf";
+const OLD_WORDS: &str = "old copy backup bak draft orig original previous prev broken kopie kopia copie copia";
+
+/// Every string in the programs that IDEs and build tools start a project with.
+const TEMPLATE_STRINGS: [&str; 11] = [
+    "",
+    "hello",
+    "helloworld",
+    "helloandwelcome",
+    "helloandwelcometo",
+    "hellocmake",
+    "hi",
+    "pycharm",
+    "main",
+    "i",
+    "c",
+];
+
+fn is_among(words: &str, path: &str) -> bool {
+    paths::words(path).iter().any(|word| words.split_whitespace().any(|known| known == word))
+}
+
+/// VS Code's Code Runner saves the lines that were last selected under this name.
+pub fn is_editor_file(path: &str) -> bool {
+    stem(path) == "tempCodeRunnerFile"
+}
+
+pub fn is_test(path: &str, outline: &Outline) -> bool {
+    let has_framework = outline.imports.iter().any(|import| is_among(TEST_FRAMEWORKS, &import.name));
+    // A program may hold its own tests, and a textbook's `BankTester` is the program.
+    match (has_framework, is_among(TEST_WORDS, path)) {
+        (true, true) => true,
+        (false, false) => false,
+        _ => !outline.reads_input,
+    }
+}
+
+pub fn is_scratch(path: &str, outline: &Outline) -> bool {
+    is_editor_file(path) || is_among(SCRATCH_WORDS, path) && !outline.reads_input
+}
+
+/// Whether it only greets, as a new project's `main` does.
+pub fn is_template(path: &str, outline: &Outline) -> bool {
+    let letters = |text: &str| text.replace(|c: char| !c.is_ascii_alphabetic(), "").to_lowercase();
+    let own = |text: &&String| outline.imports.iter().all(|import| import.name != **text);
+    let strings: Vec<_> = outline.strings.iter().filter(own).map(|text| letters(text)).collect();
+    let is_usual = |text: &String| TEMPLATE_STRINGS.contains(&text.as_str()) || text.starts_with("hellofrom");
+    let greets = strings.iter().any(|text| text.starts_with('h'));
+    let is_named = ["main", "app"].contains(&&*stem(path).to_lowercase());
+    is_named && !outline.reads_input && greets && strings.iter().all(is_usual)
+}
+
+/// Higher for the names that people give to a later version.
+pub fn version_rank(path: &str) -> (bool, bool) {
+    (
+        !is_among(OLD_WORDS, path) && !is_among(TEST_WORDS, path) && !is_among(SCRATCH_WORDS, path),
+        is_among("final fixed", path),
+    )
+}
+
+/// Whether a file that is not code is one that any repository may have, and so cannot be the work.
+pub fn is_boilerplate(path: &str) -> bool {
+    let names = "readme license licence copying makefile dockerfile codeowners authors changelog gradlew mvnw \
+        cmakelists requirements doxyfile pipfile";
+    let extensions = "md toml json yml yaml xml iml lock cfg ini properties gradle kts sln vcxproj filters user cbp \
+        depend layout dev win pyproj bluej ctxt mf cmake mk plist pbxproj xcworkspacedata bat cmd sh";
+    let is_listed = |list: &str, word: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word));
+    is_listed(names, stem(path)) || is_listed(extensions, paths::extension(file_name(path)))
+}
+
+/// Whether a file in no known language could still be a program: one without an extension, a notebook, `lab.py.txt`.
+pub fn may_hide_code(path: &str) -> bool {
+    let extension = paths::extension(path).to_lowercase();
+    !is_boilerplate(path)
+        && (["", "ipynb", "pyw", "rtf"].contains(&&*extension) || extension == "txt" && stem(path).contains('.'))
+}
+
+/// A program that finds such a file reads it in place of its input, as contest templates do.
+pub fn is_sample_input(path: &str) -> bool {
+    paths::extension(path) == "in" || ["in", "input"].contains(&&*stem(path).to_lowercase())
+}
