@@ -144,7 +144,7 @@ impl Values<'_> {
             "binary" => self.path(BINARY),
             "dir" => self.path("."),
             "class" => self.source.class.clone(),
-            "edition" => self.source.edition.as_deref().unwrap_or("2021").into(),
+            "edition" => self.source.edition().into(),
             "archive" => self.archive?.to_string_lossy().into_owned(),
             "memory_mib" => mib.to_string(),
             // The limit, and room for the JVM's young generation.

@@ -114,7 +114,8 @@ impl<'a> Files<'a> {
         let claimed = self.usable(|it| is_claimed(it) && is_file(it));
         let free = self.usable(|it| self.options.takes_any_file() && is_free(it) && is_file(it));
         let is_named = claimed.iter().any(|at| self.is_work(&self.files[*at]) && !is_free(&self.files[*at]));
-        if has_work(&free) && !is_named {
+        let unclaimed = self.usable(|it| self.options.takes_any_file() && it.claim.is_none());
+        if !is_named && (has_work(&unclaimed) || has_work(&(&free & &claimed))) {
             return self.with_helpers(&claimed | &free);
         }
         if has_work(&claimed) {

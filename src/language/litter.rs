@@ -42,6 +42,6 @@ pub fn drop_generated<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &str) {
         let path = path(file);
         let is_in = |set: &HashSet<String>| path.match_indices('/').any(|(at, _)| set.contains(&path[..=at]));
         // The scripts of generated documentation are no JavaScript program.
-        !made.contains(path) && !is_in(&made) && !(path.ends_with(".js") && is_in(&pages))
+        !(made.contains(path) || is_in(&made) || path.ends_with(".js") && is_in(&pages))
     });
 }

@@ -6,7 +6,7 @@ use crate::syntax::Outline;
 const TEST_FRAMEWORKS: &str =
     "unittest pytest hypothesis junit testng gtest gmock catch catch2 doctest unity cunit criterion";
 const TEST_WORDS: &str = "test tests tester testing conftest benches";
-const SCRATCH_WORDS: &str = "scratch temp tmp try playground sandbox experiment notes demo example examples setup conf";
+const SCRATCH_WORDS: &str = "scratch temp tmp try check practice untitled hello playground sandbox experiment notes demo example examples setup conf";
 const OLD_WORDS: &str = "old copy backup bak draft orig original previous prev broken kopie kopia copie copia";
 
 /// Every string in the programs that IDEs and build tools start a project with.

@@ -133,6 +133,10 @@ impl Source {
         }
     }
 
+    pub fn edition(&self) -> &str {
+        self.edition.as_deref().unwrap_or("2021")
+    }
+
     /// The files that are compiled, as against headers, data and what is no part of the program.
     pub fn code(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().filter(|SourceFile { name, .. }| {

@@ -106,8 +106,8 @@ fn drop_sidework(candidates: &mut Vec<Candidate>, wanted: &Wanted) {
     if !wanted.functions.is_empty() {
         return;
     }
-    if !wanted.takes_no_input {
-        keep_some(candidates, |it| it.reads_input);
+    if !wanted.takes_no_input && candidates.iter().any(|it| it.reads_input && (it.is_named(wanted) || it.is_main())) {
+        candidates.retain(|it| it.reads_input);
     }
     let is_part_of = |part: &Candidate, whole: &Candidate| {
         let is_surely_whole = whole.is_named(wanted) || whole.is_main() || whole.file.outline().reads_input;
@@ -164,6 +164,7 @@ impl Candidate<'_> {
         let is_guarded_c = self.file.grammar.is_some_and(|grammar| grammar.is_c_family()) && outline.start_is_optional;
         let depth = folder(name).split_terminator('/').count();
         let by_name = [is_final, self.is_named(wanted), paths::mentions(name, wanted.problem), self.is_main()];
-        (is_current, by_name, !is_guarded_c, outline.reads_input != wanted.takes_no_input, Reverse(depth))
+        let fits_input = !wanted.functions.is_empty() || self.reads_input != wanted.takes_no_input;
+        (fits_input, is_current, by_name, !is_guarded_c, outline.reads_input != wanted.takes_no_input, Reverse(depth))
     }
 }

@@ -66,7 +66,7 @@ fn upload(n: usize) -> Upload {
         5 => one("wrong.py", WRONG, Some(0)),
         6 => one("essay.docx", "PK", None),
         7 => one("broken.zip", "PK\x03\x04 cut short", None),
-        8 => (vec![("one.py", RIGHT.into()), ("two.py", WRONG.into())], None),
+        8 => (vec![("one.py", RIGHT.into()), ("two.py", PARTLY.into())], None),
         9 => (vec![], None),
         10 => (vec![("main-1.py", helped.into()), ("helper-1.py", "def add(a, b): return a + b\n".into())], Some(100)),
         11 => one("sum.py.txt", PARTLY, Some(40)),

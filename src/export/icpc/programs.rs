@@ -70,6 +70,7 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
         "{main}" => path(&source.main),
         "{binary}" => path("program"),
         "{dir}" => dir.into(),
+        "{edition}" => source.edition().into(),
         "{class}" => quoted(&source.class),
         _ => quoted(
             &["{memory_mib}", "{heap_mib}", "{stack_mib}"]
