@@ -93,14 +93,19 @@ pub fn is_formula(cell: &[u8]) -> bool {
 
 /// "; did you mean `x`?" when one of `known` is close to `word`, else nothing.
 pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
+    closest(word, known).map(|name| format!("; did you mean `{}`?", name.as_ref())).unwrap_or_default()
+}
+
+/// The one of `known` that `word` is likely a slip for.
+pub fn closest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.to_lowercase();
-    known
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&word, &name.as_ref().to_lowercase()), name))
-        .filter(|(likeness, _)| *likeness > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| format!("; did you mean `{}`?", name.as_ref()))
-        .unwrap_or_default()
+    let rated = known.into_iter().map(|name| (strsim::jaro_winkler(&word, &name.as_ref().to_lowercase()), name));
+    rated.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// Whether it is only ASCII letters, digits and `_`, and so safe in any language's code.
+pub fn is_identifier(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// "1 test", "2 tests".

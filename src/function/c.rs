@@ -5,11 +5,32 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
+use super::definition::Definition;
+use super::driver::{CALLEE, Code, Dialect};
 use super::reading::{Style, counting_down};
 use super::signature::{Argument, Shape, Signature, Type};
-use super::site::Site;
-use super::{CALLEE, Dialect, Written};
-use crate::language::{DRIVER, Source, SourceFile, Syntax, Token};
+use crate::language::{DRIVER, Source, SourceFile};
+use crate::syntax::{Grammar, Token};
+
+pub const C: Dialect = Dialect {
+    grammar: Grammar::C,
+    id: "c",
+    name: "C",
+    starter_file: "starter.c",
+    prefers_camel_case: false,
+    write: write_c,
+    add_driver,
+};
+
+pub const CPP: Dialect = Dialect {
+    grammar: Grammar::Cpp,
+    id: "cpp",
+    name: "C++",
+    starter_file: "starter.cpp",
+    prefers_camel_case: true,
+    write: write_cpp,
+    add_driver,
+};
 
 const STYLE: Style = Style { prefix: "judge_", repeat: counting_down, braces: true, divide: "/" };
 
@@ -25,7 +46,7 @@ const STD_NAMES: &str = "accumulate array bitset cerr cout deque endl fill funct
 const STRICT: [&str; 3] = ["incompatible-pointer-types", "int-conversion", "implicit-function-declaration"];
 
 /// Lists and grids come with their sizes, as on LeetCode.
-pub fn write_c(signature: &Signature, name: &str) -> Written {
+fn write_c(signature: &Signature, name: &str) -> Code {
     let spell = |it: Type| it.spell(["int ", "long long ", "double ", "bool ", "char *"], |item| format!("{item}*"));
     let returns = signature.returns;
     let (outputs, results) = (
@@ -54,10 +75,10 @@ pub fn write_c(signature: &Signature, name: &str) -> Written {
         arguments.trim_start_matches(", ")
     );
     let heading = format!("{}{name}({})", spell(returns), parameters.trim_start_matches(", "));
-    Written { starter: format!("{heading}\n{{\n\n}}\n"), heading, driver: driver(signature, &body) }
+    Code { starter: format!("{heading}\n{{\n\n}}\n"), heading, driver: driver(signature, &body) }
 }
 
-pub fn write_cpp(signature: &Signature, name: &str) -> Written {
+fn write_cpp(signature: &Signature, name: &str) -> Code {
     let spell = |it: Type, std: &str| {
         it.spell(["int", "long long", "double", "bool", &format!("{std}string")], |item| format!("{std}vector<{item}>"))
     };
@@ -74,7 +95,7 @@ pub fn write_cpp(signature: &Signature, name: &str) -> Written {
     let _ = writeln!(body, "    judge_print(judge_file, judge_result, {});", signature.returns.separator());
     let heading = format!("{} {name}({parameters})", spell(signature.returns, ""));
     let starter = format!("class Solution {{\npublic:\n    {heading} {{\n\n    }}\n}};\n");
-    Written { heading, starter, driver: driver(signature, &body) }
+    Code { heading, starter, driver: driver(signature, &body) }
 }
 
 fn driver(signature: &Signature, body: &str) -> String {
@@ -85,26 +106,27 @@ fn driver(signature: &Signature, body: &str) -> String {
     )
 }
 
-pub fn fit(source: &mut Source, site: &Site, written: &Written, dialect: Dialect) -> Result<()> {
-    let is_c = dialect == Dialect::C;
+fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
+    let grammar = source.language.grammar().unwrap_or(Grammar::Cpp);
+    let is_c = grammar == Grammar::C;
     let own: Vec<_> = source.code().cloned().collect();
     for (index, file) in own.iter().enumerate() {
         let text = file.text()?;
-        let tokens = Syntax::C.code_tokens(&text);
-        let has_function = file.name == site.file;
+        let tokens = grammar.parse(&text).code_tokens();
+        let has_function = file.name == definition.file;
         let mut code = if is_c { c_prelude(&tokens) } else { cpp_prelude(&tokens) };
         if has_function {
             code += include_str!("templates/driver.h");
             code += if is_c { include_str!("templates/arrays.h") } else { include_str!("templates/vectors.hpp") };
         }
-        code += &inclusion(&file.name, &tokens, index, &site.name);
+        code += &inclusion(&file.name, &tokens, index, &definition.name);
         let suffix = if has_function { String::new() } else { format!("_{index}") };
         let name = format!("{DRIVER}{suffix}.{}", if is_c { "c" } else { "cpp" });
         if has_function {
             code.extend(
                 STRICT.iter().filter(|_| is_c).map(|name| format!("#pragma GCC diagnostic error \"-W{name}\"\n")),
             );
-            code += &written.driver.replace(CALLEE, &callee(site));
+            code += &written.driver.replace(CALLEE, &callee(definition));
             code += "\nint main(void) {\n    judge_drive(judge_output);\n    return fflush(judge_output);\n}\n";
             source.main = name.clone();
         }
@@ -114,10 +136,10 @@ pub fn fit(source: &mut Source, site: &Site, written: &Written, dialect: Dialect
     Ok(())
 }
 
-fn callee(site: &Site) -> String {
-    match &site.owner {
-        Some(class) => format!("(new {class}())->{}", site.name),
-        None => site.name.clone(),
+fn callee(definition: &Definition) -> String {
+    match &definition.owner {
+        Some(class) => format!("(new {class}())->{}", definition.name),
+        None => definition.name.clone(),
     }
 }
 
@@ -151,9 +173,6 @@ fn inclusion(file: &str, tokens: &[Token], index: usize, function: &str) -> Stri
 }
 
 fn macros<'a>(tokens: &[Token<'a>]) -> BTreeSet<&'a str> {
-    let defined = |token: &Token<'a>| {
-        let rest = token.text.strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start();
-        rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()
-    };
-    tokens.iter().filter_map(defined).collect()
+    let is_define = |token: &Token| token.text.starts_with('#') && token.text.ends_with("define");
+    tokens.windows(2).filter(|pair| is_define(&pair[0])).map(|pair| pair[1].text).collect()
 }

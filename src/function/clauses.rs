@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::spec::{fault, is_plain};
 use crate::input::Fault;
+use crate::text;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a clause, like `{ says: the list is unchanged }`")]
@@ -27,12 +27,15 @@ pub struct Clause {
 
 pub fn check(raw: &IndexMap<String, RawClause>) -> Result<Vec<Clause>, Fault> {
     let clause = |(name, clause): (&String, &RawClause)| {
-        if !is_plain(name) {
-            return Err(fault(&["clauses", name], "a clause's name is letters, digits and `_`"));
+        if !text::is_identifier(name) {
+            return Err(Fault::at(&["function", "clauses", name], "a clause's name is letters, digits and `_`"));
         }
         let starts = || raw.values().filter_map(|other| other.line);
         if clause.line.is_some_and(|line| line == 0 || starts().filter(|other| *other == line).count() > 1) {
-            return Err(fault(&["clauses", name, "line"], "lines count from 1, and each starts only one clause"));
+            return Err(Fault::at(
+                &["function", "clauses", name, "line"],
+                "lines count from 1, and each starts only one clause",
+            ));
         }
         let end = |line| starts().filter(|other| *other > line).min().map_or(usize::MAX, |next| next - 1);
         Ok(Clause { name: name.clone(), says: clause.says.clone(), lines: clause.line.map(|line| line - 1..end(line)) })

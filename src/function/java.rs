@@ -1,10 +1,23 @@
 //! Java. What the student's file lacks is added on its existing lines, so messages keep their numbers.
 
+use anyhow::Result;
+
+use super::definition::{Definition, SOLUTION};
+use super::driver::{CALLEE, Code, Dialect};
 use super::reading::{Style, counting_down};
 use super::signature::{Argument, Scalar, Shape, Signature, Type};
-use super::site::{SOLUTION, Site};
-use super::{CALLEE, Written, rewrite};
-use crate::language::{DRIVER, Source, SourceFile, Syntax, Token};
+use crate::language::{DRIVER, Source, SourceFile};
+use crate::syntax::{Grammar, Token};
+
+pub const JAVA: Dialect = Dialect {
+    grammar: Grammar::Java,
+    id: "java",
+    name: "Java",
+    starter_file: "Solution.java",
+    prefers_camel_case: true,
+    write,
+    add_driver,
+};
 
 const STYLE: Style = Style { prefix: "", repeat: counting_down, braces: true, divide: "/" };
 
@@ -12,7 +25,7 @@ fn spell(r#type: Type) -> String {
     r#type.spell(["int", "long", "double", "boolean", "String"], |item| format!("{item}[]"))
 }
 
-pub fn write(signature: &Signature, name: &str) -> Written {
+fn write(signature: &Signature, name: &str) -> Code {
     let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{} {name}", spell(*r#type)));
     let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
         format!("({}) {}({variable}, {}.class)", spell(*r#type), r#type.shape.word(), spell(item(*r#type)))
@@ -34,7 +47,7 @@ pub fn write(signature: &Signature, name: &str) -> Written {
     );
     let heading = format!("public {} {name}({parameters})", spell(returns));
     let unfinished = "throw new UnsupportedOperationException();";
-    Written {
+    Code {
         starter: format!("class {SOLUTION} {{\n    {heading} {{\n        {unfinished}\n    }}\n}}\n"),
         heading,
         driver,
@@ -45,35 +58,36 @@ fn item(r#type: Type) -> Type {
     Type { shape: Shape::One, ..r#type }
 }
 
-pub fn fit(source: &mut Source, site: &Site, written: &Written) {
-    let tokens = Syntax::C.code_tokens(&site.code);
+fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
+    let tokens = Grammar::Java.parse(&definition.code).code_tokens();
     let (package_end, imports_end) = (end_of(&tokens, &["package"]), end_of(&tokens, &["package", "import"]));
     let package = tokens.iter().skip(1).take_while(|token| token.end() < package_end).map(|token| token.text);
     let package: String = package.collect();
 
-    let mut code = site.code.clone();
-    let has_class = tokens.iter().any(|token| token.text == "class");
-    if site.owner.is_none() && (site.is_defined || !has_class) {
+    let mut code = definition.code.clone();
+    if definition.owner.is_none() {
         code.insert_str(imports_end, &format!("class {SOLUTION} {{ "));
         code += "\n}\n";
     }
     if !code.contains("import java.util.*;") {
         code.insert_str(package_end, "import java.util.*; ");
     }
-    rewrite(source, site, &code);
+    definition.rewrite(source, &code);
 
-    let callee = match site.owner.as_deref() {
-        Some(class) if !site.is_on_object => format!("{class}.{}", site.name),
-        class => format!("new {}().{}", class.unwrap_or(SOLUTION), site.name),
+    let callee = match definition.owner.as_deref() {
+        Some(class) if !definition.is_on_object => format!("{class}.{}", definition.name),
+        class => format!("new {}().{}", class.unwrap_or(SOLUTION), definition.name),
     };
     // A driver's imports cannot stand among its methods.
-    let (imports, methods) = written.driver.split_at(end_of(&Syntax::C.code_tokens(&written.driver), &["import"]));
+    let (imports, methods) =
+        written.driver.split_at(end_of(&Grammar::Java.parse(&written.driver).code_tokens(), &["import"]));
     let (declaration, prefix) =
         if package.is_empty() { Default::default() } else { (format!("package {package};\n"), format!("{package}.")) };
     let class = include_str!("templates/driver.java").trim_end().trim_end_matches('}');
     let code = format!("{declaration}{imports}{class}\n{}}}\n", methods.replace(CALLEE, &callee));
     (source.main, source.class) = (format!("{DRIVER}.java"), format!("{prefix}{DRIVER}"));
     source.files.push(SourceFile::new(&source.main, &*code));
+    Ok(())
 }
 
 /// Where the file's leading statements that start with one of `words` end.

@@ -1,12 +1,23 @@
 //! Python. The driver loads the student's file as a module, so `if __name__ == "__main__"` does not run.
 
-use std::collections::BTreeSet;
+use anyhow::Result;
 
+use super::definition::Definition;
+use super::driver::{CALLEE, Code, Dialect};
 use super::reading::Style;
 use super::signature::{Argument, Signature, Type};
-use super::site::Site;
-use super::{CALLEE, Written};
-use crate::language::{DRIVER, Source, SourceFile, Syntax};
+use crate::language::{DRIVER, Source, SourceFile};
+use crate::syntax::Grammar;
+
+pub const PYTHON: Dialect = Dialect {
+    grammar: Grammar::Python,
+    id: "python",
+    name: "Python",
+    starter_file: "starter.py",
+    prefers_camel_case: false,
+    write,
+    add_driver,
+};
 
 const STYLE: Style =
     Style { prefix: "words.", repeat: |_, count| format!("for _ in range({count}):"), braces: false, divide: "//" };
@@ -23,7 +34,7 @@ const PROVIDED: [(&str, &str); 8] = [
     ("typing", "Dict List Optional Set Tuple"),
 ];
 
-pub fn write(signature: &Signature, name: &str) -> Written {
+fn write(signature: &Signature, name: &str) -> Code {
     let spell = |it: Type| it.spell(["int", "int", "float", "bool", "str"], |item| format!("list[{item}]"));
     let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{name}: {}", spell(*r#type)));
     let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
@@ -42,18 +53,18 @@ pub fn write(signature: &Signature, name: &str) -> Written {
         returns.shape as usize,
     );
     let heading = format!("def {name}({parameters}) -> {}", spell(returns));
-    Written { starter: format!("{heading}:\n    ...\n"), heading, driver }
+    Code { starter: format!("{heading}:\n    ...\n"), heading, driver }
 }
 
-pub fn fit(source: &mut Source, site: &Site, written: &Written) {
-    let mentioned: BTreeSet<_> = Syntax::Python.code_tokens(&site.code).iter().map(|token| token.text).collect();
+fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
+    let mentioned = Grammar::Python.parse(&definition.code).outline().words;
     let mut imports = String::new();
     for (module, names) in PROVIDED {
         imports.extend(mentioned.contains(module).then(|| format!("import {module}; ")));
-        let wanted = names.split(' ').filter(|name| mentioned.contains(name));
+        let wanted = names.split(' ').filter(|name| mentioned.contains(*name));
         imports.extend(wanted.map(|name| format!("from {module} import {name}; ")));
     }
-    let (Site { file, name, .. }, Written { heading, driver, .. }) = (site, written);
+    let (Definition { file, name, .. }, Code { heading, driver, .. }) = (definition, written);
     let code = format!(
         "{}\n\n{driver}\n\nout = divert_output()\n{CALLEE} = load(\"{file}\", {imports:?}, {name:?}, {heading:?})\n\
          judge_drive(out)\nout.flush()\n",
@@ -62,4 +73,5 @@ pub fn fit(source: &mut Source, site: &Site, written: &Written) {
     source.main = format!("{DRIVER}.py");
     source.files.push(SourceFile::new(&source.main, &*code));
     source.fitting.included.push(file.clone());
+    Ok(())
 }

@@ -2,11 +2,24 @@
 
 use std::path::Path;
 
+use anyhow::Result;
+
+use super::definition::{Definition, SOLUTION};
+use super::driver::{CALLEE, Code, Dialect};
 use super::reading::Style;
 use super::signature::{Argument, Signature, Type};
-use super::site::{SOLUTION, Site};
-use super::{CALLEE, Written, rewrite};
-use crate::language::{DRIVER, Source, SourceFile, Syntax};
+use crate::language::{DRIVER, Source, SourceFile};
+use crate::syntax::Grammar;
+
+pub const RUST: Dialect = Dialect {
+    grammar: Grammar::Rust,
+    id: "rust",
+    name: "Rust",
+    starter_file: "starter.rs",
+    prefers_camel_case: false,
+    write,
+    add_driver,
+};
 
 const STYLE: Style =
     Style { prefix: "words.", repeat: |_, count| format!("for _ in 0..{count} {{"), braces: true, divide: "/" };
@@ -15,7 +28,7 @@ fn spell(r#type: Type) -> String {
     r#type.spell(["i32", "i64", "f64", "bool", "String"], |item| format!("Vec<{item}>"))
 }
 
-pub fn write(signature: &Signature, name: &str) -> Written {
+fn write(signature: &Signature, name: &str) -> Code {
     let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{name}: {}", spell(*r#type)));
     let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
         format!("fit::<{}, _>(words.{}({variable}))", spell(*r#type), r#type.shape.word())
@@ -30,12 +43,12 @@ pub fn write(signature: &Signature, name: &str) -> Written {
         signature.returns.separator(),
     );
     let heading = format!("fn {name}({parameters}) -> {returns}");
-    Written { starter: format!("{heading} {{\n    todo!()\n}}\n"), heading, driver }
+    Code { starter: format!("{heading} {{\n    todo!()\n}}\n"), heading, driver }
 }
 
-pub fn fit(source: &mut Source, site: &Site, written: &Written) {
-    let tokens = Syntax::Rust.code_tokens(&site.code);
-    let mut code = site.code.clone();
+fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
+    let tokens = Grammar::Rust.parse(&definition.code).code_tokens();
+    let mut code = definition.code.clone();
     for pair in tokens.windows(2).rev().filter(|pair| (pair[0].text, pair[1].text) == ("fn", "main")) {
         code.insert(pair[1].at, '_');
     }
@@ -45,15 +58,15 @@ pub fn fit(source: &mut Source, site: &Site, written: &Written) {
     if mentions("impl") && !mentions("struct") && !mentions("enum") {
         code += &format!("struct {SOLUTION};\n");
     }
-    rewrite(source, site, &code);
+    definition.rewrite(source, &code);
 
-    let callee = match &site.owner {
-        Some(owner) if site.is_on_object => format!("(crate::{owner} {{}}).{}", site.name),
-        Some(owner) => format!("crate::{owner}::{}", site.name),
-        None => format!("crate::{}", site.name),
+    let callee = match &definition.owner {
+        Some(owner) if definition.is_on_object => format!("(crate::{owner} {{}}).{}", definition.name),
+        Some(owner) => format!("crate::{owner}::{}", definition.name),
+        None => format!("crate::{}", definition.name),
     };
     let driver = format!("{}\n{}", include_str!("templates/driver.rs"), written.driver.replace(CALLEE, &callee));
-    let name = Path::new(&site.file).with_file_name(format!("{DRIVER}.rs"));
+    let name = Path::new(&definition.file).with_file_name(format!("{DRIVER}.rs"));
     source.files.push(SourceFile::new(name.to_string_lossy(), &*driver));
-    source.main = site.file.clone();
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! A function's arguments and result, apart from any language.
 
 use super::reading::Step;
-use super::spec::is_plain;
 use crate::expr::VariableId;
 use crate::input::{Input, Kind, Variable};
 use crate::text;
@@ -110,8 +109,11 @@ impl Argument {
         };
         let shape = shape(variable, input).ok_or(format!("`{name}` is nested too deeply to be a list or a grid"))?;
         let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
-        let name =
-            if is_plain(name) { format!("{name}{}", if is_reserved { "_" } else { "" }) } else { format!("a{id}") };
+        let name = if text::is_identifier(name) {
+            format!("{name}{}", if is_reserved { "_" } else { "" })
+        } else {
+            format!("a{id}")
+        };
         Ok(Self { name, variable: id, r#type: Type { scalar, shape } })
     }
 }

@@ -7,17 +7,18 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::clauses::{self, RawClause};
+use super::clauses::RawClause;
+use super::driver::{CALLEE, Code, Dialect};
 use super::signature::{Argument, Scalar, Signature, Type};
-use super::{CALLEE, Dialect, Function, Version, Written, reading};
-use crate::input::{Fault, Input};
+use super::{c, java, python, reading, rust};
+use crate::input::{Fault, Input, Kind};
 use crate::text;
 use crate::units::ByteSize;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a function, like `{ name: two_sum, arguments: [a, k], returns: int }`")]
 pub struct RawFunction {
-    /// Written `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
+    /// Code `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
     pub name: String,
     /// Another name in some languages.
     #[serde(default)]
@@ -40,45 +41,57 @@ pub struct RawFunction {
     pub clauses: IndexMap<String, RawClause>,
 }
 
-pub fn fault(path: &[&str], message: impl Into<String>) -> Fault {
-    Fault { path: ["function"].iter().chain(path).map(|key| key.to_string()).collect(), message: message.into() }
+/// The languages that have drivers.
+const DIALECTS: [&Dialect; 5] = [&c::C, &c::CPP, &java::JAVA, &python::PYTHON, &rust::RUST];
+
+/// The function in one language.
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub dialect: &'static Dialect,
+    /// The spellings that are accepted, the usual one first.
+    pub names: Vec<String>,
+    pub code: Code,
+    /// The file of a hand-written driver.
+    pub driver_file: Option<String>,
 }
 
-impl Function {
-    /// `dir` is where the files that it names lie.
-    pub fn new(raw: &RawFunction, input: Option<&Input>, dir: &Path) -> Result<Self, Fault> {
-        raw.check_names()?;
-        let signature = raw.returns.as_ref().map(|returns| raw.signature(returns, input)).transpose()?;
-        let mut versions = BTreeMap::new();
-        for (dialect, id, ..) in Dialect::ALL {
-            let names = spellings(raw.names.get(id), &raw.name, dialect);
-            let generated = signature.as_ref().map(|signature| dialect.write(signature, &names[0]));
-            if let Some(written) = raw.completed(generated, id, &names[0], dir)? {
-                versions.insert(dialect, Version { names, written, driver_file: raw.drivers.get(id).cloned() });
+fn fault(path: &[&str], message: impl Into<String>) -> Fault {
+    Fault::at(&[&["function"], path].concat(), message)
+}
+
+impl RawFunction {
+    /// One for each language that it may be written in. `dir` is where the files that it names lie.
+    pub(super) fn versions(&self, input: Option<&Input>, dir: &Path) -> Result<Vec<Version>, Fault> {
+        self.check_names()?;
+        let signature = self.returns.as_ref().map(|returns| self.signature(returns, input)).transpose()?;
+        let mut versions = Vec::new();
+        for dialect in DIALECTS {
+            let names = spellings(self.names.get(dialect.id), &self.name, dialect);
+            let generated = signature.as_ref().map(|signature| (dialect.write)(signature, &names[0]));
+            if let Some(code) = self.completed(generated, dialect, &names[0], dir)? {
+                versions.push(Version { dialect, names, code, driver_file: self.drivers.get(dialect.id).cloned() });
             }
         }
         if versions.is_empty() {
             return Err(fault(&[], "say what it `returns`, or give hand-written `drivers`"));
         }
-        Ok(Self { versions, clauses: clauses::check(&raw.clauses)? })
+        Ok(versions)
     }
-}
 
-impl RawFunction {
     pub fn returns_floats(&self) -> bool {
         self.returns.as_ref().and_then(|typed| Type::parse(typed)).is_some_and(|it| it.scalar == Scalar::Float)
     }
 
     fn check_names(&self) -> Result<(), Fault> {
-        let ids = Dialect::ALL.map(|(_, id, ..)| id);
+        let ids = DIALECTS.map(|dialect| dialect.id);
         for (key, by_language) in [("names", &self.names), ("drivers", &self.drivers), ("starters", &self.starters)] {
-            if let Some(id) = by_language.keys().find(|id| Dialect::of(id).is_none()) {
+            if let Some(id) = by_language.keys().find(|id| !ids.contains(&id.as_str())) {
                 return Err(fault(&[key, id], format!("`{id}` is not one of {}", ids.join(", "))));
             }
         }
         let others = self.names.iter().map(|(id, name)| (vec!["names", id], name));
         for (path, name) in others.chain([(vec!["name"], &self.name)]) {
-            if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !is_plain(name) || name == "main" {
+            if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !text::is_identifier(name) || name == "main" {
                 return Err(fault(&path, "a function's name is letters, digits and `_`, and is not `main`"));
             }
         }
@@ -88,11 +101,12 @@ impl RawFunction {
     /// What was generated, with the setter's own files in its place.
     fn completed(
         &self,
-        generated: Option<Written>,
-        id: &str,
+        generated: Option<Code>,
+        dialect: &Dialect,
         name: &str,
         dir: &Path,
-    ) -> Result<Option<Written>, Fault> {
+    ) -> Result<Option<Code>, Fault> {
+        let id = dialect.id;
         let read = |key, files: &BTreeMap<String, String>| {
             let read = files.get(id).map(|file| text::read(&dir.join(file), ByteSize::mib(1))).transpose();
             read.map_err(|error| fault(&[key, id], format!("{error:#}")))
@@ -100,7 +114,7 @@ impl RawFunction {
         let (driver, starter) = (read("drivers", &self.drivers)?, read("starters", &self.starters)?);
         let mut written = match (generated, &driver, &starter) {
             (Some(generated), ..) => generated,
-            (None, Some(_), Some(_)) => Written::default(),
+            (None, Some(_), Some(_)) => Code::default(),
             (None, None, None) => return Ok(None),
             (None, Some(_), None) => {
                 return Err(fault(&["drivers", id], "give its signature in a file under `starters`"));
@@ -109,7 +123,7 @@ impl RawFunction {
         };
         if let Some(starter) = starter {
             let missing = || fault(&["starters", id], format!("it does not define `{name}`"));
-            written.heading = heading(&starter, id, name).ok_or_else(missing)?;
+            written.heading = heading(&starter, dialect, name).ok_or_else(missing)?;
             written.starter = starter;
         }
         if let Some(driver) = driver {
@@ -126,10 +140,10 @@ impl RawFunction {
         let types = "a type is int, long, float, bool or string, alone or after `list of` or `grid of`";
         let returns = Type::parse(returns).ok_or_else(|| fault(&["returns"], types))?;
         let booleans = self.booleans.clone().unwrap_or(["true".into(), "false".into()]);
-        if !booleans.iter().all(|word| is_plain(word)) || booleans[0] == booleans[1] {
+        if !booleans.iter().all(|word| text::is_identifier(word)) || booleans[0] == booleans[1] {
             return Err(fault(&["booleans"], "these are two different words, like `[YES, NO]` or `[1, 0]`"));
         }
-        let stated = input.variables().iter().filter(|variable| !variable.name.starts_with("len("));
+        let stated = input.variables().iter().filter(|variable| !matches!(variable.kind, Kind::Length));
         let typed = self.arguments.clone().unwrap_or_else(|| stated.map(|variable| variable.name.clone()).collect());
         let mut arguments = Vec::<Argument>::new();
         for (index, typed) in typed.iter().enumerate() {
@@ -146,20 +160,15 @@ impl RawFunction {
     }
 }
 
-pub fn is_plain(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
-/// The line of a starter on which the function's definition starts, to the end of its parameters.
-fn heading(starter: &str, id: &str, name: &str) -> Option<String> {
-    let tokens = Dialect::of(id)?.syntax().code_tokens(starter);
-    let at = tokens.windows(2).position(|pair| pair[0].text == name && pair[1].text == "(")?;
-    let last_line = tokens[at..].iter().find(|token| token.text == ")")?.line;
-    let lines: Vec<_> = starter.lines().take(last_line).skip(tokens[at].line - 1).map(str::trim).collect();
+/// The start of the function's definition in a starter, on one line.
+fn heading(starter: &str, dialect: &Dialect, name: &str) -> Option<String> {
+    let function =
+        dialect.grammar.parse(starter).outline().functions.into_iter().find(|function| function.name == name)?;
+    let lines: Vec<_> = starter[function.heading].lines().map(str::trim).collect();
     Some(lines.join(" ").trim_end_matches([' ', '{', ':']).into())
 }
 
-fn spellings(own: Option<&String>, name: &str, dialect: Dialect) -> Vec<String> {
+fn spellings(own: Option<&String>, name: &str, dialect: &Dialect) -> Vec<String> {
     let (mut snake, mut camel, mut previous) = (String::new(), String::new(), ' ');
     for c in name.chars() {
         let starts_word = c.is_ascii_uppercase() && (previous.is_ascii_lowercase() || previous.is_ascii_digit());
@@ -167,6 +176,6 @@ fn spellings(own: Option<&String>, name: &str, dialect: Dialect) -> Vec<String> 
         camel.extend((c != '_').then(|| if previous == '_' { c.to_ascii_uppercase() } else { c }));
         previous = c;
     }
-    let both = if matches!(dialect, Dialect::Cpp | Dialect::Java) { [camel, snake] } else { [snake, camel] };
+    let both = if dialect.prefers_camel_case { [camel, snake] } else { [snake, camel] };
     own.cloned().into_iter().chain(both).chain([name.into()]).collect()
 }

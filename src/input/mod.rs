@@ -26,6 +26,12 @@ pub struct Fault {
     pub message: String,
 }
 
+impl Fault {
+    pub fn at(path: &[&str], message: impl Into<String>) -> Self {
+        Self { path: path.iter().map(|key| key.to_string()).collect(), message: message.into() }
+    }
+}
+
 /// A checked description.
 #[derive(Clone, Debug)]
 pub struct Input {

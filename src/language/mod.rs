@@ -10,7 +10,6 @@ mod selection;
 pub mod sidework;
 mod source;
 mod start;
-mod tokens;
 mod toolchain;
 
 use std::fmt;
@@ -26,7 +25,6 @@ pub use sanitize::Finding;
 pub use selection::Selection;
 pub use source::{Choice, Source, SourceFile, Unclear};
 pub use start::Wanted;
-pub use tokens::{Syntax, Token};
 pub use toolchain::Toolchain;
 
 use crate::syntax::Grammar;

@@ -1,9 +1,11 @@
 //! The annotations that a student may add. Each kind either is proved before it is used, or only names a formula.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use super::gate::Refusal;
-use crate::language::{Syntax, Token};
+use regex_lite::Regex;
+
+use crate::syntax::Token;
 use crate::text;
 
 const ALLOWED: &str = "`assert`, `loop invariant`, `loop assigns`, `loop variant`, `lemma`, `predicate` and `logic`";
@@ -17,6 +19,34 @@ const BINDERS: [&str; 4] = ["forall", "exists", "lambda", "let"];
 
 /// A goal's name is made of these names, and becomes a file's.
 const LONGEST_NAME: usize = 60;
+
+/// Why a proof does not pass the gate.
+pub struct Refusal {
+    pub line: usize,
+    pub why: String,
+}
+
+impl Refusal {
+    pub fn in_file(&self, name: &str) -> String {
+        format!("{name}, line {}: {}", self.line, self.why)
+    }
+}
+
+/// The tokens of ACSL or of a preprocessor line, neither of which C's grammar looks into.
+pub fn words(text: &str, first_line: usize) -> Vec<Token<'_>> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let literals = r#""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#;
+        let operators = r"<<=|>>=|::|\.\.|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=";
+        Regex::new(&format!(r"//.*|/\*|{literals}|[\w$]+|{operators}|\S")).expect("a valid pattern")
+    });
+    let (mut line, mut counted) = (first_line, 0);
+    let tokens = TOKEN.find_iter(text).filter(|found| !found.as_str().starts_with("//")).map(|found| {
+        line += text[counted..found.start()].matches('\n').count();
+        counted = found.start();
+        Token { text: found.as_str(), at: found.start(), line, is_comment: found.as_str() == "/*" }
+    });
+    tokens.collect()
+}
 
 pub struct Annotation<'a> {
     /// What is between the marks.
@@ -41,9 +71,7 @@ impl<'a> Annotation<'a> {
 
     /// `@` is white space in ACSL.
     fn tokens(&self) -> Vec<Token<'a>> {
-        let tokens = Syntax::C.tokens(self.text).into_iter();
-        let tokens = tokens.filter(|token| token.text != "@" && !token.text.starts_with("//"));
-        tokens.map(|token| Token { line: token.line + self.line - 1, ..token }).collect()
+        words(self.text, self.line).into_iter().filter(|token| token.text != "@").collect()
     }
 
     pub fn words(&self) -> impl Iterator<Item = &'a str> {

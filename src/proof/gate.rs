@@ -5,25 +5,41 @@
 
 use std::collections::BTreeSet;
 
-use super::annotation::{Annotation, Names};
-use super::{Proof, Text};
-use crate::language::{Syntax, Token};
+use super::annotation::{self, Annotation, Names, Refusal};
+use crate::language::SourceFile;
+use crate::syntax::{Grammar, Token};
 use crate::text;
 
-pub struct Refusal {
-    pub line: usize,
-    pub why: String,
+/// A C file with plain line ends.
+#[derive(Clone, Debug)]
+pub struct CFile {
+    pub name: String,
+    pub code: String,
 }
 
-impl Refusal {
-    pub fn in_file(&self, name: &str) -> String {
-        format!("{name}, line {}: {}", self.line, self.why)
+impl CFile {
+    pub fn new(name: &str, code: &str) -> Self {
+        Self { name: name.into(), code: code.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    pub fn source_file(&self) -> SourceFile {
+        SourceFile::new(&self.name, &*self.code)
     }
 }
 
-/// C tokens and annotations.
-fn tokens(file: &Text) -> Vec<Token<'_>> {
-    let mut tokens = Syntax::C.tokens(&file.code);
+/// C tokens and annotations. A preprocessor line is one token.
+fn tokens(file: &CFile) -> Vec<Token<'_>> {
+    let mut tokens = Vec::<Token>::new();
+    for token in Grammar::C.parse(&file.code).tokens() {
+        let is_continued = |last: &&mut Token| {
+            let gap = file.code[last.end()..token.at].replace("\\\n", "");
+            last.text.starts_with('#') && !token.is_comment && !gap.contains('\n')
+        };
+        match tokens.last_mut().filter(is_continued) {
+            Some(directive) => directive.text = &file.code[directive.at..token.end()],
+            None => tokens.push(token),
+        }
+    }
     tokens.retain(|token| !token.is_comment || Annotation::of(token).is_some());
     tokens
 }
@@ -32,8 +48,8 @@ fn is_same(a: &Token, b: &Token) -> bool {
     match (Annotation::of(a), Annotation::of(b)) {
         (Some(a), Some(b)) => a.words().eq(b.words()),
         _ if a.text.starts_with('#') && b.text.starts_with('#') => {
-            let words = |token: &Token| -> Vec<String> {
-                Syntax::C.code_tokens(&token.text[1..]).iter().map(|word| word.text.into()).collect()
+            let words = |token: &Token| {
+                annotation::words(token.text, 1).iter().map(|word| word.text.into()).collect::<Vec<String>>()
             };
             words(a) == words(b)
         }
@@ -41,7 +57,7 @@ fn is_same(a: &Token, b: &Token) -> bool {
     }
 }
 
-fn changed(expected: Option<&Token>, found: Option<&Token>, file: &Text) -> Refusal {
+fn changed(expected: Option<&Token>, found: Option<&Token>, file: &CFile) -> Refusal {
     let show = |token: Option<&Token>| match token {
         Some(token) => format!("`{}`", text::excerpt(token.text.as_bytes(), 1, 40).replace('\n', "")),
         None => "the end of the file".into(),
@@ -51,7 +67,7 @@ fn changed(expected: Option<&Token>, found: Option<&Token>, file: &Text) -> Refu
     Refusal { line: found.map_or(file.code.lines().count().max(1), |token| token.line), why }
 }
 
-pub fn unchanged(given: &Text, returned: &Text) -> Result<(), Refusal> {
+pub fn unchanged(given: &CFile, returned: &CFile) -> Result<(), Refusal> {
     let (expected, found) = (tokens(given), tokens(returned));
     let same = expected.iter().zip(&found).take_while(|(a, b)| is_same(a, b)).count();
     if same == expected.len().max(found.len()) {
@@ -61,14 +77,14 @@ pub fn unchanged(given: &Text, returned: &Text) -> Result<(), Refusal> {
     }
 }
 
-/// The file for Frama-C.
-pub fn check(proof: &Proof, attempt: &Text) -> Result<String, Refusal> {
-    let (expected, found) = (tokens(&proof.starter), tokens(attempt));
-    let mut names = Names::new(taken_names(proof));
-    let (mut page, mut next, mut brackets) = (Page::default(), 0, 0);
+/// The file for Frama-C. `given` is the starter, and then its headers.
+pub fn check(given: &[CFile], attempt: &CFile) -> Result<String, Refusal> {
+    let (expected, found) = (tokens(&given[0]), tokens(attempt));
+    let mut names = Names::new(taken_names(given));
+    let (mut output, mut next, mut brackets) = (LineKeeper::default(), 0, 0);
     for token in &found {
         if let Some(own) = expected.get(next).filter(|own| is_same(own, token)) {
-            page.write(token.line, own.text, next > 0 && expected[next - 1].end() == own.at);
+            output.write(token.line, own.text, next > 0 && expected[next - 1].end() == own.at);
             brackets += i32::from(matches!(own.text, "(" | "[")) - i32::from(matches!(own.text, ")" | "]"));
             next += 1;
             continue;
@@ -78,13 +94,13 @@ pub fn check(proof: &Proof, attempt: &Text) -> Result<String, Refusal> {
         if let Some(why) = misplaced(&expected, next, brackets) {
             return Err(Refusal { line: token.line, why: why.into() });
         }
-        page.write(token.line, &text, false);
+        output.write(token.line, &text, false);
     }
     if next < expected.len() {
         return Err(changed(expected.get(next), None, attempt));
     }
     names.check_order()?;
-    Ok(page.code + "\n")
+    Ok(output.code + "\n")
 }
 
 /// Why no annotation may stand before the starter's token `next`.
@@ -101,25 +117,26 @@ fn misplaced(starter: &[Token], next: usize, brackets: i32) -> Option<&'static s
 }
 
 /// Every word of the starter and its headers. ACSL's own, such as `\max`, keep their backslash.
-fn taken_names(proof: &Proof) -> BTreeSet<&str> {
-    let tokens = proof.fixed().flat_map(tokens);
+fn taken_names(given: &[CFile]) -> BTreeSet<&str> {
+    let tokens = given.iter().flat_map(tokens);
     tokens.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '\\')).collect()
 }
 
-pub fn includes(file: &Text) -> impl Iterator<Item = &str> {
+pub fn includes(file: &CFile) -> impl Iterator<Item = &str> {
     let included =
         tokens(file).into_iter().filter_map(|token| token.text.strip_prefix('#')?.trim().strip_prefix("include"));
     included.filter_map(|name| name.trim().strip_prefix('"')?.strip_suffix('"'))
 }
 
-pub fn contracts(proof: &Proof) -> Vec<(&str, usize)> {
-    let starter = tokens(&proof.starter);
+/// Each function of the starter that has `ensures` clauses, and how many.
+pub fn contracts(given: &[CFile]) -> Vec<(&str, usize)> {
+    let starter = tokens(&given[0]);
     let is_defined = |name: &str| {
         let headings = starter.split_inclusive(|token| matches!(token.text, ";" | "{" | "}"));
         headings.filter(|it| it[it.len() - 1].text == "{").any(|heading| function_of(heading) == Some(name))
     };
     let mut contracts = Vec::new();
-    for tokens in proof.fixed().map(tokens) {
+    for tokens in given.iter().map(tokens) {
         for (at, token) in tokens.iter().enumerate() {
             let ensures = Annotation::of(token).map_or(0, |it| it.words().filter(|word| *word == "ensures").count());
             contracts
@@ -135,14 +152,14 @@ fn function_of<'a>(heading: &[Token<'a>]) -> Option<&'a str> {
 
 /// A file being written with each token on a chosen line.
 #[derive(Default)]
-struct Page {
+struct LineKeeper {
     code: String,
     ended_lines: usize,
     /// The last token runs to the end of its line.
     must_break: bool,
 }
 
-impl Page {
+impl LineKeeper {
     fn write(&mut self, line: usize, text: &str, is_joined: bool) {
         let needs_line = self.must_break || text.starts_with('#') && !self.code.is_empty();
         let breaks = (line - 1).saturating_sub(self.ended_lines).max(needs_line.into());

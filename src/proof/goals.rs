@@ -4,8 +4,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::MAIN;
-use super::tools::{GOALS, REPORT};
+use super::tools::{GOALS, MAIN, REPORT};
 use crate::data::Data;
 use crate::language::Source;
 use crate::sandbox::Run;

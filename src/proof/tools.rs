@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::MAIN;
 use crate::language::{Language, Source, SourceFile, Toolchain};
 use crate::sandbox::{Command, Limits};
 use crate::units::ByteSize;
 
 pub const INSTALL: &str = "apt install --no-install-recommends frama-c-base why3 cvc4";
+
+/// What Frama-C is given in place of the student's file, with the same line numbers.
+pub const MAIN: &str = "proof.c";
 
 /// Where WP writes the goals, and its count of them.
 pub const GOALS: &str = "goals";

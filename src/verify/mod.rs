@@ -4,7 +4,6 @@ mod coverage;
 mod example;
 mod harden;
 mod jury;
-mod lexer;
 mod mutants;
 mod mutation;
 mod package;

@@ -14,6 +14,7 @@ use crate::problem::Test;
 use crate::results::Verdict;
 use crate::runner::Runner;
 use crate::sandbox::Limits;
+use crate::syntax::Grammar;
 
 #[derive(Debug, Serialize)]
 pub struct Strength {
@@ -46,7 +47,11 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
     let source = &oracle.reference()?.source;
     let mut all = Vec::new();
     for (index, file) in source.files.iter().enumerate().filter(|(_, file)| source.language.owns(&file.name)) {
-        all.extend(mutation::mutations(&file.text()?, &source.language.id).into_iter().map(|it| (index, it)));
+        all.extend(
+            mutation::mutations(&file.text()?, source.language.grammar().unwrap_or(Grammar::Cpp))
+                .into_iter()
+                .map(|it| (index, it)),
+        );
     }
     let count = most.min(all.len());
     if count == 0 {

@@ -1,10 +1,10 @@
 //! Small slips in a source: operators, constants, loop bounds and integer widths.
 //!
-//! Nothing is parsed, so a few mutants do not compile. Those are left out later.
+//! Types are not known, so a few mutants do not compile. Those are left out later.
 
 use std::ops::Range;
 
-use super::lexer::{self, Class, Dialect, Token};
+use crate::syntax::{self, Grammar, Node, Syntax};
 
 /// Replaces each of `places`, which are in order, with `new`.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,31 +34,9 @@ const RUST_WIDTHS: [[&str; 2]; 7] =
 const C_WIDTHS: [[&str; 2]; 5] =
     [["long", "int"], ["int64_t", "int32_t"], ["uint64_t", "uint32_t"], ["__int128", "long long"], ["double", "float"]];
 
-const KEYWORDS: [&str; 12] =
-    ["return", "in", "if", "else", "while", "and", "or", "not", "case", "mut", "const", "match"];
-const TYPES: [&str; 7] = ["int", "char", "long", "double", "void", "bool", "auto"];
-const TEMPLATES: [&str; 20] = [
-    "vector",
-    "pair",
-    "tuple",
-    "map",
-    "set",
-    "multiset",
-    "multimap",
-    "unordered_map",
-    "unordered_set",
-    "queue",
-    "deque",
-    "stack",
-    "priority_queue",
-    "array",
-    "greater",
-    "less",
-    "function",
-    "template",
-    "static_cast",
-    "numeric_limits",
-];
+/// The nodes whose operator stands between two operands. A Rust macro's arguments are only a row of tokens.
+const OPERATIONS: &str = "binary_expression binary_operator boolean_operator comparison_operator assignment_expression \
+    augmented_assignment compound_assignment_expr range_expression token_tree";
 
 impl Mutation {
     fn at(place: Range<usize>, new: impl ToString) -> Self {
@@ -79,29 +57,29 @@ impl Mutation {
     }
 }
 
-pub fn mutations(code: &str, language: &str) -> Vec<Mutation> {
-    let dialect = match language {
-        "rust" => Dialect::Rust,
-        "python" => Dialect::Python,
-        _ => Dialect::C,
-    };
-    let tokens = lexer::tokens(code, dialect);
-    let (mut found, mut open_templates) = (Vec::new(), 0usize);
-    for (at, token) in tokens.iter().enumerate() {
-        let site = Site { before: &tokens[..at], token, after: &tokens[at + 1..], dialect };
-        match token.text {
-            "<" if dialect != Dialect::Python && site.opens_template() => open_templates += 1,
-            ">" | ">>" if open_templates > 0 => open_templates = open_templates.saturating_sub(token.text.len()),
-            ";" | "{" => open_templates = 0,
-            _ => found.extend(site.replacements().into_iter().map(|new| Mutation::at(token.start..token.end(), new))),
+/// In the order of the code.
+pub fn mutations(code: &str, grammar: Grammar) -> Vec<Mutation> {
+    let syntax = grammar.parse(code);
+    let Some(root) = syntax.root() else { return Vec::new() };
+    let is_code =
+        |node: &Node| !["import", "use_decl", "preproc_include", "comment"].iter().any(|it| node.kind().contains(it));
+    let mut found = Vec::new();
+    for parent in syntax::descendants(root, is_code).filter(is_code) {
+        for node in parent.children(&mut parent.walk()).filter(|node| !node.byte_range().is_empty()) {
+            found.extend(
+                replacements(&syntax, parent, node).into_iter().map(|new| Mutation::at(node.byte_range(), new)),
+            );
+            found.extend(narrower(&syntax, parent, node));
         }
-        found.extend(site.narrower().into_iter().chain(site.range_end()));
+        found.extend(range_end(&syntax, parent));
     }
-    if dialect == Dialect::Rust {
+    found.sort_by_key(|mutation| mutation.places[0].start);
+    if grammar == Grammar::Rust {
         // Rust converts nothing by itself, so a type is narrowed everywhere at once.
+        let tokens = syntax.code_tokens();
         for [wide, narrow] in RUST_WIDTHS {
-            let uses =
-                tokens.iter().filter(|it| it.text == wide || (it.class == Class::Number && it.text.ends_with(wide)));
+            let is_suffixed = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(wide);
+            let uses = tokens.iter().filter(|token| token.text == wide || is_suffixed(token.text));
             let places: Vec<_> = uses.map(|token| token.end() - wide.len()..token.end()).collect();
             found.extend((!places.is_empty()).then(|| Mutation { places, new: narrow.into() }));
         }
@@ -109,87 +87,70 @@ pub fn mutations(code: &str, language: &str) -> Vec<Mutation> {
     found
 }
 
-/// A token among its neighbours.
-struct Site<'a> {
-    before: &'a [Token<'a>],
-    token: &'a Token<'a>,
-    after: &'a [Token<'a>],
-    dialect: Dialect,
+fn replacements(syntax: &Syntax, parent: Node, node: Node) -> Vec<String> {
+    let text = syntax.text(node);
+    match node.kind() {
+        "number_literal" | "integer_literal" | "decimal_integer_literal" | "integer" => {
+            let is_exit_code = parent.kind() == "return_statement" && syntax.grammar != Grammar::Python;
+            if is_exit_code || parent.kind() == "field_expression" { Vec::new() } else { neighbours(text) }
+        }
+        "!" | "not" if matches!(parent.kind(), "unary_expression" | "not_operator") => vec![String::new()],
+        _ if node.child_count() > 0 || node.kind().contains("string") => Vec::new(),
+        _ => {
+            let is_between =
+                || OPERATIONS.split_whitespace().any(|kind| kind == parent.kind()) && follows_operand(node);
+            let operators = OPERATORS.iter().filter(|(old, _)| *old == text && is_between()).flat_map(|(_, new)| *new);
+            // `min` and the like are names of variables too.
+            let is_call =
+                syntax.code[node.end_byte()..].starts_with(['(', '<']) || !["min", "max", "any", "all"].contains(&text);
+            let opposites = OPPOSITES.iter().filter(|pair| pair.contains(&text) && is_call).flatten();
+            operators.chain(opposites.filter(|word| **word != text)).map(|new| new.to_string()).collect()
+        }
+    }
 }
 
-impl Site<'_> {
-    fn previous(&self) -> &str {
-        self.before.last().map_or("", |token| token.text)
-    }
+fn follows_operand(node: Node) -> bool {
+    node.prev_sibling().is_some_and(|before| before.is_named())
+}
 
-    fn following(&self, skip: usize) -> &str {
-        self.after.get(skip).map_or("", |token| token.text)
-    }
+/// A decimal integer plus one and minus one.
+fn neighbours(literal: &str) -> Vec<String> {
+    let (sign, literal) = literal.strip_prefix('-').map_or(("", literal), |rest| ("-", rest));
+    let (digits, suffix) =
+        literal.split_at(literal.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(literal.len()));
+    let value = digits
+        .replace('_', "")
+        .parse::<u64>()
+        .ok()
+        .filter(|_| !suffix.starts_with(['.', 'e', 'E', 'x', 'b', 'o', '\'']));
+    let near = value.into_iter().flat_map(|value| [value.checked_add(1), value.checked_sub(1)]).flatten();
+    near.map(|value| format!("{sign}{value}{suffix}")).collect()
+}
 
-    fn opens_template(&self) -> bool {
-        let name = self.previous();
-        let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        name == "::" || is_type || TEMPLATES.contains(&name)
+/// In C, C++ and Java: a 64-bit type, or the type of a table's cells.
+fn narrower(syntax: &Syntax, parent: Node, node: Node) -> Option<Mutation> {
+    let is_type = node.kind().ends_with("_type") || matches!(node.kind(), "sized_type_specifier" | "type_identifier");
+    if !is_type || parent.kind() == "sized_type_specifier" || syntax.grammar == Grammar::Rust {
+        return None;
     }
+    let name = syntax.text(node);
+    let after = syntax.code[node.end_byte()..].trim_start().trim_start_matches(syntax::in_word);
+    let narrow = match C_WIDTHS.iter().find(|[wide, _]| *wide == name) {
+        Some([_, narrow]) => narrow,
+        None if node.kind() == "sized_type_specifier" && name.contains("long") => "int",
+        None if name == "int" && after.starts_with(['[', '>']) => "short",
+        None => return None,
+    };
+    Some(Mutation::at(node.byte_range(), narrow))
+}
 
-    fn follows_operand(&self) -> bool {
-        self.before.last().is_some_and(|token| match token.class {
-            Class::Word => !KEYWORDS.contains(&token.text) && !TYPES.contains(&token.text),
-            Class::Sign => [")", "]"].contains(&token.text),
-            _ => true,
-        })
-    }
-
-    fn replacements(&self) -> Vec<String> {
-        let text = self.token.text;
-        let is_ignored = self.previous() == "." || (self.previous() == "return" && self.dialect == Dialect::C);
-        if self.token.class == Class::Number {
-            let digits = text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len());
-            let (value, suffix) = (text[..digits].replace('_', "").parse::<u64>().ok(), &text[digits..]);
-            let value = value.filter(|_| !is_ignored && !suffix.starts_with(['.', 'e', 'E', 'x', 'b', 'o', '\'']));
-            let near = value.into_iter().flat_map(|value| [value.checked_add(1), value.checked_sub(1)]).flatten();
-            return near.map(|value| format!("{value}{suffix}")).collect();
-        }
-        let is_macro = self.before.last().is_some_and(|it| it.end() == self.token.start && it.class == Class::Word);
-        if (text == "!" && !is_macro) || (text == "not" && self.dialect == Dialect::Python) {
-            return vec![String::new()];
-        }
-        let operators =
-            OPERATORS.iter().filter(|(old, _)| *old == text && self.follows_operand()).flat_map(|(_, new)| *new);
-        let is_call =
-            self.following(0) == "(" || self.following(0) == "<" || !["min", "max", "any", "all"].contains(&text);
-        let pairs = OPPOSITES.iter().filter(|pair| pair.contains(&text) && is_call);
-        operators.chain(pairs.flatten().filter(|word| **word != text)).map(|new| new.to_string()).collect()
-    }
-
-    /// In C, C++ and Java: a 64-bit type, or the type of a table's cells.
-    fn narrower(&self) -> Option<Mutation> {
-        let Token { text, start, .. } = *self.token;
-        if self.dialect != Dialect::C || self.previous() == "long" {
-            return None;
-        }
-        let is_table = self.following(1) == "[" || (self.previous() == "<" && self.following(0).starts_with('>'));
-        let narrow = C_WIDTHS.iter().find(|[wide, _]| *wide == text).map(|[_, narrow]| *narrow);
-        let narrow = narrow.or((text == "int" && is_table).then_some("short"))?;
-        let rest =
-            self.after.iter().take_while(|token| text == "long" && ["long", "int", "double"].contains(&token.text));
-        Some(Mutation::at(start..rest.last().unwrap_or(self.token).end(), narrow))
-    }
-
-    /// In Python: a `range` that stops one step early.
-    fn range_end(&self) -> Option<Mutation> {
-        if self.dialect != Dialect::Python || self.token.text != "range" || self.following(0) != "(" {
-            return None;
-        }
-        let (mut depth, mut commas) = (0, 0);
-        let end = self.after.iter().find(|token| {
-            depth += i32::from(["(", "["].contains(&token.text)) - i32::from([")", "]"].contains(&token.text));
-            commas += i32::from(depth == 1 && token.text == ",");
-            depth == 0 || commas == 2
-        })?;
-        let counts_down = self.after.iter().find(|token| token.start > end.start).is_some_and(|step| step.text == "-");
-        Some(Mutation::at(end.start..end.start, if commas == 2 && counts_down { " + 1" } else { " - 1" }))
-    }
+/// In Python: a `range` that stops one step early.
+fn range_end(syntax: &Syntax, call: Node) -> Option<Mutation> {
+    let is_range = call.kind() == "call" && syntax.field(call, "function") == "range";
+    let arguments = syntax::children(call.child_by_field_name("arguments").filter(|_| is_range)?);
+    let end = arguments.get(1).or(arguments.first())?.end_byte();
+    let counts_down = arguments.get(2).is_some_and(|step| syntax.text(*step).starts_with('-'));
+    Some(Mutation::at(end..end, if counts_down { " + 1" } else { " - 1" }))
 }
 
 #[cfg(test)]
@@ -200,26 +161,26 @@ mod tests {
     use super::*;
 
     fn mutants(code: &str, language: &str) -> Vec<String> {
-        mutations(code, language).iter().map(|mutation| mutation.apply(code)).collect()
+        mutations(code, Grammar::of_extension(language).unwrap()).iter().map(|mutation| mutation.apply(code)).collect()
     }
 
     #[test]
     fn comments_strings_imports_and_templates_are_left_alone() {
         let cpp = "#include <map>\n// a + 1\nvector<pair<char, char>> v; /* 2 */ puts(\"1 < 2\"); return 0;";
         assert_eq!(mutants(cpp, "cpp"), [""; 0]);
-        assert_eq!(mutants("use a::*;\nfn f<'a>() { let v: Vec<&'a str> = vec!['+']; }", "rust").len(), 4);
-        assert_eq!(mutants("from a import *\n'''1 + 1'''\nprint(*a)  # 3", "python"), [""; 0]);
+        assert_eq!(mutants("use a::*;\nfn f<'a>() { let v: Vec<&'a str> = vec!['+']; }", "rs"), [""; 0]);
+        assert_eq!(mutants("from a import *\n'''1 + 1'''\nprint(*a)  # 3", "py"), [""; 0]);
     }
 
     #[test]
     fn each_language_has_its_loop_bounds_and_widths() {
         assert_eq!(
-            mutants("for i in a..b { f(i as i64) }", "rust"),
+            mutants("for i in a..b { f(i as i64) }", "rs"),
             ["for i in a..=b { f(i as i64) }", "for i in a..b { f(i as i32) }"]
         );
-        assert_eq!(mutants("range(len(a))", "python"), ["range(len(a) - 1)"]);
-        assert_eq!(mutants("long long s; i<n", "c"), ["int s; i<n", "long long s; i<=n", "long long s; i>n"]);
-        assert_eq!(mutants("Math.max(x, 1L)", "java"), ["Math.min(x, 1L)", "Math.max(x, 2L)", "Math.max(x, 0L)"]);
+        assert_eq!(mutants("range(len(a))", "py"), ["range(len(a) - 1)"]);
+        assert_eq!(mutants("long long s = i<n;", "c"), ["int s = i<n;", "long long s = i<=n;", "long long s = i>n;"]);
+        assert_eq!(mutants("Math.max(x, 1L);", "java"), ["Math.min(x, 1L);", "Math.max(x, 2L);", "Math.max(x, 0L);"]);
     }
 
     proptest! {
@@ -227,7 +188,7 @@ mod tests {
 
         #[test]
         fn any_text_can_be_mutated(code in "([-+*/<>=!(),.'\"\\\\#e01 \né]|range|long|i64|\\PC){0,30}") {
-            for language in ["rust", "c", "python"] {
+            for language in [Grammar::Rust, Grammar::C, Grammar::Python] {
                 for mutation in mutations(&code, language) {
                     let (_, before, after) = mutation.first_change(&code);
                     prop_assert_ne!(before, after);

@@ -1,0 +1,111 @@
+//! A student's proof, made into what Frama-C is given.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::gate::{self, CFile};
+use super::tools;
+use crate::input::Fault;
+use crate::language::{Source, SourceFile};
+use crate::syntax::Grammar;
+use crate::text;
+use crate::units::ByteSize;
+
+const MAX_SIZE: ByteSize = ByteSize::kib(128);
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a proof, like `{ starter: starter.c, headers: [problem.h] }`")]
+pub struct RawProof {
+    /// The C file that students add annotations to.
+    pub starter: String,
+    /// The files that it includes, which may hold the contract.
+    #[serde(default)]
+    pub headers: Vec<String>,
+    /// The most steps that the prover may take on one goal. 250000, by default.
+    pub steps: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Proof {
+    /// The starter, and then its headers.
+    given: Vec<CFile>,
+    pub steps: u64,
+}
+
+impl Proof {
+    /// `dir` is where the files that it names lie.
+    pub fn new(raw: &RawProof, dir: &Path) -> Result<Self, Fault> {
+        let fault = |key: &str, message: String| Fault::at(&["proof", key], message);
+        let read = |key, name: &String| {
+            let code = text::read(&dir.join(name), MAX_SIZE).map_err(|error| fault(key, format!("{error:#}")))?;
+            Ok(CFile::new(&Path::new(name).file_name().unwrap_or_default().to_string_lossy(), &code))
+        };
+        let mut given = vec![read("starter", &raw.starter)?];
+        for name in &raw.headers {
+            given.push(read("headers", name)?);
+        }
+        if let Some(name) = gate::includes(&given[0]).find(|name| given[1..].iter().all(|it| it.name != *name)) {
+            return Err(fault("starter", format!("it includes `{name}`, which is not among the `headers`")));
+        }
+        let proof = Self { given, steps: raw.steps.unwrap_or(250_000).into() };
+        if proof.contracts().is_empty() {
+            return Err(fault("starter", "no function that it defines has a contract with an `ensures` clause".into()));
+        }
+        // To CVC4, 0 means no limit.
+        if proof.steps < 1000 {
+            return Err(fault("steps", "no goal is proved in fewer than 1000 steps".into()));
+        }
+        Ok(proof)
+    }
+
+    /// The starter and its headers.
+    pub fn handouts(&self) -> Vec<SourceFile> {
+        self.given.iter().map(CFile::source_file).collect()
+    }
+
+    /// Each function of the starter that has `ensures` clauses, and how many.
+    pub fn contracts(&self) -> Vec<(&str, usize)> {
+        gate::contracts(&self.given)
+    }
+
+    /// What passed the gate, or else refused. Only the former needs Frama-C.
+    pub fn source(&self, handed_in: Source) -> Result<Source> {
+        let code = match self.pass_gate(&handed_in)? {
+            Ok(code) => code,
+            Err(why) => return Ok(handed_in.refused(why)),
+        };
+        let mut source = tools::source(&code, self.given[1..].iter().map(CFile::source_file).collect())?;
+        source.repairs = handed_in.repairs;
+        source.choice.judged = handed_in.choice.judged;
+        source.choice.guess = handed_in.choice.guess;
+        Ok(source)
+    }
+
+    fn pass_gate(&self, handed_in: &Source) -> Result<Result<String, String>> {
+        if handed_in.language.grammar() != Some(Grammar::C) {
+            return Ok(Err(format!("this problem asks for {}, with annotations added", self.given[0].name)));
+        }
+        let mut attempts = Vec::new();
+        for file in &handed_in.files {
+            let header = self.given[1..].iter().find(|header| header.name == file.name);
+            if header.is_none() && file.name != handed_in.main {
+                continue;
+            }
+            let name = text::printable(file.name.as_bytes());
+            if file.data.size()? > MAX_SIZE.0 {
+                return Ok(Err(format!("{name} is larger than the limit of {MAX_SIZE}")));
+            }
+            let text = CFile::new(&name, &file.text()?);
+            match header.map(|header| gate::unchanged(header, &text)) {
+                Some(Err(refusal)) => return Ok(Err(refusal.in_file(&name))),
+                Some(Ok(())) => {}
+                None => attempts.push(text),
+            }
+        }
+        let attempt = attempts.pop().context("the proof is not among the files")?;
+        Ok(gate::check(&self.given, &attempt).map_err(|refusal| refusal.in_file(&attempt.name)))
+    }
+}
