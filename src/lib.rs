@@ -20,9 +20,7 @@ pub mod language;
 
 pub mod sandbox;
 
-pub mod function;
-
-pub mod proof;
+pub mod kinds;
 
 pub mod problem;
 

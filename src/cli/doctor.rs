@@ -9,8 +9,8 @@ use rustix::process::{Resource, getrlimit};
 use serde::Serialize;
 
 use super::{Exit, Global, print, print_json};
+use crate::kinds::proof;
 use crate::language::Language;
-use crate::proof;
 use crate::runner::Runner;
 use crate::sandbox::{self, Sandbox};
 use crate::text;

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::{Limits, Problem, RawSpec, SAMPLES, StoredTest, Test, TestSet};
 use crate::data::Data;
-use crate::function::Function;
 use crate::input::{Fault, Input};
+use crate::kinds::function::Function;
+use crate::kinds::proof::{self, Proof};
 use crate::language::{DRIVER, Languages, Selection, Source, SourceFile, Wanted};
-use crate::proof::{self, Proof};
 
 /// By default, a submission is a whole program that is built as it is.
 #[derive(Clone, Debug, Default)]

@@ -9,9 +9,9 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{Protocol, Scoring};
-use crate::function::RawFunction;
 use crate::input::RawInput;
-use crate::proof::RawProof;
+use crate::kinds::function::RawFunction;
+use crate::kinds::proof::RawProof;
 
 /// A problem for `judge`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

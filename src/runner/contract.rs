@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Outcome;
 use crate::compare;
 use crate::data::Data;
-use crate::function::{Clause, Function};
+use crate::kinds::function::{Clause, Function};
 use crate::problem::{Problem, Test};
 use crate::text;
 

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, Runner};
 use crate::data::Data;
+use crate::kinds::proof::goals::{Attempt, Ending, Goal, Goals};
+use crate::kinds::proof::{Proof, tools};
 use crate::language::Source;
-use crate::proof::goals::{Attempt, Ending, Goal, Goals};
-use crate::proof::{Proof, tools};
 use crate::results::Verdict;
 use crate::sandbox::{Command, Company, Facts, Folder, Run};
 use crate::text;

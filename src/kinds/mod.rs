@@ -1,0 +1,4 @@
+//! What students hand in: a folder for each kind of problem.
+
+pub mod function;
+pub mod proof;
