@@ -56,7 +56,7 @@ def generating(course: Course) -> None:
         name = f"{kind}{size}"
         lines = f"[n: {{type: int, min: {size}, max: {size}}}, a: {{type: {kind}, {shapes[kind]}}}]"
         spec = f"reference: reference.c\ntests: {{public: 0, hidden: 4, search: 0}}\ninput: {lines}\n"
-        course.problem(name, {"problem.yaml": spec, "reference.c": NOTHING})
+        course.problem(name, {"problem.yaml": spec + "constant_answer: true\n", "reference.c": NOTHING})
         seconds, _ = course.judge("gen", name)
         tests = len(list((course.root / "testdata" / name).rglob("*.in")))
         print(f"  {f'gen, {tests} inputs, each a {kind} of {size:,}':58} {seconds:7.2f} s", flush=True)

@@ -34,6 +34,8 @@ struct Summary {
     public: usize,
     hidden: usize,
     bytes: u64,
+    /// Where fewer tests were made than were asked for, and why.
+    shortfalls: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hardened: Option<Hardened>,
 }
@@ -72,15 +74,17 @@ fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>) -> Result<S
         public: set.tests.len() - hidden,
         hidden,
         bytes,
+        shortfalls: crate::generate::shortfalls(problem, set)?,
         hardened,
     })
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { problem, set, public, hidden, bytes, hardened } = self;
+        let Self { problem, set, public, hidden, bytes, shortfalls, hardened } = self;
         let (problem, tests) = (safe::line(problem), count(public + hidden, "test"));
         writeln!(f, "{problem}: {tests} ({public} public, {hidden} hidden), {}, set {set}", ByteSize(*bytes))?;
+        shortfalls.iter().try_for_each(|remark| writeln!(f, "  {}", safe::line(remark)))?;
         let Some(Hardened { added, killed, alive }) = hardened else { return Ok(()) };
         let advice = if *added > 0 { "; commit hardening.json to keep them" } else { "" };
         writeln!(f, "  Hardening added {}{advice}.", count(*added, "test"))?;

@@ -86,8 +86,7 @@ impl Window {
         }
         let shown = text::excerpt(&line[from..], 1, WIDTH).replace('\t', "→");
         let words = shown.trim_end_matches(' ');
-        let spaces_count = !matches!(how, Compare::Tokens(rules) if !rules.spaces_count);
-        let unended = spaces_count && line.len() == whole.len() && line.len() - from <= WIDTH;
+        let unended = how.spaces_count() && line.len() == whole.len() && line.len() - from <= WIDTH;
         format!(
             "{}{words}{}{}",
             if from > 0 { "…" } else { "" },

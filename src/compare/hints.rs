@@ -13,7 +13,8 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
     if answer.size()? > LARGEST || output.size()? > LARGEST {
         return Ok("");
     }
-    let rules = if let Compare::Tokens(rules) = how { *rules } else { Tokens::default() };
+    let rules =
+        if let Compare::Tokens(rules) = how { *rules } else { Tokens { spaces_count: true, ..Tokens::default() } };
     let (answer, output) = (answer.bytes()?, output.bytes()?);
     let (expected, got) = (words(&answer), words(&output));
     let alike = |rules, a: &[&[u8]], b: &[&[u8]]| {

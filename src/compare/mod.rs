@@ -2,14 +2,17 @@
 
 mod diff;
 mod hints;
+mod numbers;
 mod tokens;
 
 use std::io::BufRead;
 
 use anyhow::Result;
 
+pub use numbers::has_signed_zero;
+
 use crate::data::Data;
-use crate::problem::Compare;
+use crate::problem::{Compare, Numbers};
 use crate::results::Detail;
 
 /// Where an output first differs from its answer.
@@ -50,14 +53,14 @@ pub fn explain(how: &Compare, mismatch: Mismatch, answer: &Data, output: &Data) 
 
 /// Whether a tolerance that is meant for the fractions at the start of an answer also covers integers there.
 pub fn mixes_numbers(how: &Compare, answer: &Data) -> Result<bool> {
-    if !matches!(how, Compare::Tokens(rules) if rules.absolute.is_some() || rules.relative.is_some()) {
+    if !matches!(how, Compare::Tokens(rules) if rules.has_tolerance() && rules.numbers == Numbers::Icpc) {
         return Ok(false);
     }
     let head = answer.head(4096)?;
     // The last piece may have been cut short.
     let numbers = head.rsplit(|&byte| tokens::is_space(byte)).skip(usize::from(head.len() == 4096));
     let kinds: Vec<_> =
-        numbers.filter(|token| tokens::number(token).is_some()).map(|token| token.contains(&b'.')).collect();
+        numbers.filter(|token| numbers::value(token).is_some()).map(|token| token.contains(&b'.')).collect();
     Ok(kinds.contains(&true) && kinds.contains(&false))
 }
 
@@ -134,6 +137,24 @@ mod tests {
         {
             assert!(message(close, answer, output).is_some(), "{answer} {output}");
         }
+    }
+
+    #[test]
+    fn a_tolerance_reaches_every_number_of_a_long_list() {
+        let close = Tokens { absolute: Some(1e-3), ..Tokens::default() };
+        let (answer, output) = ("0.5,".repeat(50_000), "0.50001,".repeat(50_000));
+        assert_eq!(message(close, &answer, &output), None);
+        assert!(message(close, &format!("{answer}1.5"), &format!("{output}1.6")).is_some());
+        assert!(message(close, &"0.5,".repeat(257), &format!("{}0.5 ,", "0.5,".repeat(256))).is_some());
+    }
+
+    #[test]
+    fn a_package_keeps_the_rules_of_its_format() {
+        let icpc = Tokens { numbers: Numbers::Icpc, ..Tokens::default() };
+        let close = Tokens { relative: Some(1e-6), ..icpc };
+        assert!(message(icpc, "0.00", "-0.00").is_some());
+        assert!(message(close, "$3.50", "$3.5").is_some());
+        assert_eq!(message(close, "1000000007", "1000000008"), None);
     }
 
     #[test]

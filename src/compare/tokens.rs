@@ -4,13 +4,15 @@ use std::io::{BufRead, Read};
 
 use anyhow::Result;
 
-use super::Mismatch;
+use super::{Mismatch, numbers};
 use crate::data::{Data, Reader};
 use crate::problem::Tokens;
 use crate::text;
 
 /// A longer token comes in pieces of this size.
 const PIECE: usize = 1 << 16;
+/// A list without spaces is cut after so many commas or semicolons, so that both sides are cut between two numbers.
+const ITEMS: usize = 256;
 
 /// Unlike `u8::is_ascii_whitespace`, with the vertical tab.
 pub fn is_space(byte: u8) -> bool {
@@ -24,7 +26,7 @@ pub fn compare(rules: &Tokens, answer: &Data, output: &Data) -> Result<Option<Mi
         expected.advance()?;
         got.advance()?;
         let same = expected.continues == got.continues
-            && if expected.continues || expected.is_tail {
+            && if expected.is_split || expected.is_tail {
                 same_word(rules, &expected.token, &got.token)
             } else {
                 matches(rules, &expected.token, &got.token)
@@ -48,26 +50,12 @@ pub fn compare(rules: &Tokens, answer: &Data, output: &Data) -> Result<Option<Mi
     Ok(Some(Mismatch { message, answer_offset: expected.start(), output_offset: got.start() }))
 }
 
-/// The answer's token decides whether the two are compared as numbers.
 pub fn matches(rules: &Tokens, expected: &[u8], got: &[u8]) -> bool {
-    let close = || {
-        let (expected, got) = (number(expected)?, number(got)?);
-        let error = (expected - got).abs();
-        Some(
-            rules.absolute.is_some_and(|most| error <= most)
-                || rules.relative.is_some_and(|most| error <= most * expected.abs()),
-        )
-    };
-    same_word(rules, expected, got) || (rules.absolute.is_some() || rules.relative.is_some()) && close() == Some(true)
+    same_word(rules, expected, got) || numbers::are_alike(rules, expected, got)
 }
 
-fn same_word(rules: &Tokens, expected: &[u8], got: &[u8]) -> bool {
+pub fn same_word(rules: &Tokens, expected: &[u8], got: &[u8]) -> bool {
     if rules.ignore_case { expected.eq_ignore_ascii_case(got) } else { expected == got }
-}
-
-/// Rust reads decimals, `inf` and `nan`. Only the first are finite.
-pub fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 struct Scanner<'a> {
@@ -78,13 +66,23 @@ struct Scanner<'a> {
     /// Empty at the end.
     token: Vec<u8>,
     continues: bool,
+    /// Whether it ends, and whether it starts, at a cut that may be inside a number.
+    is_split: bool,
     is_tail: bool,
 }
 
 impl<'a> Scanner<'a> {
     fn new(data: &'a Data, rules: &Tokens) -> Result<Self> {
         let (reader, spaces_count) = (data.open()?, rules.spaces_count);
-        Ok(Self { reader, spaces_count, offset: 0, token: Vec::new(), continues: false, is_tail: false })
+        Ok(Self {
+            reader,
+            spaces_count,
+            offset: 0,
+            token: Vec::new(),
+            continues: false,
+            is_split: false,
+            is_tail: false,
+        })
     }
 
     fn start(&self) -> u64 {
@@ -110,7 +108,9 @@ impl<'a> Scanner<'a> {
 
     fn advance(&mut self) -> Result<()> {
         self.token.clear();
-        self.is_tail = std::mem::take(&mut self.continues);
+        self.is_tail = std::mem::take(&mut self.is_split);
+        self.continues = false;
+        let mut separators = 0;
         loop {
             let buffer = self.reader.fill_buf()?;
             let Some(&next) = buffer.first() else { return Ok(()) };
@@ -118,8 +118,14 @@ impl<'a> Scanner<'a> {
             let room = &buffer[..buffer.len().min(PIECE + 1 - self.token.len())];
             let mut size = room.iter().position(|&byte| is_space(byte) != spaces).unwrap_or(room.len());
             if !spaces || self.spaces_count {
-                self.continues = self.token.len() + size > PIECE;
-                size -= usize::from(self.continues);
+                let mut places = (0..size).filter(|&at| matches!(room[at], b',' | b';'));
+                let cut = places.find(|_| {
+                    separators += 1;
+                    separators > ITEMS
+                });
+                self.is_split = cut.is_none() && self.token.len() + size > PIECE;
+                self.continues = cut.is_some() || self.is_split;
+                size = cut.unwrap_or(size - usize::from(self.is_split));
                 self.token.extend_from_slice(&buffer[..size]);
             }
             let ended = size < buffer.len() && !self.token.is_empty();

@@ -8,6 +8,7 @@ use serde_yaml::{Mapping, Value};
 
 use super::Bundle;
 use crate::data::Data;
+use crate::problem::saved::Repairs;
 use crate::problem::yaml::Document;
 use crate::problem::{Course, Problem, SAMPLES, Test};
 use crate::text;
@@ -36,6 +37,14 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
         spec.retain(|key, _| key == "name" || key == "proof");
         bundle.add(format!("{home}/problem.yaml"), serde_yaml::to_string(&spec)?);
         return Ok(bundle);
+    }
+    for test in tests {
+        // What a program printed, or what has been repaired once, must not be repaired when the export is read.
+        let answer = Repairs::of_answer(&problem.compare);
+        if Repairs::OF_INPUT.apply(&test.input)?.is_some() || answer.apply(&test.answer)?.is_some() {
+            spec.insert("verbatim".into(), true.into());
+            break;
+        }
     }
     let mut add = |name: String, test: &Test| {
         bundle.add(format!("{home}/{name}.in"), test.input.clone());

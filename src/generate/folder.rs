@@ -82,6 +82,7 @@ impl Folder<'_> {
             tests.push(Test {
                 name,
                 group,
+                charged_to: None,
                 hidden: self.public.is_some(),
                 input,
                 answer,

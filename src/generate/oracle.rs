@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::build::Program;
+use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::problem::Problem;
 use crate::results::Verdict;
@@ -26,11 +26,20 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn new(runner: &'a Runner, problem: &'a Problem) -> Result<Self> {
-        let paths = [&problem.reference, &problem.generator, &problem.validator];
+        let driven = problem.driven_reference(&runner.languages)?;
+        let whole = if driven.is_some() { &None } else { &problem.reference };
+        let paths = [whole, &problem.generator, &problem.validator];
         let build = |path: &&Option<PathBuf>| path.as_ref().map(|path| runner.build_own(path)).transpose();
         let mut programs = runner.map(&paths, build)?.into_iter();
         let mut next = || programs.next().flatten();
-        Ok(Self { runner, problem, reference: next(), generator: next(), validator: next() })
+        let mut oracle = Self { runner, problem, reference: next(), generator: next(), validator: next() };
+        if let Some(source) = driven {
+            oracle.reference = match runner.builder.build(&source)? {
+                Built::Program(program) => Some(program),
+                Built::Failed(messages) => bail!("the reference does not compile with its driver:\n{messages}"),
+            };
+        }
+        Ok(oracle)
     }
 
     pub fn reference(&self) -> Result<&Program> {

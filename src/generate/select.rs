@@ -18,9 +18,9 @@ pub const BATCH: usize = 8;
 /// Past this many bytes of input in a group, further edge cases are made smaller than the full size.
 const FULL_SIZE_BYTES: u64 = 64 << 20;
 /// If even the small inputs of a group would come to more than this, it gets fewer tests.
-const GROUP_BYTES: u64 = 128 << 20;
+pub const GROUP_BYTES: u64 = 128 << 20;
 /// The most bytes in a public test, which goes into git.
-const PUBLIC_SIZE: u64 = 32 << 10;
+pub const PUBLIC_SIZE: u64 = 32 << 10;
 
 /// A group's part of the hidden tests.
 pub struct Share<'a> {

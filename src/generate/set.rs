@@ -10,7 +10,7 @@ use super::hardening::Hardening;
 use super::oracle::Oracle;
 use super::select::{self, Case, Selection, Share, Taken};
 use super::supply::{Reach, Supply};
-use super::{VERSION, stored};
+use super::{Faults, VERSION, counts, soundness, stored};
 use crate::input::Input;
 use crate::language::Source;
 use crate::problem::{Course, Problem, SAMPLES, Test, TestSet};
@@ -41,6 +41,8 @@ pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<Test
         for (index, group) in problem.groups.iter().enumerate().skip(SAMPLES + 1) {
             ensure!(set.tests.iter().any(|test| test.group == index), "the group `{}` has no tests", group.name);
         }
+        let faults = soundness::faults(runner, problem, recipe, &set)?;
+        ensure!(faults.is_empty(), Faults(faults));
         Ok(set)
     };
     set().with_context(|| format!("problem {}", problem.id))
@@ -68,6 +70,9 @@ impl Recipe {
             // Git may have changed the line ends.
             let texts = source.files.iter().map(|file| Ok(Hash::of(file.text()?.replace("\r\n", "\n").as_bytes())));
             key = texts.collect::<Result<BTreeSet<_>>>()?.into_iter().fold(key.bytes(&source.language.id), Key::hash);
+        }
+        if let Some(source) = problem.driven_reference(&course.languages)? {
+            key = key.bytes(problem.driver_identity(&source.language.id)?);
         }
         Ok(Self(key.finish()))
     }
@@ -112,31 +117,20 @@ impl Maker<'_> {
         Ok(TestSet { id, tests: [samples, public, written, hidden].concat() })
     }
 
-    /// The narrowest first: an input that fits two groups is more at home there.
-    fn scored_groups(&self) -> Vec<usize> {
-        let width = |input: &Input| {
-            input.variables().iter().map(|it| it.range.count().max(1).ilog2() as isize * 100).sum::<isize>()
-                - input.rules().len() as isize
-        };
-        let mut indices: Vec<_> = (SAMPLES + 1..self.problem.groups.len()).collect();
-        indices.sort_by_key(|index| self.problem.groups[*index].input.as_ref().map(width));
-        indices
-    }
-
     fn public(&self) -> Result<Vec<Test>> {
-        let (oracle, groups) = (Oracle::new(self.runner, self.problem)?, self.scored_groups());
-        let total = self.problem.spec.tests.as_ref().and_then(|counts| counts.public).map_or(6, usize::from);
+        let (oracle, groups) = (Oracle::new(self.runner, self.problem)?, counts::ranked_groups(self.problem));
         let (mut taken, mut chosen) = (Taken::default(), Vec::new());
         for (rank, index) in groups.iter().copied().enumerate() {
             let group = &self.problem.groups[index];
-            let cases = select::public(&Supply::public(&oracle, group), &mut taken, (total + rank) / groups.len());
+            let count = counts::asked_for(self.problem, rank, false);
+            let cases = select::public(&Supply::public(&oracle, group), &mut taken, count);
             chosen.push((index, cases.with_context(|| format!("group `{}`", group.name))?));
         }
         self.named(chosen, false)
     }
 
     fn hidden(&self, public: &[Test], hardening: &Hardening) -> Result<Vec<Test>> {
-        let (oracle, groups) = (Oracle::new(self.runner, self.problem)?, self.scored_groups());
+        let (oracle, groups) = (Oracle::new(self.runner, self.problem)?, counts::ranked_groups(self.problem));
         let mut taken = Taken::default();
         for test in self.stored.iter().chain(public) {
             if test.hidden { &mut taken.hidden } else { &mut taken.shown }.insert(test.input.hash()?);
@@ -163,11 +157,9 @@ impl Maker<'_> {
     }
 
     fn choose(&self, supply: &Supply, taken: &mut Taken, groups: &[usize], rank: usize) -> Result<Vec<Case>> {
-        let counts = self.problem.spec.tests.clone().unwrap_or_default();
-        let usual = (68 / groups.len()).max(18);
-        let count = counts.hidden.map_or(usual, |total| (usize::from(total) + rank) / groups.len());
+        let count = counts::asked_for(self.problem, rank, true);
         let narrower: Vec<_> = groups[..rank].iter().filter_map(|at| self.problem.groups[*at].input.as_ref()).collect();
-        let patience = counts.search.map_or(256, usize::from);
+        let patience = self.problem.spec.tests.as_ref().and_then(|counts| counts.search).map_or(256, usize::from);
         select::hidden(supply, taken, Share { count, patience, narrower: &narrower, is_alone: groups.len() == 1 })
     }
 

@@ -1,27 +1,14 @@
 //! Samples and hand-written tests: checked against the description and the reference, once.
 
-use std::fmt;
-
 use anyhow::{Context, Result};
 
+use super::Faults;
 use super::oracle::Oracle;
 use crate::data::Data;
 use crate::problem::{Problem, SAMPLES, StoredTest, Test};
 use crate::results::Verdict;
 use crate::runner::Runner;
 use crate::store::{self, Key};
-
-/// What is wrong with a problem's stored tests. No student is graded on them.
-#[derive(Debug)]
-pub struct StoredFaults(pub Vec<String>);
-
-impl fmt::Display for StoredFaults {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.join("\n"))
-    }
-}
-
-impl std::error::Error for StoredFaults {}
 
 /// `key` covers the description and the problem's programs, and the secret if there is a reference.
 pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {
@@ -66,7 +53,8 @@ pub fn show(tests: &mut [Test], names: &[String]) -> Result<()> {
 }
 
 fn as_test(stored: &StoredTest, answer: Data) -> Result<Test> {
-    Test::new(&stored.name, stored.group, stored.group != SAMPLES, stored.input.clone(), answer)
+    let test = Test::new(&stored.name, stored.group, stored.group != SAMPLES, stored.input.clone(), answer)?;
+    Ok(Test { charged_to: stored.charged_to, ..test })
 }
 
 fn check_all(runner: &Runner, problem: &Problem) -> Result<Vec<Test>> {
@@ -76,7 +64,7 @@ fn check_all(runner: &Runner, problem: &Problem) -> Result<Vec<Test>> {
         Ok(check(&oracle, stored).with_context(|| path.to_string())?.map_err(|fault| format!("{path} {fault}")))
     })?;
     let faults: Vec<_> = checked.iter().filter_map(|test| test.as_ref().err().cloned()).collect();
-    if faults.is_empty() { Ok(checked.into_iter().flatten().collect()) } else { Err(StoredFaults(faults).into()) }
+    if faults.is_empty() { Ok(checked.into_iter().flatten().collect()) } else { Err(Faults(faults).into()) }
 }
 
 fn check(oracle: &Oracle, stored: &StoredTest) -> Result<Result<Test, String>> {

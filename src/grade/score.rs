@@ -2,7 +2,7 @@
 
 use super::Task;
 use crate::problem::package::Package;
-use crate::problem::{Problem, SAMPLES, Scoring, Test};
+use crate::problem::{Group, Problem, SAMPLES, Scoring, Test};
 use crate::results::{Graded, GroupResult, TestResult, Verdict};
 use crate::runner::{Outcome, Runner, Score};
 use crate::sandbox::Facts;
@@ -56,27 +56,80 @@ fn list_tests(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>], al
     }
 }
 
-fn score_by_groups(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>]) {
-    let mut by_group = vec![Vec::new(); task.problem.groups.len()];
-    for ((test, result), outcome) in task.set.tests.iter().zip(&graded.tests).zip(outcomes) {
-        let share = match outcome.as_ref().and_then(|outcome| outcome.score) {
-            Some(Score::Share(share)) if result.verdict == Verdict::Ac => share,
-            _ => f64::from(result.verdict == Verdict::Ac),
-        };
-        by_group[test.group].push((result.verdict, share));
+/// What a group's score is made from.
+#[derive(Clone, Default)]
+struct Tally {
+    /// Of its samples, and then of its own tests.
+    verdicts: Vec<Verdict>,
+    /// What each of its own tests earned, from 0 to 1.
+    shares: Vec<f64>,
+    failed_samples: usize,
+}
+
+impl Tally {
+    fn with_samples(&self, samples: &[Verdict]) -> Self {
+        let failed_samples = self.failed_samples + samples.iter().filter(|verdict| verdict.is_failure()).count();
+        Self { verdicts: [samples, &self.verdicts].concat(), shares: self.shares.clone(), failed_samples }
     }
-    for (group, tests) in task.problem.groups.iter().zip(&by_group).skip(SAMPLES + 1) {
-        let verdict = overall(tests.iter().map(|(verdict, _)| *verdict));
-        let shares = tests.iter().map(|(_, share)| *share);
+
+    /// A sample earns nothing, and failing it costs as much as failing one of the group's tests.
+    fn points(&self, group: &Group) -> f64 {
+        let shares = self.shares.iter().copied();
         let share = match group.scoring {
-            Scoring::Each if !tests.is_empty() => shares.sum::<f64>() / tests.len() as f64,
+            Scoring::Each if !self.shares.is_empty() => {
+                (shares.sum::<f64>() - self.failed_samples as f64).max(0.0) / self.shares.len() as f64
+            }
+            _ if self.failed_samples > 0 => 0.0,
             _ => shares.fold(1.0, f64::min),
         };
-        let score = (verdict != Verdict::Je).then(|| Points::new(group.points.0 * share));
+        group.points.0 * share
+    }
+}
+
+fn tallies(task: &Task, results: &[TestResult], outcomes: &[Option<Outcome>]) -> Vec<Tally> {
+    let groups = &task.problem.groups;
+    let mut tallies = vec![Tally::default(); groups.len()];
+    let mut unplaced = Vec::new();
+    for ((test, result), outcome) in task.set.tests.iter().zip(results).zip(outcomes) {
+        if test.group == SAMPLES {
+            match test.charged_to {
+                Some(at) => tallies[at] = tallies[at].with_samples(&[result.verdict]),
+                None => unplaced.push(result.verdict),
+            }
+            continue;
+        }
+        tallies[test.group].verdicts.push(result.verdict);
+        tallies[test.group].shares.push(match outcome.as_ref().and_then(|outcome| outcome.score) {
+            Some(Score::Share(share)) if result.verdict == Verdict::Ac => share,
+            _ => f64::from(result.verdict == Verdict::Ac),
+        });
+    }
+    // A guess must not cost marks, so samples of no known group count where they cost this submission least.
+    let cost = |at: usize| tallies[at].points(&groups[at]) - tallies[at].with_samples(&unplaced).points(&groups[at]);
+    let with_points = (0..groups.len()).filter(|at| groups[*at].points.0 > 0.0);
+    if let Some(at) = with_points.min_by(|a, b| cost(*a).total_cmp(&cost(*b))) {
+        tallies[at] = tallies[at].with_samples(&unplaced);
+    }
+    tallies
+}
+
+fn score_by_groups(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>]) {
+    let tallies = tallies(task, &graded.tests, outcomes);
+    for (group, tally) in task.problem.groups.iter().zip(&tallies).skip(SAMPLES + 1) {
+        let verdict = overall(tally.verdicts.iter().copied());
+        let score = (verdict != Verdict::Je).then(|| Points::new(tally.points(group)));
         graded.groups.push(GroupResult { name: group.name.clone(), verdict, score, max_score: group.points });
     }
-    let total = graded.groups.iter().filter_map(|group| group.score).map(|score| score.0).sum();
-    graded.score = (graded.verdict != Verdict::Je).then(|| Points::new(total));
+    if graded.verdict == Verdict::Je {
+        graded.score = None;
+        return;
+    }
+    let total = Points::new(graded.groups.iter().filter_map(|group| group.score).map(|score| score.0).sum());
+    graded.score = Some(total);
+    // Only a group without points can have failed, and its own row says so.
+    if total.0 > 0.0 && graded.groups.iter().all(|group| group.verdict == Verdict::Ac || group.max_score.0 == 0.0) {
+        graded.verdict = Verdict::Ac;
+    }
 }
 
 fn score_by_tree(runner: &Runner, graded: &mut Graded, task: &Task, package: &Package, outcomes: &[Option<Outcome>]) {

@@ -9,7 +9,13 @@ const MAX_DECIMALS: u32 = 15;
 
 pub fn layout(raw: &RawInput) -> Result<Input, Fault> {
     let whole = Block { name: String::new(), parent: 0, count: Node::Number(1), lines: Vec::new() };
-    let mut input = Input { variables: Vec::new(), blocks: vec![whole], rules: Vec::new(), identity: String::new() };
+    let mut input = Input {
+        variables: Vec::new(),
+        blocks: vec![whole],
+        rules: Vec::new(),
+        declared: Vec::new(),
+        identity: String::new(),
+    };
     add_lines(&mut input, raw, 0, &["input".into()])?;
     Ok(input)
 }

@@ -32,6 +32,8 @@ pub struct Input {
     variables: Vec<Variable>,
     blocks: Vec<Block>,
     rules: Vec<Rule>,
+    /// Each variable's range before any condition narrowed it.
+    declared: Vec<Interval>,
     identity: String,
 }
 
@@ -122,7 +124,9 @@ pub struct Rule {
 
 impl Input {
     pub fn new(raw: &RawInput, require: &[String]) -> Result<Self, Fault> {
-        check::layout(raw)?.narrowed(require)
+        let mut input = check::layout(raw)?;
+        input.declared = input.variables.iter().map(|variable| variable.range).collect();
+        input.narrowed(require)
     }
 
     /// The inputs that also meet `require`.

@@ -26,7 +26,6 @@ impl std::error::Error for Invalid {}
 
 impl Input {
     pub fn validate(&self, bytes: &[u8]) -> Result<Values, Invalid> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let mut reader = Reader { rest: bytes, line: &[], number: 0, past_end: 0, items: Vec::new() };
         let mut cursor = Cursor::new(self);
         let read = reader.block(&mut cursor, 0).and_then(|()| reader.finish());

@@ -76,6 +76,21 @@ impl Input {
         Err(Fault { path: rule.path.clone(), message })
     }
 
+    /// Whether a condition names no size, yet is about items or repetitions, and so may limit how many there are.
+    pub fn bounds_sizes_indirectly(&self, rule: &Rule) -> bool {
+        let names_a_size = (0..self.variables.len()).any(|id| rule.node.mentions(id) && self.is_size(id));
+        let is_about_many = rule.list.is_some() || rule.block != 0 || rule.node.any(|it| matches!(it, Node::Fold(_)));
+        !rule.implied && !names_a_size && is_about_many
+    }
+
+    /// Each variable's range without the conditions that bound sizes indirectly.
+    pub fn directly_stated_ranges(&self) -> Vec<Interval> {
+        let mut loose = self.clone();
+        loose.rules.retain(|rule| !self.bounds_sizes_indirectly(rule));
+        loose.variables.iter_mut().zip(&self.declared).for_each(|(variable, range)| variable.range = *range);
+        loose.ranges_under(&loose.rules).unwrap_or_else(|| self.declared.clone())
+    }
+
     fn ranges_under(&self, rules: &[Rule]) -> Option<Vec<Interval>> {
         let mut cursor = Cursor::new(self);
         let bearing: Vec<Vec<_>> =

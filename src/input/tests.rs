@@ -34,7 +34,7 @@ fn what_is_read_is_written_back() {
 #[test]
 fn an_input_may_be_saved_in_any_usual_way() {
     let input = described(PILES, "").unwrap();
-    for text in ["2\n1 2", "\u{feff}2\r\n1 2\r\n", "2 \n 1\t2\n\n\n"] {
+    for text in ["2\n1 2", "2\r\n1 2\r\n", "2 \n 1\t2\n\n\n"] {
         assert_eq!(input.validate(text.as_bytes()), input.validate(b"2\n1 2\n"));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use super::spec::{RawCompare, RawGroup, RawSpec};
 use super::yaml::Document;
-use super::{Checker, Compare, Form, Group, Limits, Problem, Protocol, Scoring, Tokens, stored};
+use super::{Checker, Compare, Form, Group, Limits, Numbers, Problem, Protocol, Scoring, Tokens, stored, unread};
 use crate::input::{Fault, Input};
 use crate::text;
 use crate::units::{Points, parse_duration};
@@ -39,7 +39,10 @@ pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     let form = Form::new(&spec, input.as_ref(), |key| lineage.giver(&[key]).dir.clone());
     let form = form.map_err(|fault| lineage.input_fault(&[], fault))?;
-    let mut stored = stored::tests(if form.proof.is_some() { &[] } else { &dirs }, &groups, &compare)?;
+    let test_dirs = if form.proof.is_some() { &[][..] } else { &dirs };
+    test_dirs.iter().try_for_each(|dir| unread::check(dir))?;
+    let is_verbatim = spec.verbatim.unwrap_or(false);
+    let mut stored = stored::tests(test_dirs, &groups, (!is_verbatim).then_some(&compare))?;
     if typed.interactor.is_some() {
         stored.iter_mut().for_each(|test| test.answer = Some(test.answer.take().unwrap_or_default()));
     }
@@ -104,8 +107,23 @@ impl Lineage {
             };
         }
         let mut spec = nearest!(
-            name, extends, reference, generator, validator, tests, public, limits, input, require, groups, compare,
-            function, proof, sanitize
+            name,
+            extends,
+            reference,
+            generator,
+            validator,
+            tests,
+            public,
+            limits,
+            input,
+            require,
+            groups,
+            compare,
+            function,
+            proof,
+            sanitize,
+            constant_answer,
+            verbatim
         );
         if let Some(limits) = &mut spec.limits {
             for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {
@@ -234,7 +252,13 @@ impl Lineage {
         Ok(if exact && !ignore_case && tolerance.is_none() {
             Compare::Exact
         } else {
-            Compare::Tokens(Tokens { ignore_case, spaces_count: exact, absolute: tolerance, relative: tolerance })
+            Compare::Tokens(Tokens {
+                ignore_case,
+                spaces_count: exact,
+                absolute: tolerance,
+                relative: tolerance,
+                numbers: Numbers::Spec,
+            })
         })
     }
 }

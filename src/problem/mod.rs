@@ -5,8 +5,11 @@ mod course;
 mod form;
 mod load;
 pub mod package;
+mod reference;
+pub mod saved;
 mod spec;
 mod stored;
+mod unread;
 pub mod yaml;
 
 use std::path::PathBuf;
@@ -68,9 +71,24 @@ impl Problem {
         self.checker.as_ref().is_some_and(|checker| checker.interactor.is_some())
     }
 
+    /// Whether a run gives one output, which can be judged without the program.
+    pub fn has_one_output(&self) -> bool {
+        !self.is_interactive() && self.checker.iter().all(|checker| checker.passes == 1)
+    }
+
     /// Whether `judge` can make new inputs and answer them.
     pub fn is_generated(&self) -> bool {
         self.reference.is_some() && (self.input.is_some() || self.generator.is_some())
+    }
+
+    /// `None` for a generated test.
+    pub fn stored_as(&self, test: &Test) -> Option<&StoredTest> {
+        self.stored.iter().find(|stored| stored.name == test.name)
+    }
+
+    /// Whether a person wrote the test's answer. The reference is judged on such a test when it is first read.
+    pub fn has_typed_answer(&self, test: &Test) -> bool {
+        self.stored_as(test).is_some_and(|stored| stored.answer.is_some())
     }
 
     pub fn max_score(&self) -> Points {
@@ -120,6 +138,12 @@ pub enum Compare {
     Exact,
 }
 
+impl Compare {
+    pub fn spaces_count(&self) -> bool {
+        !matches!(self, Self::Tokens(rules) if !rules.spaces_count)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tokens {
     pub ignore_case: bool,
@@ -127,6 +151,23 @@ pub struct Tokens {
     /// Tolerances for numbers. Meeting either is enough.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
+    pub numbers: Numbers,
+}
+
+impl Tokens {
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute.is_some() || self.relative.is_some()
+    }
+}
+
+/// Whose rules say when two numbers are alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Numbers {
+    /// A number may stand inside a token, a zero may have a sign, and two integers must be equal.
+    #[default]
+    Spec,
+    /// A tolerance covers each token that is a number, integers too, and nothing else.
+    Icpc,
 }
 
 #[derive(Clone, Debug)]
@@ -153,6 +194,8 @@ pub enum Scoring {
 pub struct StoredTest {
     pub name: String,
     pub group: usize,
+    /// As in [`Test`].
+    pub charged_to: Option<usize>,
     /// Its `.in` file.
     pub path: PathBuf,
     pub input: Data,
@@ -165,6 +208,8 @@ pub struct Test {
     pub name: String,
     /// An index into [`Problem::groups`].
     pub group: usize,
+    /// The group whose points a failed sample costs, if that can be told.
+    pub charged_to: Option<usize>,
     pub hidden: bool,
     pub input: Data,
     pub answer: Data,
@@ -176,7 +221,7 @@ pub struct Test {
 impl Test {
     pub fn new(name: &str, group: usize, hidden: bool, input: Data, answer: Data) -> Result<Self> {
         let hash = Key::new("test").hash(input.hash()?).hash(answer.hash()?).finish();
-        Ok(Self { name: name.into(), group, hidden, input, answer, setup: Arc::default(), hash })
+        Ok(Self { name: name.into(), group, charged_to: None, hidden, input, answer, setup: Arc::default(), hash })
     }
 }
 

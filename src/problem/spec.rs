@@ -47,6 +47,10 @@ pub struct RawSpec {
     pub proof: Option<RawProof>,
     /// Build C and C++ submissions with AddressSanitizer and UndefinedBehaviorSanitizer.
     pub sanitize: Option<bool>,
+    /// Every test is meant to have the same answer.
+    pub constant_answer: Option<bool>,
+    /// The files in `samples/` and `tests/` are used byte for byte, whatever their encoding and line ends.
+    pub verbatim: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

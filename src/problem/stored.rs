@@ -1,11 +1,11 @@
 //! What lies in a problem's folder: samples, hand-written tests and known solutions.
 
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Compare, Group, KnownSolution, SAMPLES, StoredTest, Tokens};
+use super::saved::Repairs;
+use super::{Compare, Group, KnownSolution, SAMPLES, StoredTest};
 use crate::data::Data;
 use crate::results::Verdict;
 use crate::text;
@@ -20,7 +20,8 @@ const EXPECTED: &[(&str, &[Verdict])] = &[
 ];
 
 /// The tests of a problem and of its parents. A nearer test replaces a farther one of the same name.
-pub fn tests(dirs: &[PathBuf], groups: &[Group], compare: &Compare) -> Result<Vec<StoredTest>> {
+/// Without a comparison to repair them for, the files are used as they are.
+pub fn tests(dirs: &[PathBuf], groups: &[Group], compare: Option<&Compare>) -> Result<Vec<StoredTest>> {
     let mut tests: Vec<StoredTest> = Vec::new();
     for dir in dirs.iter().rev() {
         let mut found = read_folder(&dir.join("samples"), "", compare, &|_, _| Ok(SAMPLES))?;
@@ -40,10 +41,12 @@ pub fn tests(dirs: &[PathBuf], groups: &[Group], compare: &Compare) -> Result<Ve
         tests.extend(found);
     }
     tests.sort_by_key(|test| test.group);
-    // Reports tell tests apart by name.
-    for test in tests.iter_mut().filter(|test| test.group == SAMPLES && !test.name.to_lowercase().starts_with("sample"))
-    {
-        test.name.insert_str(0, "sample-");
+    for test in tests.iter_mut().filter(|test| test.group == SAMPLES) {
+        test.charged_to = group_of_sample(groups, test)?;
+        // Reports tell tests apart by name.
+        if !test.name.to_lowercase().starts_with("sample") {
+            test.name.insert_str(0, "sample-");
+        }
     }
     Ok(tests)
 }
@@ -51,7 +54,7 @@ pub fn tests(dirs: &[PathBuf], groups: &[Group], compare: &Compare) -> Result<Ve
 fn read_folder(
     dir: &Path,
     prefix: &str,
-    compare: &Compare,
+    compare: Option<&Compare>,
     group: &dyn Fn(&Path, &Data) -> Result<usize>,
 ) -> Result<Vec<StoredTest>> {
     let files: Vec<_> = list(dir)?.into_iter().filter(|path| !path.is_dir()).collect();
@@ -61,13 +64,23 @@ fn read_folder(
             bail!("{} and {} answer the same test; keep one", other.display(), path.display());
         }
     }
-    let spaces_count = !matches!(compare, Compare::Tokens(Tokens { spaces_count: false, .. }));
+    let read = |path: &Path, repairs: fn(&Compare) -> Repairs| match compare {
+        Some(compare) => repairs(compare).read(path),
+        None => Ok(Data::File(path.into())),
+    };
     let mut tests = Vec::new();
     for path in files.iter().filter(|path| has_extension(path, "in")) {
-        let input = as_if_saved_plainly(path, true)?;
-        let answer = answers.remove(&stem(path)).map(|path| as_if_saved_plainly(path, spaces_count)).transpose()?;
+        let input = read(path, |_| Repairs::OF_INPUT)?;
+        let answer = answers.remove(&stem(path)).map(|path| read(path, Repairs::of_answer)).transpose()?;
         let name = format!("{prefix}{}", stem(path));
-        tests.push(StoredTest { name, group: group(path, &input)?, path: path.clone(), input, answer });
+        tests.push(StoredTest {
+            name,
+            group: group(path, &input)?,
+            charged_to: None,
+            path: path.clone(),
+            input,
+            answer,
+        });
     }
     if let Some((name, path)) = answers.pop_first() {
         bail!("{} has no {name}.in beside it", path.display());
@@ -78,12 +91,7 @@ fn read_folder(
 /// The group that a test's name starts with, or else the first whose requirements it meets.
 fn choose_group(groups: &[Group], path: &Path, input: &Data) -> Result<usize> {
     let scored = || groups.iter().enumerate().skip(1);
-    let name = stem(path);
-    let is_named =
-        |group: &Group| name.strip_prefix(&group.name).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-    if let Some((at, _)) =
-        scored().filter(|(_, group)| groups.len() == 2 || is_named(group)).max_by_key(|(_, group)| group.name.len())
-    {
+    if let Some(at) = named_group(groups, &stem(path)).or((groups.len() == 2).then_some(1)) {
         return Ok(at);
     }
     ensure!(
@@ -98,31 +106,27 @@ fn choose_group(groups: &[Group], path: &Path, input: &Data) -> Result<usize> {
     Ok(scored().find(|(_, group)| fits(group)).map_or(groups.len() - 1, |(at, _)| at))
 }
 
-/// A byte order mark or Windows line ends would fail right programs. Other files stay on disk.
-pub fn as_if_saved_plainly(path: &Path, line_ends_matter: bool) -> Result<Data> {
-    let data = Data::File(path.into());
-    let mut reader = data.open()?;
-    let has_mark = encoding_rs::Encoding::for_bom(reader.fill_buf()?).is_some();
-    let mut has_returns = false;
-    while line_ends_matter
-        && !has_returns
-        && let size @ 1.. = reader.fill_buf()?.len()
-    {
-        has_returns = memchr::memchr(b'\r', reader.fill_buf()?).is_some();
-        reader.consume(size);
+fn named_group(groups: &[Group], name: &str) -> Option<usize> {
+    let is_named =
+        |at: &usize| name.strip_prefix(&groups[*at].name).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+    (SAMPLES + 1..groups.len()).filter(is_named).max_by_key(|at| groups[*at].name.len())
+}
+
+/// As for a hand-written test, but only a name can put a sample in a group that has no points.
+fn group_of_sample(groups: &[Group], sample: &StoredTest) -> Result<Option<usize>> {
+    let bytes = sample.input.bytes()?;
+    let fits = |at: &usize| groups[*at].input.as_ref().is_none_or(|input| input.validate(&bytes).is_ok());
+    // An export saves a sample under its name in reports.
+    let name = sample.name.strip_prefix("sample-").unwrap_or(&sample.name);
+    if let Some(at) = named_group(groups, name).filter(fits) {
+        return Ok(Some(at));
     }
-    drop(reader);
-    if !has_mark && !has_returns {
-        return Ok(data);
-    }
-    let bytes = data.bytes()?;
-    let bytes = if has_mark { text::decode(&bytes).into_bytes().into() } else { bytes };
-    let mut plain = Vec::with_capacity(bytes.len());
-    for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-        let line = piece.strip_suffix(b"\r\n").map_or([piece, b""], |line| [line, b"\n"]);
-        plain.extend(line.into_iter().flatten().map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
-    }
-    Ok(plain.into())
+    let with_points: Vec<_> = (0..groups.len()).filter(|at| groups[*at].points.0 > 0.0).collect();
+    Ok(match with_points[..] {
+        [only] => Some(only),
+        _ if groups[SAMPLES].input.is_none() => None,
+        _ => with_points.into_iter().find(fits),
+    })
 }
 
 pub fn solutions(dir: &Path) -> Result<Vec<KnownSolution>> {

@@ -172,6 +172,8 @@ pub(super) fn groups(graded: &Graded) -> String {
         let mut progress = format!("{passed} of {} passed", count(tests().count(), "test"));
         if skipped > 0 {
             let _ = write!(progress, ", {skipped} not run");
+        } else if group.verdict.is_failure() && passed == tests().count() {
+            progress += ", but a sample failed";
         }
         vec![
             Cell::left(&group.name),

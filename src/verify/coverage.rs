@@ -45,9 +45,9 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
         let Some(commonest) = answers.values().max_by_key(|same| same.len()) else { continue };
         let constant = &commonest[0].answer;
         let passes = |test: &&Test| runner.accepts(&task.problem, test, constant);
-        let has_one_output = !task.problem.is_interactive() && task.problem.checker.iter().all(|it| it.passes == 1);
+        let must_vary = group.points.0 > 0.0 && task.problem.spec.constant_answer != Some(true);
         let first_failure = || tests.iter().map(passes).find(|passed| !matches!(passed, Ok(true))).transpose();
-        if group.points.0 > 0.0 && has_one_output && first_failure()?.is_none() {
+        if must_vary && task.problem.has_one_output() && first_failure()?.is_none() {
             let name = &group.name;
             found.faults.push(format!("a program that prints a constant passes every test of group `{name}`"));
         }

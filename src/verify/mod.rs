@@ -23,7 +23,7 @@ pub use solutions::{Margin, SolutionCheck};
 pub use stress::{Budget, Counterexample, Stress};
 
 use crate::compare;
-use crate::generate::{self, StoredFaults};
+use crate::generate::{self, Faults};
 use crate::grade::Task;
 use crate::problem::{Course, Problem};
 use crate::runner::Runner;
@@ -55,7 +55,7 @@ pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Optio
     let mut found = Verification { problem: problem.id.clone(), name: problem.name.clone(), ..Verification::default() };
     let task = match generate::tests(runner, course, &problem) {
         Ok(set) => Task { problem, set },
-        Err(error) => return Ok(Verification { faults: error.downcast::<StoredFaults>()?.0, ..found }),
+        Err(error) => return Ok(Verification { faults: error.downcast::<Faults>()?.0, ..found }),
     };
     found.warnings.extend(loose_integers(&task)?);
     if let Some(package) = task.problem.package.clone() {

@@ -9,7 +9,7 @@ use super::mutation::{self, Mutation};
 use crate::build::{Built, Program};
 use crate::generate::Oracle;
 use crate::grade::Task;
-
+use crate::language::Source;
 use crate::problem::Test;
 use crate::results::Verdict;
 use crate::runner::Runner;
@@ -45,7 +45,8 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
     let oracle = Oracle::new(runner, &task.problem)?;
     let source = &oracle.reference()?.source;
     let mut all = Vec::new();
-    for (index, file) in source.files.iter().enumerate().filter(|(_, file)| source.language.owns(&file.name)) {
+    let is_setters = |name: &str| source.language.owns(name) && Source::is_own(name);
+    for (index, file) in source.files.iter().enumerate().filter(|(_, file)| is_setters(&file.name)) {
         all.extend(mutation::mutations(&file.text()?, &source.language.id).into_iter().map(|it| (index, it)));
     }
     let count = most.min(all.len());

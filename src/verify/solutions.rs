@@ -124,7 +124,7 @@ fn rerun_reference(runner: &Runner, task: &Task, found: &mut Verification) -> Re
         }
         let (run, failure) = runner.run(reference, &test.input, limits)?;
         // A typed answer may be spaced differently, and has been compared already.
-        let is_typed = task.problem.stored.iter().any(|stored| stored.name == test.name && stored.answer.is_some());
+        let is_typed = task.problem.has_typed_answer(test);
         Ok((run.facts, failure.is_none() && (is_typed || run.stdout.hash()? == test.answer.hash()?)))
     })?;
     let changed = runs.iter().position(|(_, is_same)| !is_same);

@@ -166,9 +166,12 @@ fn a_spec_that_mixes_ways_to_compare_is_refused() {
 }
 
 #[test]
-fn verify_warns_that_a_tolerance_covers_integers() {
-    let course = with_compare("{ tolerance: 1e-6 }", "tests/a.ans", "1000000007 0.5\n");
-    course.judge(&["verify", "sum"]).says("lets a slightly wrong integer pass");
+fn verify_warns_that_a_packages_tolerance_covers_integers() {
+    let course = Course::new();
+    course.write("package/problem.yaml", "validator_flags: float_tolerance 1e-6");
+    course.write("package/data/secret/1.in", "");
+    course.write("package/data/secret/1.ans", "1000000007 0.5\n");
+    course.judge(&["verify", "package"]).says("lets a slightly wrong integer pass");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers.
 
+mod soundness;
 mod support;
 
 mod checkers;
@@ -16,6 +17,7 @@ mod proofs;
 mod regrading;
 mod reports;
 mod sanitizers;
+mod scoring;
 mod shipped;
 mod shortcuts;
 mod verdicts;

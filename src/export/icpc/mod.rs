@@ -1,5 +1,6 @@
 //! A problem as a legacy ICPC package, the version that both Kattis and DOMjudge take.
 
+mod data;
 mod programs;
 mod statement;
 mod validator;
@@ -13,10 +14,11 @@ use serde_json::json;
 
 use super::Bundle;
 use crate::class::Submission;
+use crate::compare;
 use crate::data::Data;
 use crate::grade::{self, Task};
 use crate::language::Source;
-use crate::problem::{Compare, Group, Problem, SAMPLES, Scoring, Test, Tokens};
+use crate::problem::{Compare, Problem, Scoring, Test, Tokens};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
 use crate::store::Key;
@@ -75,9 +77,23 @@ impl Writer<'_> {
             (None, flags) if flags.is_empty() => flags,
             (None, flags) => format!("validator_flags: {flags}\n"),
         };
+        if self.needs_own_comparison()? {
+            text += "validation: custom\n";
+            self.bundle.add("output_validators/compare/compare.py", include_str!("compare.py"));
+        }
         text += &format!("limits:\n  memory: {}\n  output: {}\n", mib(limits.memory), mib(limits.output));
         self.bundle.add("problem.yaml", text);
         Ok(())
+    }
+
+    /// Whether the format's default validator could give another verdict than `judge` does.
+    fn needs_own_comparison(&self) -> Result<bool> {
+        let (Compare::Tokens(rules), None) = (&self.problem.compare, &self.problem.checker) else { return Ok(false) };
+        if rules.has_tolerance() || rules.spaces_count {
+            return Ok(rules.has_tolerance());
+        }
+        let has_zero = |test: &Test| Ok(compare::has_signed_zero(&test.answer.bytes()?));
+        Ok(self.runner.map(&self.task.set.tests, has_zero)?.contains(&true))
     }
 
     fn statement(&mut self) -> Result<()> {
@@ -98,35 +114,6 @@ impl Writer<'_> {
         }
         self.bundle.add("problem_statement/problem.en.tex", latex.text);
         Ok(())
-    }
-
-    fn data(&mut self) {
-        let (tests, total) = (&self.task.set.tests, self.problem.max_score());
-        for (at, group) in self.problem.groups.iter().enumerate() {
-            let folder = match at {
-                SAMPLES => "data/sample".into(),
-                _ if self.is_scored() => format!("data/secret/{}", self.folder_of(at)),
-                _ => "data/secret".into(),
-            };
-            let own: Vec<_> = tests.iter().filter(|test| test.group == at).collect();
-            let width = own.len().to_string().len();
-            for (number, Test { name, input, answer, .. }) in (1..).zip(own.iter().copied()) {
-                let stem = format!("{folder}/{number:0width$}-{}", plain(name));
-                self.bundle.add(format!("{stem}.in"), input.clone());
-                self.bundle.add(format!("{stem}.ans"), answer.clone());
-            }
-            if !own.is_empty() && (at != SAMPLES || self.is_scored()) {
-                let scoring = if self.is_scored() { group_scoring(group, at) } else { String::new() };
-                let argument = if at == SAMPLES { String::new() } else { self.folder_of(at) };
-                self.bundle
-                    .add(format!("{folder}/testdata.yaml"), format!("{scoring}input_validator_flags: '{argument}'\n"));
-            }
-        }
-        if self.is_scored() {
-            let whole = |flags| format!("on_reject: continue\nrange: 0 {}\ngrader_flags: {flags}\n", total.0);
-            self.bundle.add("data/testdata.yaml", whole("ignore_sample"));
-            self.bundle.add("data/secret/testdata.yaml", whole("first_error accept_if_any_accepted"));
-        }
     }
 
     fn input_validators(&mut self) -> Result<()> {
@@ -187,7 +174,6 @@ impl Writer<'_> {
     fn folder_for(&self, graded: &Graded) -> Option<&'static str> {
         let mut verdict = graded.verdict;
         if self.is_scored() && verdict != Verdict::Ac {
-            // There the samples do not count.
             verdict = graded.groups.iter().map(|group| group.verdict).find(|verdict| verdict.is_failure())?;
             if graded
                 .groups
@@ -205,15 +191,6 @@ impl Writer<'_> {
             _ => None,
         }
     }
-}
-
-fn group_scoring(group: &Group, at: usize) -> String {
-    let (on_reject, flags) = match group.scoring {
-        _ if at == SAMPLES => ("continue", "first_error"),
-        Scoring::All => ("break", "min"),
-        Scoring::Each => ("continue", "avg first_error accept_if_any_accepted"),
-    };
-    format!("on_reject: {on_reject}\naccept_score: {0}\nrange: 0 {0}\ngrader_flags: {flags}\n", group.points.0)
 }
 
 fn flags(compare: &Compare) -> String {

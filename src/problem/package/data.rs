@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::settings::{Settings, Version, is_yes, number, words};
 use super::{Aggregate, Branch, Child, Files, Grader, Notes, Scores, Tree, Verdicts, flags};
 use crate::data::Data;
+use crate::problem::saved::Repairs;
 use crate::problem::stored::{self, file_name, has_extension};
 use crate::problem::{Compare, Group, SAMPLES, Scoring, Setup, StoredTest};
 use crate::units::Points;
@@ -286,7 +287,14 @@ impl Reader<'_> {
             validator_args: ValidatorArgs(keys.get(&["input_validator_args", "input_validator_flags"]).clone()),
         });
         let input = self.content(path, true)?;
-        self.tests.stored.push(StoredTest { name, group: SAMPLES, path: path.into(), input, answer: Some(answer) });
+        self.tests.stored.push(StoredTest {
+            name,
+            group: SAMPLES,
+            charged_to: None,
+            path: path.into(),
+            input,
+            answer: Some(answer),
+        });
         Ok(Child::Test(self.tests.stored.len() - 1))
     }
 
@@ -297,7 +305,8 @@ impl Reader<'_> {
     fn content(&mut self, path: &Path, line_ends_matter: bool) -> Result<Data> {
         let key = (self.files.resolve(path)?, line_ends_matter);
         if !self.contents.contains_key(&key) {
-            self.contents.insert(key.clone(), stored::as_if_saved_plainly(&key.0, line_ends_matter)?);
+            let repairs = Repairs { line_ends: line_ends_matter, legacy_encodings: false };
+            self.contents.insert(key.clone(), repairs.read(&key.0)?);
         }
         Ok(self.contents[&key].clone())
     }

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::problem::{Compare, Tokens};
+use crate::problem::{Compare, Numbers, Tokens};
 
 /// A later tolerance replaces an earlier one, since a group's flags follow the problem's.
 pub fn comparison(flags: &[String]) -> Result<Compare> {
-    let mut rules = Tokens { ignore_case: true, ..Tokens::default() };
+    let mut rules = Tokens { ignore_case: true, numbers: Numbers::Icpc, ..Tokens::default() };
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
         let mut tolerance = || {

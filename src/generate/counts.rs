@@ -1,0 +1,65 @@
+//! How many tests each group is to get, and why one got fewer.
+
+use anyhow::Result;
+
+use super::select::{GROUP_BYTES, PUBLIC_SIZE};
+use crate::input::Input;
+use crate::problem::{Problem, SAMPLES, Test, TestSet};
+use crate::units::ByteSize;
+
+/// The narrowest first: an input that fits two groups is more at home there.
+pub fn ranked_groups(problem: &Problem) -> Vec<usize> {
+    let width = |input: &Input| {
+        input.variables().iter().map(|it| it.range.count().max(1).ilog2() as isize * 100).sum::<isize>()
+            - input.rules().len() as isize
+    };
+    let mut indices: Vec<_> = (SAMPLES + 1..problem.groups.len()).collect();
+    indices.sort_by_key(|index| problem.groups[*index].input.as_ref().map(width));
+    indices
+}
+
+/// The share of the group at `rank` among the [`ranked_groups`].
+pub fn asked_for(problem: &Problem, rank: usize, hidden: bool) -> usize {
+    let counts = problem.spec.tests.clone().unwrap_or_default();
+    let groups = problem.groups.len() - 1;
+    let share = |total: u16| (usize::from(total) + rank) / groups;
+    if hidden { counts.hidden.map_or((68 / groups).max(18), share) } else { share(counts.public.unwrap_or(6)) }
+}
+
+/// A remark for each group that has fewer generated tests than were asked for. It needs only the stored set.
+pub fn shortfalls(problem: &Problem, set: &TestSet) -> Result<Vec<String>> {
+    let mut remarks = Vec::new();
+    if !problem.is_generated() {
+        return Ok(remarks);
+    }
+    for (rank, index) in ranked_groups(problem).into_iter().enumerate() {
+        let is_generated = |test: &&Test| problem.stored_as(test).is_none();
+        let tests: Vec<_> = set.tests.iter().filter(|test| test.group == index).filter(is_generated).collect();
+        let sizes =
+            tests.iter().map(|test| Ok(test.input.size()? + test.answer.size()?)).collect::<Result<Vec<_>>>()?;
+        for (kind, hidden) in [("public", false), ("hidden", true)] {
+            let made = tests.iter().filter(|test| test.hidden == hidden).count();
+            let asked = asked_for(problem, rank, hidden);
+            if made < asked {
+                let (group, why) = (&problem.groups[index].name, cause(problem, hidden, &sizes));
+                remarks.push(format!("Group `{group}` has {made} of the {asked} {kind} tests asked for: {why}."));
+            }
+        }
+    }
+    Ok(remarks)
+}
+
+fn cause(problem: &Problem, hidden: bool, sizes: &[u64]) -> String {
+    let are_large = sizes.iter().filter(|size| **size > PUBLIC_SIZE).count() * 2 > sizes.len();
+    if hidden && sizes.iter().sum::<u64>() > GROUP_BYTES / 2 {
+        format!("the inputs are large, and a group is kept to about {}", ByteSize(GROUP_BYTES))
+    } else if !hidden && are_large {
+        format!("a public test may have at most {}, and these are larger", ByteSize(PUBLIC_SIZE))
+    } else if problem.generator.is_some() {
+        "the generator printed no other inputs".into()
+    } else if problem.validator.is_some() {
+        "no other inputs were found that meet the conditions and pass the validator".into()
+    } else {
+        "no other inputs were found within the bounds and conditions".into()
+    }
+}

@@ -1,0 +1,141 @@
+//! Faults that would make a set give wrong grades. A stored set is checked too, since the problem may have changed.
+
+use anyhow::{Context, Result};
+
+use super::oracle::Oracle;
+use super::set::Recipe;
+use crate::compare;
+use crate::data::Data;
+use crate::problem::{Compare, Group, Problem, SAMPLES, Test, TestSet, Tokens};
+use crate::results::Verdict;
+use crate::runner::{CheckerFault, Runner};
+use crate::store::{self, Key};
+
+/// Each fault, with what to do about it. A set that has none is remembered.
+pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet) -> Result<Vec<String>> {
+    if problem.reference.is_none() {
+        return Ok(Vec::new());
+    }
+    let key = Key::new("sound").hash(recipe.0).hash(runner.comparison_key(problem));
+    let key = key.settings(&problem.spec.constant_answer);
+    let key = set
+        .tests
+        .iter()
+        .fold(key, |key, test| key.hash(test.hash).settings(&(test.group, problem.has_typed_answer(test))));
+    let record = runner.cache.join("sound").join(key.finish().short());
+    if store::load(&record) == Some(true) {
+        return Ok(Vec::new());
+    }
+    let mut faults = Vec::new();
+    if problem.is_generated() && problem.generator.is_none() {
+        for group in &problem.groups[SAMPLES + 1..] {
+            faults.extend(trivial_inputs(problem, group, set)?.filter(|fault| !faults.contains(fault)));
+        }
+    }
+    if problem.checker.is_some() {
+        faults.extend(rejected_reference(runner, problem, set)?);
+    } else if faults.is_empty() && problem.spec.constant_answer != Some(true) {
+        faults.extend(constant_answer(problem, set)?);
+    }
+    if faults.is_empty() {
+        // A cache that cannot be written costs only time.
+        let _ = store::save(&record, &true);
+    }
+    Ok(faults)
+}
+
+fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Result<Option<String>> {
+    let oracle = Oracle::new(runner, problem)?;
+    let reference = oracle.reference()?;
+    let objection = |test: &Test| -> Result<Option<String>> {
+        if problem.has_typed_answer(test) || problem.has_one_output() && runner.accepts(problem, test, &test.answer)? {
+            return Ok(None);
+        }
+        let outcome = runner.judge_within(reference, problem, test, oracle.limits(reference))?;
+        let is_accepted = outcome.verdict == Verdict::Ac && !problem.has_one_output();
+        Ok((!is_accepted).then(|| outcome.detail.map(|detail| detail.message).unwrap_or_default()))
+    };
+    let role = if problem.is_interactive() { "interactor" } else { "checker" };
+    let fault = |test: &Test| {
+        let (what, said) = match objection(test) {
+            Ok(None) => return Ok(None),
+            Ok(Some(said)) => (format!("the {role} rejects the reference's own answer"), said),
+            Err(error) => {
+                let fault = error.downcast::<CheckerFault>().with_context(|| format!("test {}", test.name))?;
+                (format!("{}, given the reference's own answer", fault.reason), fault.said)
+            }
+        };
+        let said = if test.hidden || said.is_empty() { String::new() } else { format!(":\n{said}") };
+        Ok(Some(format!("{what} on test {}{said}\nCorrect the {role} or the reference.", test.name)))
+    };
+    // In batches, so that a fault on the first test is told at once.
+    for tests in set.tests.chunks(4 * runner.jobs) {
+        if let Some(first) = runner.map(tests, fault)?.into_iter().flatten().next() {
+            return Ok(Some(first));
+        }
+    }
+    Ok(None)
+}
+
+fn constant_answer(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
+    let scored: Vec<_> = set.tests.iter().filter(|test| test.group != SAMPLES).collect();
+    let Some(first) = scored.iter().find(|test| !problem.has_typed_answer(test)) else { return Ok(None) };
+    let all_accept = |how: &Compare, output: &Data| -> Result<bool> {
+        for test in &scored {
+            if compare::compare(how, &test.answer, output)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    if all_accept(&Compare::Tokens(Tokens::default()), &Data::default())? {
+        let advice = match problem.form.function {
+            Some(_) => "Make it print the answer, or leave only the function in it, under the name in `function`.",
+            None => {
+                "Make it read the input and print the answer. If it is only a function, add `function` to the spec."
+            }
+        };
+        return Ok(Some(format!("the reference prints nothing, so an empty program would get full marks.\n{advice}")));
+    }
+    let has_several = scored.iter().any(|test| test.hash != first.hash);
+    if !problem.is_generated() || !has_several || !all_accept(&problem.compare, &first.answer)? {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "all {} scored tests have the same answer, so a program that prints a constant would get full marks.\n\
+         Check the reference and `input`, ask for more in the output, or put a test with another answer in tests/. \
+         If it is meant, say `constant_answer: true`.",
+        scored.len()
+    )))
+}
+
+/// A size that the description lets grow, but that a condition on other variables keeps at its least in every test.
+fn trivial_inputs(problem: &Problem, group: &Group, set: &TestSet) -> Result<Option<String>> {
+    let Some(input) = &group.input else { return Ok(None) };
+    let conditions: Vec<_> = input.rules().iter().filter(|rule| input.bounds_sizes_indirectly(rule)).collect();
+    if conditions.is_empty() && problem.validator.is_none() {
+        return Ok(None);
+    }
+    let ranges = input.directly_stated_ranges();
+    let trivial = |id: usize| ranges[id].lo.max(1);
+    let mut stuck: Vec<_> =
+        (0..ranges.len()).filter(|id| input.is_size(*id) && ranges[*id].hi > trivial(*id)).collect();
+    // A test that two groups could have is given to one, so all are looked at.
+    let is_generated = |test: &&Test| problem.stored_as(test).is_none();
+    for test in set.tests.iter().filter(is_generated) {
+        if stuck.is_empty() {
+            break;
+        }
+        if let Ok(values) = input.validate(&test.input.bytes()?) {
+            stuck.retain(|id| values.column(*id).iter().all(|value| i128::from(*value) <= trivial(*id)));
+        }
+    }
+    let Some(&id) = stuck.first() else { return Ok(None) };
+    let closest = conditions.iter().rfind(|rule| input.bears_on(rule, id)).or(conditions.last());
+    let cause = closest.map_or("the validator".into(), |rule| format!("the condition {}", rule.text));
+    let (name, least) = (&input.variables()[id].name, trivial(id));
+    Ok(Some(format!(
+        "{cause} leaves only trivial inputs: no generated test has {name} above {least}.\n\
+         Correct it, or write a `generator`. If it is meant, also require `{name} <= {least}`."
+    )))
+}
