@@ -32,7 +32,9 @@ def are_close(expected: bytes, got: bytes) -> bool:
     error = abs(float(expected) - float(got))
     if not math.isfinite(error):
         return False
-    return ABSOLUTE is not None and error <= ABSOLUTE or RELATIVE is not None and error <= RELATIVE * abs(float(expected))
+    if ABSOLUTE is not None and error <= ABSOLUTE:
+        return True
+    return RELATIVE is not None and error <= RELATIVE * abs(float(expected))
 
 
 def integer(token: bytes) -> Optional[bytes]:
