@@ -23,7 +23,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Grade this share
@@ -37,7 +37,7 @@ jobs:
           chmod +x tools/judge
           tools/judge grade "$SOURCE" ${PROBLEM:+--problem "$PROBLEM"} --shard "$SHARD" --deadline 50m --out shard
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard/results.json
@@ -47,10 +47,10 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -59,7 +59,7 @@ jobs:
           chmod +x tools/judge
           tools/judge report shards/* --github
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results
           path: results
