@@ -65,7 +65,7 @@ pub struct Results {
     /// Set when these results are one share of a class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Whether hidden tests are quoted, as with `--reveal`.
+    /// Whether hidden tests are quoted, as with any `--reveal`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub revealed: bool,
     pub results: Vec<Graded>,
@@ -119,12 +119,18 @@ pub struct Origin {
     pub name: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// There is a due time, but the download's date cannot be read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_late: bool,
     /// `2027-01-15 23:58:07`, in the LMS's time zone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// How a file's name must start for the LMS to take it as feedback for this student.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_prefix: Option<String>,
+    /// The name that Canvas gives that feedback: it takes the name of the upload that the prefix points at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub feedback_name: Option<String>,
 }
 
 impl Origin {
@@ -135,8 +141,10 @@ impl Origin {
             other_id: None,
             name: name.into(),
             late: false,
+            may_be_late: false,
             submitted: None,
             feedback_prefix: None,
+            feedback_name: None,
         }
     }
 }
@@ -210,6 +218,10 @@ impl Graded {
         self.origin.as_ref().is_some_and(|origin| origin.late)
     }
 
+    pub fn may_be_late(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.may_be_late)
+    }
+
     pub fn first_failure(&self) -> Option<&TestResult> {
         self.tests.iter().find(|test| test.verdict.is_failure())
     }
@@ -264,7 +276,7 @@ pub struct TestResult {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    /// Why it failed, in `judge`'s own words. Never quotes the test or the output.
+    /// Why it failed, in `judge`'s own words. Never quotes the test or the output, but may give an exit code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Everything that quotes the test or the output. Only failures have it.

@@ -8,7 +8,7 @@ use crate::units::show_duration;
 #[derive(Debug, PartialEq)]
 pub struct Failure {
     pub verdict: Verdict,
-    /// In `judge`'s own words, so it is safe to show for a hidden test.
+    /// In `judge`'s own words, so staff may see it for a hidden test.
     pub reason: String,
 }
 

@@ -1,5 +1,6 @@
 //! Folders, LMS downloads and gradebooks become students and submissions.
 
+mod attempts;
 mod files;
 pub mod gradebook;
 mod lms;
@@ -11,8 +12,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use jiff::civil::DateTime;
 
-use crate::results::{Graded, Origin, Shard, Verdict};
+use crate::results::{Graded, Lms, Origin, Shard, Verdict};
 use crate::store::Key;
 use crate::units::Points;
 use files::{Content, Entry};
@@ -29,8 +31,8 @@ pub struct Options {
     pub only: bool,
     /// Set when the source is this one student's work.
     pub student: Option<String>,
-    /// Attempts after this time, written like [`Origin::submitted`], are late.
-    pub due: Option<String>,
+    /// Attempts after this time, in the LMS's time zone, are late.
+    pub due: Option<DateTime>,
     /// The source extensions of the known languages, without the dot.
     pub extensions: Vec<String>,
     /// A private folder to unpack into. It must outlive the grading.
@@ -140,23 +142,27 @@ impl Class {
         named: &mut BTreeSet<&'a str>,
     ) -> Result<()> {
         let count = attempts.len();
-        let is_undated = |origin: &Origin| origin.submitted.is_none();
-        let is_unordered = count > 1 && attempts.values().any(|it| it.origin.as_ref().is_none_or(is_undated));
+        let is_unordered = count > 1 && attempts.values().any(|attempt| attempt.time.is_none());
+        let mut attempts: Vec<_> = attempts.into_values().collect();
         let first = self.submissions.len();
         let missing =
             |problem: &String| Submission { work: Work::Missing, ..Submission::single(student, problem, "".as_ref()) };
         self.submissions.extend(options.problems.iter().map(missing));
 
-        for (index, mut attempt) in attempts.into_values().enumerate().rev() {
+        while let Some(mut attempt) = attempts.pop() {
+            let index = attempts.len();
             let open = self.submissions.iter_mut().enumerate().skip(first).filter(|it| it.1.work == Work::Missing);
             let open: Vec<_> = open.collect();
             if open.is_empty() {
                 break;
             }
-            if let (Some(origin), Some(due)) = (&mut attempt.origin, &options.due) {
-                origin.late |= origin.submitted.as_ref().is_some_and(|time| time > due);
+            if let (Some(origin), Some(due)) = (&mut attempt.origin, options.due) {
+                let has_times = matches!(origin.lms, Lms::Blackboard | Lms::Brightspace);
+                origin.late |= attempt.time.is_some_and(|time| time > due);
+                origin.may_be_late = has_times && attempt.time.is_none();
             }
-            let files = Files::new(attempt.files, attempt.origin.is_some(), options);
+            let completed = attempts::complete(&attempt, &attempts, options);
+            let files = Files::new(completed.files, attempt.origin.is_some(), options);
             named.extend(options.problems.iter().map(String::as_str).filter(|problem| files.names(problem)));
             for (number, submission) in open {
                 let dir = options.scratch.join(format!("work-{number}"));
@@ -168,9 +174,9 @@ impl Class {
                     submission.origin = attempt.origin.clone();
                 }
                 if count > 1 && matches!(submission.work, Work::Path(_)) {
-                    submission
-                        .repairs
-                        .push(format!("took attempt {} of {count}, the latest with this work", index + 1));
+                    let taken = format!("took attempt {} of {count}, the latest with this work", index + 1);
+                    submission.repairs.push(completed.guess.clone().unwrap_or(taken));
+                    submission.guess = submission.guess.take().or(completed.guess.clone());
                 }
             }
         }

@@ -255,7 +255,7 @@ fn restore_names(files: Vec<Entry>, options: &Options) -> Vec<(Entry, Option<Str
     files.into_iter().map(restore).collect()
 }
 
-fn without_suffix(stem: &str) -> Option<&str> {
+pub fn without_suffix(stem: &str) -> Option<&str> {
     let is_count = |text: &str| (1..=2).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_uuid = |text: &str| text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
     let by_canvas = stem.rsplit_once('-').filter(|it| is_count(it.1));

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::civil::DateTime;
+
 use super::Options;
 use super::files::{self, Content, Entry};
 use super::lms::{self, Upload};
@@ -10,7 +12,14 @@ use crate::results::Origin;
 #[derive(Default)]
 pub struct Attempt {
     pub origin: Option<Origin>,
+    pub time: Option<DateTime>,
     pub files: Vec<Entry>,
+}
+
+impl Attempt {
+    pub fn label(&self) -> String {
+        self.time.map_or("an unknown time".into(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
+    }
 }
 
 /// A student's attempts, the earliest first.
@@ -27,15 +36,14 @@ fn split_top(path: &str) -> (&str, &str) {
     path.split_once('/').unwrap_or((path, ""))
 }
 
-/// Each top name, with the first entry at or beneath it.
-fn tops(entries: &[Entry]) -> BTreeMap<&str, &Entry> {
+fn tops(entries: &[Entry]) -> lms::Tops<'_> {
     entries.iter().rev().map(|entry| (split_top(&entry.path).0, entry)).collect()
 }
 
 impl Students {
     /// `root` is the name of the folder or zip that holds `entries`.
     pub fn find(root: &str, entries: &[Entry], options: &Options) -> Self {
-        let uploads = lms::recognise(&tops(entries));
+        let uploads = lms::recognise(&tops(entries), options);
         if uploads.is_none()
             && let Some((root, inner)) = unwrap(entries, options)
         {
@@ -45,7 +53,7 @@ impl Students {
         for entry in entries {
             let (top, rest) = split_top(&entry.path);
             if let Some(upload) = uploads.get(top) {
-                students.add_upload(upload, rest, entry);
+                students.add_upload(upload, rest, entry, options);
             } else if top != ".." && (!rest.is_empty() || entry.is_folder()) {
                 students.add(without_assignment(top, root), "", rest, entry);
             } else if top != ".." && uploads.is_empty() && options.may_be_work(entry) {
@@ -57,13 +65,18 @@ impl Students {
         students
     }
 
-    fn add_upload(&mut self, upload: &Upload, rest: &str, entry: &Entry) {
+    fn add_upload(&mut self, upload: &Upload, rest: &str, entry: &Entry, options: &Options) {
         let path = format!("{}/{rest}", upload.file);
         let attempt = self.add(&upload.student, &upload.attempt, path.trim_matches('/'), entry);
+        attempt.time = upload.time;
         let origin = attempt.origin.get_or_insert_with(|| upload.origin.clone());
         origin.late |= upload.origin.late;
         if origin.other_id != upload.origin.other_id {
             origin.other_id = None;
+        }
+        if feedback_rank(&upload.origin, options) > feedback_rank(origin, options) {
+            origin.feedback_prefix.clone_from(&upload.origin.feedback_prefix);
+            origin.feedback_name.clone_from(&upload.origin.feedback_name);
         }
     }
 
@@ -75,6 +88,17 @@ impl Students {
         }
         attempt
     }
+}
+
+/// Canvas names feedback after one of the student's uploads. The best is one whose name fits a text.
+fn feedback_rank(origin: &Origin, options: &Options) -> Option<u8> {
+    let name = origin.feedback_name.as_ref()?.to_lowercase();
+    Some(match name.rsplit('.').next()? {
+        "txt" => 3,
+        extension if options.extensions.iter().any(|known| known == extension) => 2,
+        "zip" => 1,
+        _ => 0,
+    })
 }
 
 /// The inside of a folder or zip that stands alone and holds a class, as against one student's work.
@@ -97,7 +121,7 @@ fn unwrap<'a>(entries: &'a [Entry], options: &Options) -> Option<(&'a str, Vec<E
     let several = holders.first().map(|it| it.0) != holders.last().map(|it| it.0);
     let is_class = name.to_lowercase().contains("submissions")
         || (several && holders.iter().all(is_student))
-        || lms::recognise(&tops(&inner)).is_some();
+        || lms::recognise(&tops(&inner), options).is_some();
     is_class.then_some((name, inner))
 }
 

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use jiff::civil::DateTime;
 
 use super::output::{self, CiArgs, GradebookArgs};
 use super::{Exit, Global, note, progress, task};
 use crate::class::{self, Class};
 use crate::grade::Options;
 use crate::report::safe;
-use crate::{store, text, units, verify};
+use crate::store::{self, Ledger};
+use crate::{text, units, verify};
 
 const EXAMPLES: &str = "Examples:
   judge grade
@@ -35,7 +37,7 @@ pub struct Args {
     student: Option<String>,
     /// Mark Blackboard and Brightspace attempts after this time as late, like "2027-01-15 23:59"
     #[arg(long, value_name = "TIME", value_parser = parse_due)]
-    due: Option<String>,
+    due: Option<DateTime>,
     /// Grade only share I of N; `judge report` joins the shares
     #[arg(long, value_name = "I/N", value_parser = parse_shard, conflicts_with = "gradebook")]
     shard: Option<(usize, usize)>,
@@ -57,11 +59,11 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 /// The last second of the day or the minute that was named.
-fn parse_due(text: &str) -> Result<String, &'static str> {
+fn parse_due(text: &str) -> Result<DateTime, &'static str> {
     let text = text.trim().replace('T', " ");
     let time = format!("{text}{}", "yyyy-mm-dd 23:59:59".get(text.len()..).unwrap_or_default());
-    let is_valid = [10, 16, 19].contains(&text.len()) && humantime::parse_rfc3339_weak(&time).is_ok();
-    is_valid.then_some(time).ok_or("write year-month-day and a 24-hour time, like \"2027-01-15 23:59\"")
+    let time = time.parse().ok().filter(|_| [10, 16, 19].contains(&text.len()));
+    time.ok_or("write year-month-day and a 24-hour time, like \"2027-01-15 23:59\"")
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
@@ -81,6 +83,9 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let only = !args.problems.is_empty();
     let names = if only { args.problems } else { others.clone() };
     ensure!(!names.is_empty(), "{} has no problems; start a course with `judge init`", course.root.display());
+    if gradebook.is_some() && !only {
+        output::ensure_one_problem(&names)?;
+    }
     let mut problems = names.iter().map(|name| global.problem(&course, name)).collect::<Result<Vec<_>>>()?;
     problems.sort_by(|a, b| a.id.cmp(&b.id));
     problems.dedup_by(|a, b| a.id == b.id);
@@ -93,13 +98,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let intake =
         class::Options { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
     let mut class = Class::read(&source, &intake)?;
-    if !class.ignored.is_empty() {
-        let names = text::excerpt(safe::line(&class.ignored.join(", ")).as_bytes(), 1, 400);
-        note(format_args!(
-            "Passed over {} that no student's name is on: {names}",
-            text::count(class.ignored.len(), "file")
-        ));
-    }
+    note_gaps(&class, &intake);
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
     let shard = args.shard.map(|(index, count)| class.keep_shard(index, count));
     let tasks = problems.into_iter().map(|problem| task(&runner, &course, problem)).collect::<Result<Vec<_>>>()?;
@@ -111,6 +110,28 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     }
     results.shard = shard;
-    let (results, exit) = output::publish(results, &out, gradebook, global)?;
-    args.ci.write(&results, is_cut_short).map(|()| exit)
+    let (results, exit) = output::publish(results, &out, gradebook, &intake.problems, global)?;
+    args.ci.write(&results, is_cut_short, &Ledger::open(&out)).map(|()| exit)
+}
+
+/// Says what the source or the options leave undone.
+fn note_gaps(class: &Class, intake: &class::Options) {
+    let tell = |what: &str, names: &[String]| {
+        if !names.is_empty() {
+            note(format_args!("{what}: {}", text::excerpt(safe::line(&names.join(", ")).as_bytes(), 1, 400)));
+        }
+    };
+    let files = text::count(class.ignored.len(), "file");
+    tell(&format!("Passed over {files} that no student's name is on"), &class.ignored);
+    let mut unnamed = intake.problems.clone();
+    unnamed.retain(|problem| class.submissions.iter().all(|submission| submission.problem != *problem));
+    tell("Not graded without --problem, since no file is named after them", &unnamed);
+
+    let origins = || class.submissions.iter().filter_map(|it| Some((&it.student, it.origin.as_ref()?)));
+    let mut undated: Vec<_> = origins().filter(|(_, origin)| origin.may_be_late).map(|it| it.0.clone()).collect();
+    undated.dedup();
+    tell("--due cannot tell who is late where it cannot read the date; download in English, or check", &undated);
+    if intake.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
+        note("--due marks nobody late, since this source has no times. Only Blackboard and Brightspace give them.");
+    }
 }

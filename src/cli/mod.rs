@@ -24,7 +24,7 @@ use serde::Serialize;
 
 use crate::grade::{Task, TimeLimit};
 use crate::problem::{Course, Problem};
-use crate::report::safe;
+use crate::report::{Audience, safe};
 use crate::runner::Runner;
 use crate::sandbox::Mode;
 use crate::text;
@@ -64,9 +64,10 @@ struct Global {
     /// Print one JSON document; messages go to standard error
     #[arg(long, global = true)]
     json: bool,
-    /// Show hidden tests' inputs and answers, and what programs printed on them
-    #[arg(long, global = true)]
-    reveal: bool,
+    /// Show hidden tests, and what programs printed on them, to staff; with =students, in feedback too
+    #[arg(long, global = true, value_enum, value_name = "TO", hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "staff")]
+    reveal: Option<Audience>,
 }
 
 #[derive(Subcommand)]

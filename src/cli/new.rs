@@ -1,10 +1,11 @@
 //! `judge new`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Exit, Global, print, print_json};
+use super::{Exit, Global, output, print, print_json};
 use crate::problem::{Course, RawSpec};
 use crate::store;
 
@@ -74,6 +75,7 @@ pub fn create(course: &Course, name: &str, language: Starter) -> Result<PathBuf>
         store::write(&draft.path().join(name).join(file), text)?;
     }
     std::fs::rename(draft.path().join(name), &dir).with_context(|| format!("cannot write {}", dir.display()))?;
-    store::write(&problems.join(SCHEMA), serde_json::to_string_pretty(&schemars::schema_for!(RawSpec))? + "\n")?;
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(RawSpec))?;
+    output::save(&output::ledger(course), &problems.join(SCHEMA), |file| Ok(writeln!(file, "{schema}")?))?;
     Ok(dir)
 }

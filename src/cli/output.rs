@@ -1,18 +1,18 @@
 //! Where results go: the options and steps that `grade`, `run` and `report` share.
 
-use std::fs::OpenOptions;
-use std::io::Write;
+use std::fs::{File, OpenOptions};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Exit, Global, note, print, print_json};
 use crate::class::gradebook::{Gradebook, Roster};
+use crate::problem::Course;
 use crate::report::ci::{github, junit, platforms};
-use crate::report::{Shown, folder, terminal};
+use crate::report::{Shown, folder, safe, terminal};
 use crate::results::{Results, Verdict};
-use crate::store;
+use crate::store::{self, Foreign, Ledger};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gradebook")]
@@ -29,6 +29,25 @@ pub struct GradebookArgs {
     /// A CSV that maps students, in its first column, to the gradebook's ids
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     roster: Option<PathBuf>,
+    /// Also replace the grades in the export that judge did not give
+    #[arg(long, requires = "gradebook")]
+    replace_grades: bool,
+}
+
+/// A gradebook to fill.
+pub struct Export {
+    book: Gradebook,
+    replace_grades: bool,
+}
+
+/// Which problems make up a grade is for the teacher to say, since what was handed in is up to the students.
+pub fn ensure_one_problem(problems: &[String]) -> Result<()> {
+    ensure!(
+        problems.len() <= 1,
+        "say which problems the gradebook's column is for, with a --problem for each one to add up: {}",
+        problems.join(", ")
+    );
+    Ok(())
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
@@ -44,12 +63,16 @@ impl GradebookArgs {
         self.gradebook.iter().chain(&self.roster).map(|path| global.path(path))
     }
 
-    pub fn read(&self, global: &Global, out: &Path) -> Result<Option<Gradebook>> {
+    pub fn read(&self, global: &Global, out: &Path) -> Result<Option<Export>> {
         let Some(path) = self.gradebook.as_ref().map(|path| global.path(path)) else { return Ok(None) };
-        let is_written = path.canonicalize().is_ok_and(|it| out.join("gradebook.csv").canonicalize().ok() == Some(it));
-        ensure!(!is_written, "{} is where the filled gradebook goes; move or rename the export", path.display());
+        let outputs: Vec<_> = folder::CONTENTS.iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
+        for input in self.paths(global) {
+            let is_output = input.canonicalize().is_ok_and(|input| outputs.contains(&input));
+            ensure!(!is_output, "{} is where results go; move or rename it", input.display());
+        }
         let roster = self.roster.as_ref().map(|path| Roster::read(&global.path(path))).transpose()?;
-        Gradebook::read(&path, self.column.as_deref(), self.out_of, roster.unwrap_or_default()).map(Some)
+        let book = Gradebook::read(&path, self.column.as_deref(), self.out_of, roster.unwrap_or_default())?;
+        Ok(Some(Export { book, replace_grades: self.replace_grades }))
     }
 }
 
@@ -71,10 +94,14 @@ pub struct CiArgs {
 }
 
 impl CiArgs {
-    pub fn write(&self, results: &Shown, is_cut_short: bool) -> Result<()> {
+    pub fn write(&self, results: &Shown, is_cut_short: bool, ledger: &Ledger) -> Result<()> {
+        if self.junit.is_none() && !self.github && self.gradescope.is_none() && self.classroom50.is_none() {
+            return Ok(());
+        }
+        let results = &results.for_students();
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         if let Some(path) = &self.junit {
-            store::write_with(path, |file| junit::write(results, file))?;
+            save(ledger, path, |file| junit::write(results, file))?;
         }
         if self.github {
             // The runner reads commands from both streams, and standard output may be JSON.
@@ -86,26 +113,49 @@ impl CiArgs {
             }
         }
         if let Some(path) = &self.gradescope {
-            store::write(path, format!("{:#}\n", platforms::gradescope(results, is_cut_short)?))?;
+            let document = platforms::gradescope(results, is_cut_short)?;
+            save(ledger, path, |file| Ok(writeln!(file, "{document:#}")?))?;
         }
         if let Some(path) = &self.classroom50 {
-            let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-            store::write(path, format!("{:#}\n", platforms::classroom50(results, variable, &now)?))?;
+            let now = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+            let document = platforms::classroom50(results, variable, &now)?;
+            save(ledger, path, |file| Ok(writeln!(file, "{document:#}")?))?;
         }
         Ok(())
     }
 }
 
-/// Writes the folder of results and prints the class.
+/// The record of the single files that commands in this course wrote.
+pub fn ledger(course: &Course) -> Ledger {
+    let dir = course.path(".judge");
+    // Without the folder there is no record, and files are only kept more often.
+    let _ = store::ignore_in_git(&dir);
+    Ledger::open(&dir)
+}
+
+/// Writes a file, and says where the one before it went if that was not `judge`'s.
+pub fn save(ledger: &Ledger, path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
+    if let Some(copy) = ledger.write(path, Foreign::KeepCopy, fill)? {
+        note(safe::line(&format!("The earlier {} may be yours, so it is kept as {}.", path.display(), copy.display())));
+    }
+    Ok(())
+}
+
+/// Writes the folder of results and prints the class. The gradebook gets the sum over `problems`.
 pub fn publish(
     mut results: Results,
     out: &Path,
-    gradebook: Option<Gradebook>,
+    gradebook: Option<Export>,
+    problems: &[String],
     global: &Global,
 ) -> Result<(Shown, Exit)> {
-    gradebook.iter().for_each(|gradebook| gradebook.mark_late(&mut results));
+    gradebook.iter().for_each(|export| export.book.mark_late(&mut results));
     let results = Shown::new(results, global.reveal);
-    let filled = gradebook.map(|gradebook| gradebook.fill(&results)).transpose()?;
+    let fill = |export: Export| {
+        let given = (!export.replace_grades).then(|| folder::given(out, &export.book));
+        export.book.fill(&results, problems, given.as_ref())
+    };
+    let filled = gradebook.map(fill).transpose()?;
     let written = folder::write(out, &results, filled.as_ref())?;
     let news = terminal::news(&written, filled.as_ref());
     if global.json {

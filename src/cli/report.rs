@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indexmap::IndexSet;
 
 use super::output::{self, CiArgs, GradebookArgs};
 use super::{Exit, Global};
 use crate::report::merge;
+use crate::store::Ledger;
 
 /// Merge and render stored results, without running anything
 #[derive(clap::Args)]
@@ -21,6 +23,9 @@ pub struct Args {
     /// Where to write the reports [default: results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// A problem that counts in the gradebook, if the results have several; may be repeated
+    #[arg(short, long = "problem", value_name = "PROBLEM", requires = "gradebook")]
+    problems: Vec<String>,
     #[command(flatten)]
     gradebook: GradebookArgs,
     #[command(flatten)]
@@ -31,6 +36,17 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let out = args.out.map_or_else(|| global.course().map(|course| course.path("results")), Ok)?;
     let gradebook = args.gradebook.read(global, &out)?;
     let paths: Vec<_> = args.results.iter().map(|path| global.path(path)).collect();
-    let (results, exit) = output::publish(merge::merge(&paths)?, &out, gradebook, global)?;
-    args.ci.write(&results, false).map(|()| exit)
+    let results = merge::merge(&paths)?;
+    let graded: IndexSet<_> = results.results.iter().map(|graded| graded.problem.clone()).collect();
+    let mut problems = Vec::from_iter(graded);
+    for problem in &args.problems {
+        ensure!(problems.contains(problem), "the results have no problem `{problem}`, only {}", problems.join(", "));
+    }
+    if !args.problems.is_empty() {
+        problems.retain(|problem| args.problems.contains(problem));
+    } else if gradebook.is_some() {
+        output::ensure_one_problem(&problems)?;
+    }
+    let (results, exit) = output::publish(results, &out, gradebook, &problems, global)?;
+    args.ci.write(&results, false, &Ledger::open(&out)).map(|()| exit)
 }

@@ -5,7 +5,7 @@ use std::slice;
 
 use anyhow::{Result, ensure};
 
-use super::output::CiArgs;
+use super::output::{self, CiArgs};
 use super::{Exit, Global, print, print_json, progress, task};
 use crate::class::{self, Class, Submission};
 use crate::grade::Options;
@@ -61,7 +61,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let results = Shown::new(results, global.reveal);
     let graded = &results.results[0];
     if global.json { print_json(&*results) } else { print(terminal::submission(&results, graded)) }?;
-    args.ci.write(&results, false)?;
+    args.ci.write(&results, false, &output::ledger(&course))?;
     Ok(match graded.verdict {
         Verdict::Ac => Exit::Yes,
         Verdict::Je => Exit::Incomplete,

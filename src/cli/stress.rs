@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::{Exit, Global, note, print, print_json, progress};
+use super::{Exit, Global, note, output, print, print_json, progress};
 use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::generate::{Oracle, Reach};
 use crate::units::parse_duration;
 use crate::verify::{Budget, Counterexample, Stress};
-use crate::{report, store, text};
+use crate::{report, text};
 
 /// The most that is quoted of what a program printed.
 const OUTPUT_SIZE: usize = 1 << 20;
@@ -64,7 +64,9 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let (passed, failure) = progress::spin("Searching".into(), || stress.run(&program, budget))?;
     let example = failure.as_ref().map(Counterexample::example);
     match (&failure, &args.save) {
-        (Some(failure), Some(path)) => store::write_with(path, |file| failure.test.input.copy_to(file))?,
+        (Some(failure), Some(path)) => {
+            output::save(&output::ledger(&course), path, |file| failure.test.input.copy_to(file))?
+        }
         _ if !global.json && example.as_ref().is_some_and(|it| it.input.ends_with('…')) => {
             note("`--save FILE` writes all of the input.")
         }

@@ -24,7 +24,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let course = global.course()?;
     let problems = global.problems(&course, &args.problems)?;
     let runner = global.runner(&course, &problems, &[])?;
-    let options = Options { mutants: args.mutants, reveal: global.reveal };
+    let options = Options { mutants: args.mutants, reveal: global.reveal.is_some() };
     let mut all = Vec::new();
     for problem in problems {
         let found =

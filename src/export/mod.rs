@@ -15,7 +15,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::data::Data;
-use crate::store;
+use crate::store::{self, Foreign, Ledger};
 
 /// Files by relative path, each with its mode, to be saved as a folder or a zip.
 #[derive(Default)]
@@ -63,18 +63,18 @@ impl Bundle {
         Ok(written)
     }
 
-    /// A zip if `out` is named like one, else a new or empty folder.
-    pub fn save(&self, out: &Path) -> Result<()> {
+    /// A zip if `out` is named like one, else a new or empty folder. Only an earlier export is replaced.
+    pub fn save(&self, out: &Path, ledger: &Ledger) -> Result<()> {
         if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            return self.save_zip(out);
+            return self.save_zip(out, ledger);
         }
         let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
         ensure!(is_free, "{} is in use; give --out a new or empty folder, or a name that ends in .zip", out.display());
         self.add_to_folder(out).map(drop)
     }
 
-    fn save_zip(&self, out: &Path) -> Result<()> {
-        store::write_with(out, |file| {
+    fn save_zip(&self, out: &Path, ledger: &Ledger) -> Result<()> {
+        let saved = ledger.write(out, Foreign::Refuse, |file| {
             let mut zip = ZipWriter::new(file);
             for (name, (data, mode)) in &self.0 {
                 zip.start_file(name, SimpleFileOptions::default().unix_permissions(*mode).compression_level(Some(2)))?;
@@ -82,7 +82,8 @@ impl Bundle {
             }
             zip.finish()?;
             Ok(())
-        })
+        });
+        saved.map(drop)
     }
 }
 

@@ -28,6 +28,10 @@ impl<'a> Section<'a> {
         Self { title: title.into(), ..Self::default() }
     }
 
+    fn list(title: &str, items: &'a [String]) -> Option<Self> {
+        (!items.is_empty()).then(|| Self { notes: items.iter().map(String::as_str).collect(), ..Self::new(title) })
+    }
+
     fn note(mut self, note: &'a str) -> Self {
         self.notes.extend(Some(note).filter(|note| !note.is_empty() && !self.notes.contains(note)));
         self
@@ -39,17 +43,31 @@ impl<'a> Section<'a> {
     }
 }
 
-/// Repairs, compiler messages, the first failure that may be shown, and the small failing example.
+/// The files, repairs, compiler messages, the first failure that may be shown, and the small failing example.
 pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
-    let repairs = Section { notes: graded.repairs.iter().map(String::as_str).collect(), ..Section::new("Repairs") };
+    let files = Section::list("Files judged", &graded.files);
+    let repairs = Section::list("Repairs", &graded.repairs);
     let message = graded.message.as_deref().map(|message| match graded.verdict {
         Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
+        Verdict::Review => {
+            let messages = message.split_once('\n').map_or("", |(_, rest)| rest);
+            Section::new("No score until a person has looked").note(cause(graded)).quote("Messages", messages)
+        }
         _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
     });
     let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
     let failure = shown.or(graded.first_failure()).map(failure);
-    let repairs = Some(repairs).filter(|section| !section.notes.is_empty());
-    [repairs, message, failure, graded.example.as_ref().map(example)].into_iter().flatten().collect()
+    [files, repairs, message, failure, graded.example.as_ref().map(example)].into_iter().flatten().collect()
+}
+
+/// Why there is no score. The lines after a REVIEW's first are a compiler's.
+pub fn cause(graded: &Graded) -> &str {
+    let message = graded.message.as_deref().unwrap_or_default();
+    match graded.verdict {
+        Verdict::Ce => "",
+        Verdict::Review => message.lines().next().unwrap_or_default().trim_end_matches(':'),
+        _ => message,
+    }
 }
 
 /// What a checker that failed had to say, if its test may be shown.

@@ -1,22 +1,26 @@
 //! What each student is told: plain text, because an LMS may relabel any other kind of file.
 
-use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{Cursor, Write};
 
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{Shown, explain, safe, terminal};
-use crate::results::{Graded, Total, Verdict};
-use crate::store;
+use super::folder::Files;
+use super::{ForStudents, explain, safe, terminal};
+use crate::results::{Graded, Lms, Origin, Results, Total, Verdict};
+use crate::text::count;
 
 pub const FOLDER: &str = "feedback";
 pub const ZIP: &str = "feedback.zip";
+const TEXT: &str = "feedback.txt";
+/// Usual uploads that no text editor opens by default.
+const NOT_TEXT: &[&str] = &[
+    "pdf", "doc", "docx", "odt", "png", "jpg", "jpeg", "rar", "7z", "gz", "tgz", "tar", "jar", "class", "exe", "ipynb",
+];
 
 /// One submission's feedback. It has no times, and a JE's cause is for staff.
-pub fn text(results: &Shown, graded: &Graded) -> String {
+pub fn text(results: &ForStudents, graded: &Graded) -> String {
     let mut parts = vec![terminal::heading(results, graded) + &terminal::outcome(graded), terminal::groups(graded)];
     if graded.verdict == Verdict::Je {
         parts.push("The grader could not finish. That is not your fault; your teacher will grade this again.\n".into());
@@ -26,7 +30,7 @@ pub fn text(results: &Shown, graded: &Graded) -> String {
     anstream::adapter::strip_str(&terminal::paragraphs(parts)).to_string()
 }
 
-fn letter(results: &Shown, student: &[Graded]) -> String {
+fn letter(results: &ForStudents, student: &[Graded]) -> String {
     let late = if student.iter().any(Graded::is_late) { " (handed in late)" } else { "" };
     let mut letter = format!("Feedback for {}{late}\n", safe::line(&student[0].student));
     let total = Total::of(student);
@@ -36,34 +40,71 @@ fn letter(results: &Shown, student: &[Graded]) -> String {
     student.iter().fold(letter, |letter, graded| format!("{letter}\n{}\n{}", "-".repeat(72), text(results, graded)))
 }
 
-pub fn path(out: &Path, student: &str) -> PathBuf {
-    out.join(FOLDER).join(safe::file_name(student) + ".txt")
+/// A student's file in the folder of results.
+pub fn name(student: &str) -> String {
+    format!("{FOLDER}/{}.txt", safe::file_name(student))
 }
 
-/// Writes a file for each student and, if their LMS takes one back, the zip. Says whether it wrote the zip.
-pub fn write(results: &Shown, out: &Path) -> Result<bool> {
-    let mut returned = Vec::new();
+/// A file for each student and, if their LMS takes one back, the zip.
+pub fn files(results: &ForStudents) -> Result<Files> {
+    let mut files = Files::new();
+    let mut returned = Files::new();
     for student in results.students() {
-        let (path, letter) = (path(out, &student[0].student), letter(results, student));
-        if !fs::read(&path).is_ok_and(|old| old == letter.as_bytes()) {
-            store::write(&path, &letter)?;
+        let letter = letter(results, student).into_bytes();
+        if let Some(origin) = &student[0].origin
+            && let Some(prefix) = origin.feedback_prefix.as_ref().filter(|prefix| stays_inside(prefix))
+        {
+            if arrives_as(origin, &["zip"]) {
+                let zipped = zip(&Files::from([(TEXT.into(), letter.clone())]))?;
+                returned.insert(format!("{prefix}{ZIP}"), zipped);
+            } else {
+                returned.insert(format!("{prefix}{TEXT}"), letter.clone());
+            }
         }
-        let prefix = student[0].origin.as_ref().and_then(|origin| origin.feedback_prefix.as_deref());
-        returned.extend(prefix.filter(|prefix| stays_inside(prefix)).map(|prefix| (prefix, letter)));
+        files.insert(name(&student[0].student), letter);
     }
-    if returned.is_empty() {
-        return Ok(false);
+    if !returned.is_empty() {
+        files.insert(ZIP.into(), zip(&returned)?);
     }
-    store::write_with(&out.join(ZIP), |file| {
-        let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
-        for (prefix, letter) in &returned {
-            let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-            zip.start_file(format!("{prefix}feedback.txt"), options)?;
-            zip.write_all(letter.as_bytes())?;
-        }
-        Ok(file.write_all(zip.finish()?.get_ref())?)
-    })?;
-    Ok(true)
+    Ok(files)
+}
+
+/// Whether the LMS will give the feedback a name with one of these extensions.
+fn arrives_as(origin: &Origin, extensions: &[&str]) -> bool {
+    let extension = origin.feedback_name.as_ref().and_then(|name| name.rsplit('.').next());
+    extension.is_some_and(|extension| extensions.iter().any(|it| it.eq_ignore_ascii_case(extension)))
+}
+
+/// Entries have a fixed date, so the same files give the same bytes.
+fn zip(files: &Files) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// What the LMS does with the zip that a teacher would not expect.
+pub fn advice(results: &Results) -> Vec<String> {
+    let origins = || results.students().filter_map(|student| student[0].origin.as_ref());
+    let mut advice = Vec::new();
+    if origins().any(|origin| origin.lms == Lms::Moodle) {
+        advice.push(format!(
+            "Upload the grades before {ZIP}: Moodle skips grades from a worksheet that is older than the feedback."
+        ));
+    }
+    if origins().any(|origin| origin.feedback_name.is_some()) {
+        advice.push("Canvas renames each feedback to a file that the student uploaded, such as Main.java. Tell them to open it.".into());
+    }
+    let misnamed = origins().filter(|origin| arrives_as(origin, NOT_TEXT)).count();
+    if misnamed > 0 {
+        let students = count(misnamed, "student");
+        advice.push(format!(
+            "For {students} that is a name like essay.pdf, which opens only once it is renamed to .txt."
+        ));
+    }
+    advice
 }
 
 /// Stored results may come from anywhere.

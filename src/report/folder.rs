@@ -1,16 +1,16 @@
-//! The folder of results.
+//! The folder of results. Whatever a new grading replaces there goes to `history/` first.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::history::{Change, Earlier};
-use super::{Shown, feedback, html, spreadsheet};
-use crate::class::gradebook::Filled;
-use crate::store;
+use super::history::{self, Earlier, Regrade};
+use super::{Shown, feedback, html, merge, spreadsheet};
+use crate::class::gradebook::{Filled, Given, Gradebook};
+use crate::store::{self, Hash, Ledger};
 
 pub const RESULTS: &str = "results.json";
 const GRADES: &str = "grades.csv";
@@ -18,61 +18,135 @@ const GRADEBOOK: &str = "gradebook.csv";
 const LEFT_OUT: &str = "left-out.csv";
 const REPORT: &str = "report.html";
 
+/// What the folder holds, and what each is for.
+pub const CONTENTS: [(&str, &str); 7] = [
+    (RESULTS, "every verdict, for `judge report` and for scripts"),
+    (GRADES, "a score for each student and problem"),
+    (REPORT, "the class at a glance, for staff"),
+    (GRADEBOOK, "the grades, to upload"),
+    (LEFT_OUT, "who is not in it, and why"),
+    (feedback::FOLDER, "a text for each student"),
+    (feedback::ZIP, "the same, to upload to the LMS"),
+];
+
+/// Contents, by path within the folder.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
 pub struct Written {
     /// Each path, and what it is for.
     pub files: Vec<(PathBuf, &'static str)>,
     /// Set when the folder had results already.
     pub regrade: Option<Regrade>,
+    /// Set when anything was replaced.
+    pub kept: Option<Kept>,
+    /// What to know before uploading.
+    pub advice: Vec<String>,
 }
 
-#[derive(Default)]
-pub struct Regrade {
-    pub changes: Vec<Change>,
-    /// Where the earlier results are now, unless they were the same.
-    pub kept: Option<PathBuf>,
+pub struct Kept {
+    pub dir: PathBuf,
+    /// The replaced files that `judge` did not write as they were.
+    pub foreign: Vec<String>,
+    /// Whether those may quote hidden tests.
+    pub is_revealed: bool,
 }
 
-/// Writes every report, keeps earlier results, and leaves nothing of theirs that could pass for current.
+/// Writes every report, keeps what it replaces, and leaves nothing earlier that could pass for current.
 pub fn write(out: &Path, results: &Shown, gradebook: Option<&Filled>) -> Result<Written> {
     // A folder that holds other things is the user's, and git should go on seeing them.
     if !fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
         store::ignore_in_git(out)?;
     }
-    let json = serde_json::to_vec(&**results)?;
-    let regrade = fs::read(out.join(RESULTS)).ok().map(|old| {
-        let old_gradebook = fs::read(out.join(GRADEBOOK)).ok();
-        let is_same = old == json && old_gradebook.is_none_or(|old| gradebook.is_some_and(|new| new.bytes == old));
-        if is_same { Ok(Regrade::default()) } else { retire(out, Earlier::parse(&old), results) }
-    });
-    let regrade = regrade.transpose()?;
+    let new = render(results, gradebook)?;
+    let mut old = read(out, new.keys().cloned().chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
+    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|old| Earlier::parse(old));
+    let gone = earlier.iter().flat_map(Earlier::students).map(feedback::name).filter(|name| !new.contains_key(name));
+    old.extend(read(out, gone)?);
+    // Opened after the files were read, so that it knows those that another process has just written.
+    let ledger = Ledger::open(out);
+    let had_results = earlier.is_some() || old.get(RESULTS) == new.get(RESULTS);
+    old.retain(|name, _| new.contains_key(name) || had_results && ledger.may_have_written(name));
 
-    let mut files = Vec::new();
-    let mut add = |name, purpose| {
-        files.push((out.join(name), purpose));
-        out.join(name)
-    };
-    store::write(&add(RESULTS, "every verdict, for `judge report` and for scripts"), json)?;
-    store::write_with(&add(GRADES, "a score for each student and problem"), |file| spreadsheet::grades(results, file))?;
-    store::write_with(&add(REPORT, "the class at a glance, for staff"), |file| html::write(results, file))?;
-    add(feedback::FOLDER, "a text for each student");
-    if feedback::write(results, out)? {
-        add(feedback::ZIP, "the same, to upload to the LMS");
+    let is_revealed = earlier.as_ref().map_or(had_results && results.revealed, |earlier| earlier.revealed);
+    let is_replacing = old.iter().any(|(name, bytes)| new.get(name) != Some(bytes));
+    let kept = is_replacing.then(|| keep(out, &old, &new, &ledger, is_revealed)).transpose()?;
+    ledger.record(new.iter().map(|(name, bytes)| (name, Hash::of(bytes))));
+    for stale in old.keys().filter(|name| !new.contains_key(*name)) {
+        let _ = fs::remove_file(out.join(stale));
     }
-    if let Some(filled) = gradebook {
-        store::write_with(&add(GRADEBOOK, "the grades, to upload"), |file| Ok(file.write_all(&filled.bytes)?))?;
-        store::write_with(&add(LEFT_OUT, "who is not in it, and why"), |file| {
-            spreadsheet::left_out(&filled.left_out, file)
-        })?;
+    for (name, bytes) in new.iter().filter(|(name, bytes)| old.get(*name) != Some(bytes)) {
+        store::write(&out.join(name), bytes)?;
     }
-    Ok(Written { files, regrade })
+
+    let contents = CONTENTS.into_iter().filter(|(name, _)| *name == feedback::FOLDER || new.contains_key(*name));
+    Ok(Written {
+        files: contents.map(|(name, purpose)| (out.join(name), purpose)).collect(),
+        regrade: had_results.then(|| earlier.map(|earlier| earlier.compare(results)).unwrap_or_default()),
+        kept,
+        advice: feedback::advice(results),
+    })
 }
 
-fn retire(out: &Path, earlier: Earlier, results: &Shown) -> Result<Regrade> {
-    let kept = earlier.keep(out, &[RESULTS, GRADES, GRADEBOOK, LEFT_OUT])?;
-    let current: HashSet<_> = results.results.iter().map(|graded| graded.student.as_str()).collect();
-    let gone = earlier.students().filter(|student| !current.contains(student)).map(|it| feedback::path(out, it));
-    for stale in gone.chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(|name| out.join(name))) {
-        let _ = fs::remove_file(stale);
+fn render(results: &Shown, gradebook: Option<&Filled>) -> Result<Files> {
+    let mut files = feedback::files(&results.for_students())?;
+    files.insert(RESULTS.into(), serde_json::to_vec(&**results)?);
+    spreadsheet::grades(results, files.entry(GRADES.into()).or_default())?;
+    html::write(results, files.entry(REPORT.into()).or_default())?;
+    if let Some(filled) = gradebook {
+        files.insert(GRADEBOOK.into(), filled.bytes.clone());
+        spreadsheet::left_out(&filled.left_out, files.entry(LEFT_OUT.into()).or_default())?;
     }
-    Ok(Regrade { changes: earlier.changes(results), kept: Some(kept) })
+    Ok(files)
+}
+
+/// Those of the files that exist.
+fn read(out: &Path, names: impl Iterator<Item = String>) -> Result<Files> {
+    let mut files = Files::new();
+    for name in names {
+        let path = out.join(&name);
+        match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            bytes => drop(files.insert(name, bytes.with_context(|| format!("cannot read {}", path.display()))?)),
+        }
+    }
+    Ok(files)
+}
+
+/// Copies the `old` files to a new folder of the history. Foreign ones are kept byte for byte.
+fn keep(out: &Path, old: &Files, new: &Files, ledger: &Ledger, is_revealed: bool) -> Result<Kept> {
+    // What was revealed once must not linger in a folder that is now taken for safe.
+    let revealed = old.get(RESULTS).filter(|_| is_revealed).and_then(|json| serde_json::from_slice(json).ok());
+    let hidden_again = revealed.map(|results| render(&Shown::new(results, None), None)).transpose()?;
+    let mut kept = Kept { dir: history::next_folder(out)?, foreign: Vec::new(), is_revealed };
+    for (name, mut bytes) in old {
+        if new.get(name) != Some(bytes) && !ledger.has(name, Hash::of(bytes)) {
+            kept.foreign.push(name.clone());
+        } else if name == REPORT || name == feedback::ZIP {
+            // `judge report` makes these again.
+            continue;
+        } else if let Some(hidden) = hidden_again.as_ref().and_then(|files| files.get(name)) {
+            bytes = hidden;
+        }
+        store::write(&kept.dir.join(name), bytes)?;
+    }
+    Ok(kept)
+}
+
+/// The grades in `book`'s column that came from this folder, now or before a regrade.
+pub fn given(out: &Path, book: &Gradebook) -> Given {
+    let mut given = Given::default();
+    if !book.has_grades() {
+        return given;
+    }
+    let ledger = Ledger::open(out);
+    for dir in history::folders(out).chain([out.into()]) {
+        let path = dir.join(GRADEBOOK);
+        let Ok(content) = Hash::of_file(&path) else { continue };
+        if ledger.has(GRADEBOOK, content) {
+            given.add(book, &path, None);
+        } else if let Ok(results) = merge::read(&dir) {
+            given.add(book, &path, Some(&results));
+        }
+    }
+    given
 }

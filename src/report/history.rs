@@ -1,4 +1,4 @@
-//! Earlier results: keeping them, and saying what a regrade changed.
+//! Earlier results: where they are kept, and what a regrade changed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,16 +8,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Shown, merge};
-use crate::results::Verdict;
-use crate::store;
+use super::Shown;
+use crate::results::{ProblemInfo, Verdict};
+use crate::text;
 use crate::units::Points;
 
 /// As much of `results.json` as a comparison needs.
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 pub struct Earlier {
     #[serde(default)]
-    revealed: bool,
+    pub revealed: bool,
+    #[serde(default)]
+    problems: Vec<ProblemInfo>,
     results: Vec<Outcome>,
 }
 
@@ -39,10 +41,22 @@ pub struct Change {
     pub after: Option<Standing>,
 }
 
+#[derive(Default)]
+pub struct Regrade {
+    pub changes: Vec<Change>,
+    /// The problems whose tests are not those of the earlier results.
+    pub new_tests: Vec<String>,
+}
+
 impl Earlier {
-    /// A file that is not results has nothing to compare, though it is kept all the same.
-    pub fn parse(bytes: &[u8]) -> Self {
-        serde_json::from_slice(bytes).unwrap_or_default()
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_str(&text::decode(bytes)).ok()
+    }
+
+    pub fn compare(&self, now: &Shown) -> Regrade {
+        let has_new_tests = |old: &&ProblemInfo| now.problem(&old.problem).is_some_and(|new| new.set != old.set);
+        let new_tests = self.problems.iter().filter(has_new_tests).map(|info| info.problem.clone()).collect();
+        Regrade { changes: self.changes(now), new_tests }
     }
 
     pub fn students(&self) -> impl Iterator<Item = &str> {
@@ -50,7 +64,7 @@ impl Earlier {
     }
 
     /// Whose score differs. Problems that only one side has are no regrade, and are left out.
-    pub fn changes(&self, now: &Shown) -> Vec<Change> {
+    fn changes(&self, now: &Shown) -> Vec<Change> {
         let mut sides = BTreeMap::<_, [Option<Standing>; 2]>::new();
         for it in &self.results {
             sides.entry((&it.student, &it.problem)).or_default()[0] = Some((it.verdict, it.score));
@@ -71,36 +85,27 @@ impl Earlier {
             })
             .collect()
     }
-
-    /// Copies `files` from `out` to a new folder under `out/history`, numbered from 1. The first is the results.
-    pub fn keep(&self, out: &Path, files: &[&str]) -> Result<PathBuf> {
-        let history = out.join("history");
-        let dir = next_folder(&history).with_context(|| format!("cannot write {}", history.display()))?;
-        for name in files.iter().filter(|name| out.join(name).is_file()) {
-            let (from, to) = (out.join(name), dir.join(name));
-            if self.revealed && *name == files[0] {
-                // What was revealed once must not linger in a folder that is now taken for safe.
-                let results = Shown::new(merge::read(&from)?, false);
-                store::write_with(&to, |file| Ok(serde_json::to_writer(file, &*results)?))?;
-            } else {
-                let kept = fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop));
-                kept.with_context(|| format!("cannot write {}", to.display()))?;
-            }
-        }
-        Ok(dir)
-    }
 }
 
-fn next_folder(history: &Path) -> std::io::Result<PathBuf> {
-    fs::create_dir_all(history)?;
-    let numbers = fs::read_dir(history)?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse::<u32>().ok());
+const HISTORY: &str = "history";
+
+pub fn folders(out: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(out.join(HISTORY)).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Makes a new folder in the history, numbered from 1.
+pub fn next_folder(out: &Path) -> Result<PathBuf> {
+    let history = out.join(HISTORY);
+    let cannot = || format!("cannot write {}", history.display());
+    fs::create_dir_all(&history).with_context(cannot)?;
+    let numbers = folders(out).filter_map(|dir| dir.file_name()?.to_str()?.parse::<u32>().ok());
     let mut number = u64::from(numbers.max().unwrap_or(0));
     loop {
         number += 1;
         let dir = history.join(format!("{number:03}"));
         match fs::create_dir(&dir) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            made => return made.map(|()| dir),
+            made => return made.map(|()| dir).with_context(cannot),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use anyhow::Result;
+use indexmap::IndexSet;
 
-use super::{Shown, safe};
-use crate::results::Verdict;
+use super::{Shown, explain, safe};
 
 /// A row for each student and problem. A missing score is an empty cell, never 0.
 pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
@@ -24,19 +24,24 @@ pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
     ])?;
     for graded in &results.results {
         let origin = graded.origin.as_ref();
-        let cause = graded.message.iter().filter(|_| graded.verdict != Verdict::Ce);
-        let notes: Vec<_> = cause.chain(&graded.repairs).map(String::as_str).collect();
+        let cause = Some(explain::cause(graded)).filter(|cause| !cause.is_empty());
+        let notes: IndexSet<_> = cause.into_iter().chain(graded.repairs.iter().map(String::as_str)).collect();
+        let lateness = match graded {
+            graded if graded.is_late() => "late",
+            graded if graded.may_be_late() => "unknown",
+            _ => "",
+        };
         let row: [&str; 10] = [
             &graded.student,
             &graded.problem,
             &graded.verdict.to_string(),
             &graded.score.map(|score| score.to_string()).unwrap_or_default(),
             &graded.max_score.to_string(),
-            if graded.is_late() { "late" } else { "" },
+            lateness,
             origin.and_then(|origin| origin.submitted.as_deref()).unwrap_or_default(),
             origin.map_or("", |origin| &origin.name),
             origin.map_or("", |origin| &origin.id),
-            &notes.join("; "),
+            &Vec::from_iter(notes).join("; "),
         ];
         csv.write_record(row.map(safe::cell))?;
     }

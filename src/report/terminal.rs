@@ -9,13 +9,13 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexSet;
 
 use super::explain::{self, Section};
-use super::folder::{Regrade, Written};
-use super::history::Standing;
+use super::folder::{Kept, Written};
+use super::history::{Regrade, Standing};
 use super::table::{self, Cell};
 use super::{Shown, safe};
 use crate::class::gradebook::Filled;
 use crate::results::{Graded, GroupResult, Results, TestResult, Total, Verdict};
-use crate::text::count;
+use crate::text::{self, count};
 use crate::units::{ByteSize, show_duration};
 
 pub const BOLD: Style = Style::new().bold();
@@ -47,8 +47,7 @@ pub fn class(results: &Shown) -> String {
     let waiting = results.results.iter().filter(|graded| matches!(graded.verdict, Verdict::Je | Verdict::Review));
     for (index, graded) in waiting.enumerate() {
         let (style, gap) = (style(graded.verdict), if index == 0 { "\n" } else { "" });
-        let cause =
-            format!("{}, {}: {}", graded.student, graded.problem, graded.message.as_deref().unwrap_or_default());
+        let cause = format!("{}, {}: {}", graded.student, graded.problem, explain::cause(graded));
         let _ = writeln!(out, "{gap}{style}{}{style:#} {}", graded.verdict, safe::line(&cause));
     }
     let _ = writeln!(out, "\n{}", counts(results));
@@ -67,6 +66,7 @@ fn student_row(student: &[Graded], problems: &IndexSet<&str>) -> Vec<Cell> {
     row.extend(problems.iter().map(cell));
     row.extend((problems.len() > 1).then(|| Cell::right(Total::of(student))));
     row.extend(student.iter().any(Graded::is_late).then(|| Cell::left("late").style(YELLOW)));
+    row.extend(student.iter().any(Graded::may_be_late).then(|| Cell::left("late?").style(YELLOW)));
     row
 }
 
@@ -85,10 +85,30 @@ pub(super) fn counts(results: &Results) -> String {
 pub fn news(written: &Written, gradebook: Option<&Filled>) -> String {
     let file = |(path, purpose): &(PathBuf, _)| vec![Cell::left(path.display()), Cell::left(purpose).style(DIM)];
     let files = table::render(&written.files.iter().map(file).collect::<Vec<_>>());
-    paragraphs(written.regrade.iter().map(regrade).chain(gradebook.map(entered)).chain([files]).collect())
+    let mut parts = Vec::from_iter(written.regrade.as_ref().map(regrade));
+    parts.extend(written.kept.as_ref().map(kept));
+    parts.extend(gradebook.map(entered));
+    parts.push(files);
+    parts.push(written.advice.iter().map(|line| format!("{line}\n")).collect());
+    paragraphs(parts)
 }
 
-fn regrade(Regrade { changes, kept }: &Regrade) -> String {
+fn kept(Kept { dir, foreign, is_revealed }: &Kept) -> String {
+    let dir = safe::line(&dir.to_string_lossy());
+    let mut out = format!("The earlier files are in {dir}.\n");
+    if !foreign.is_empty() {
+        let names = text::excerpt(safe::line(&foreign.join(", ")).as_bytes(), 1, 400);
+        let files = count(foreign.len(), "file");
+        let _ =
+            writeln!(out, "{YELLOW}Kept there whole, as they may hold your own changes, {files}:{YELLOW:#} {names}");
+        if *is_revealed {
+            out += "Those date from a grading with --reveal, so they may quote hidden tests.\n";
+        }
+    }
+    out
+}
+
+fn regrade(Regrade { changes, new_tests }: &Regrade) -> String {
     let standing = |side: Option<Standing>| match side {
         Some((verdict, Some(score))) => Cell::left(format!("{verdict} {score}")).style(style(verdict)),
         Some((verdict, None)) => Cell::left(verdict).style(style(verdict)),
@@ -106,15 +126,22 @@ fn regrade(Regrade { changes, kept }: &Regrade) -> String {
         })
         .collect();
     let changed = if rows.is_empty() { "no score".into() } else { count(rows.len(), "score") };
-    let kept = kept.as_ref().map(|dir| format!(" The earlier results are in {}.", dir.display())).unwrap_or_default();
-    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{kept}\n{}", table::render(&rows))
+    let tests = match &new_tests[..] {
+        [] => String::new(),
+        problems => format!(" The tests changed for {}.", safe::line(&problems.join(", "))),
+    };
+    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{tests}\n{}", table::render(&rows))
 }
 
-fn entered(Filled { column, out_of, entered, left_out, .. }: &Filled) -> String {
+fn entered(Filled { column, out_of, problems, entered, left_out, .. }: &Filled) -> String {
     let rows: Vec<_> = left_out.iter().map(|(who, why)| vec![Cell::left(who), Cell::left(why).style(YELLOW)]).collect();
     let others = if rows.is_empty() { String::new() } else { format!(" {} left as they are:", rows.len()) };
     let (grades, column) = (count(*entered, "grade"), safe::line(column));
-    format!("{BOLD}Gradebook:{BOLD:#} {grades} out of {out_of} in `{column}`.{others}\n{}", table::render(&rows))
+    let problems = safe::line(&problems.join(" + "));
+    format!(
+        "{BOLD}Gradebook:{BOLD:#} {grades} out of {out_of} in `{column}`, from {problems}.{others}\n{}",
+        table::render(&rows)
+    )
 }
 
 /// Every test, the first failure, the groups and the verdict.

@@ -1,8 +1,8 @@
 //! Content names and cache keys.
 
-use std::fmt;
 use std::fs::File;
 use std::path::Path;
+use std::{fmt, io};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -16,11 +16,11 @@ impl Hash {
     }
 
     pub fn of_file(path: &Path) -> Result<Self> {
-        let mut hasher = blake3::Hasher::new();
-        File::open(path)
-            .and_then(|file| hasher.update_reader(file).map(drop))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self(hasher.finalize().into()))
+        File::open(path).and_then(Self::of_reader).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn of_reader(reader: impl io::Read) -> io::Result<Self> {
+        Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
     }
 
     /// 128 bits in hex: a file name that cannot be guessed or made to collide by chance.

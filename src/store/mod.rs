@@ -2,8 +2,10 @@
 
 mod atomic;
 mod hash;
+mod ledger;
 mod record;
 
 pub use atomic::{ignore_in_git, publish_dir, publish_dir_over_damage, temp_dir_in, write, write_with};
 pub use hash::{Hash, Key};
+pub use ledger::{Foreign, Ledger};
 pub use record::{load, save};

@@ -36,9 +36,9 @@ fn unzip(course: &Course, name: &str) -> BTreeMap<String, String> {
     let mut zip = zip::ZipArchive::new(File::open(course.path(name)).unwrap()).unwrap();
     let count = zip.len();
     let read = |index| {
-        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
-        file.read_to_string(&mut text).unwrap();
-        (file.name().unwrap().into_owned(), text)
+        let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut bytes).unwrap();
+        (file.name().unwrap().into_owned(), String::from_utf8_lossy(&bytes).into_owned())
     };
     (0..count).map(read).collect()
 }
@@ -109,6 +109,8 @@ fn a_messy_class_of_300_makes_the_round_trip_for_canvas() {
     course.write("submissions.zip", zip(files));
     course.write("export.csv", export);
     let args = ["grade", "submissions.zip", "--problem", "sum", "--gradebook", "export.csv", "--column", "Lab 3"];
+    course.judge(&args).exits(0).says("0 grades out of 12.5").says("has 3,00, which judge did not give");
+    let args = [&args[..], &["--replace-grades"]].concat();
     course.judge(&args).exits(0).says("199 grades out of 12.5").says("not in the gradebook");
 
     assert_eq!(course.read("results/gradebook.csv"), expected);
@@ -140,17 +142,21 @@ fn a_messy_class_of_300_makes_the_round_trip_for_moodle() {
     }
     course.write("download.zip", zip(files));
     course.write("worksheet.csv", worksheet);
-    course.judge(&["grade", "download.zip", "--gradebook", "worksheet.csv", "--column", "Lab 3"]).exits(0);
+    course
+        .judge(&["grade", "download.zip", "--gradebook", "worksheet.csv", "--replace-grades"])
+        .exits(0)
+        .says("Upload the grades before feedback.zip");
 
     assert_eq!(course.read("results/gradebook.csv"), expected);
     assert!(course.read("results/grades.csv").contains("Zoë Sample0_101,sum,WA,40,100,late,"));
     assert!(
-        unzip(&course, "results/feedback.zip")["Zoë Sample0_101_assignsubmission_file/feedback.txt"].contains("40/100")
+        unzip(&course, "results/feedback.zip")["Zoë Sample0_101_assignsubmission_file_/feedback.txt"]
+            .contains("40/100")
     );
 }
 
 /// Grades `submissions/` into `export`, and gives the filled gradebook.
-fn fill(course: &Course, export: impl AsRef<[u8]>, more: &[&str]) -> String {
+pub fn fill(course: &Course, export: impl AsRef<[u8]>, more: &[&str]) -> String {
     course.write("export.csv", export);
     course.judge(&[&["grade", "--gradebook", "export.csv"], more].concat()).exits(0);
     judge::text::decode(&std::fs::read(course.path("results/gradebook.csv")).unwrap())
@@ -278,4 +284,114 @@ fn an_archive_past_a_limit_is_one_review() {
     course.write("class.zip", zip(class));
     let ran = course.judge(&["grade", "class.zip"]).exits(0).says("6 students: 2 AC, 4 REVIEW");
     ran.says("limit of 64 MiB").says("nested more than 4 deep").says("limit of 10000 files").says("not a zip, tar");
+}
+
+#[test]
+fn teams_with_like_names_are_told_apart() {
+    let course = course();
+    course.write("submissions/Team 1.12_7_assignsubmission_file/a.py", RIGHT);
+    course.write("submissions/R D Team_8_assignsubmission_file/a.py", PARTLY);
+    let header = "Identifier,Full name,Group,Grade,Maximum Grade\n";
+    let rows = "Participant 1,One,Team 1.12,,10\nParticipant 2,Two,Team 11.2,,10\nParticipant 3,Three,R_D: Team,,10\n";
+    let filled = fill(&course, format!("{header}{rows}"), &[]);
+    assert_eq!(
+        filled,
+        format!("{header}Participant 1,One,Team 1.12,10.00,10\nParticipant 3,Three,R_D: Team,4.00,10\n")
+    );
+}
+
+#[test]
+fn accents_match_in_any_form_and_go_back_in_their_encoding() {
+    let course = course();
+    course.write("submissions/1-88 - Zoë Müller - Jan 9, 2027 905 PM/a.py", RIGHT);
+    course.write("submissions/2-88 - José Sample - Jan 9, 2027 905 PM/a.py", PARTLY);
+    let windows = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    let export = |a, b| windows(&format!("Username,Name,Übung\r\nz,Zoë Müller,{a}\r\nj,Pepe Sample,{b}\r\n"));
+    let roster = "student,Username\nJosé Sample_2,j\n";
+    for roster in [windows(roster), roster.replace('é', "e\u{301}").into()] {
+        course.write("roster.csv", roster);
+        fill(&course, export("", ""), &["--column", "übung", "--out-of", "10", "--roster", "roster.csv"]);
+        assert_eq!(std::fs::read(course.path("results/gradebook.csv")).unwrap(), export("10.00", "4.00"));
+    }
+}
+
+#[test]
+fn a_forgotten_file_joins_the_earlier_upload_and_whole_work_replaces_it() {
+    const MAIN: &str = "from helper import add\nprint(add(*map(int, input().split())))\n";
+    const HELPER: &str = "def add(a, b): return a + b\n";
+    const BROKEN: &str = "def add(a, b): return a - b\n";
+    let c = "#include <stdio.h>\n#include \"add.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
+    let add = "int add(int a, int b) { return a + b; }";
+    let commented = format!("# import the solution\nsolution = 1\n{RIGHT}");
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Files, Files, &str); 12] = [
+        (&[("main.py", MAIN)], &[("helper.py", HELPER)], "AC"),
+        (&[("helper.py", HELPER)], &[("main.py", MAIN)], "AC"),
+        (&[("lab/main.py", MAIN), ("lab/helper.py", BROKEN)], &[("helper.py", HELPER)], "AC"),
+        (&[("main.py", MAIN), ("helper.py", HELPER)], &[("helper.py", BROKEN)], "REVIEW"),
+        (&[("main.c", c), ("add.c", add)], &[("add.h", "int add(int, int);")], "AC"),
+        (&[("main.py", &commented)], &[("solution.py", WRONG)], "WA"),
+        (&[("main.py", MAIN), ("helper.py", HELPER)], &[("main.py", WRONG)], "WA"),
+        (&[("main.py", WRONG)], &[("second.py", RIGHT)], "AC"),
+        (&[("main.py", MAIN), ("helper.py", BROKEN)], &[("helper (1).py", HELPER)], "AC"),
+        (&[("main.py", &format!("table = 'a.csv'\n{RIGHT}"))], &[("a.csv", "1")], "AC"),
+        (&[("main.py", MAIN)], &[("misnamed.py", HELPER)], "REVIEW"),
+        (&[("main.c", "int add(int, int);\nint main() {}")], &[("add.c", add)], "REVIEW"),
+    ];
+    let course = course();
+    for (student, (first, second, _)) in cases.iter().enumerate() {
+        for (time, files) in [("905", first), ("907", second)] {
+            for (name, code) in *files {
+                course.write(&format!("submissions/{student}-8 - Sample - Jan 15, 2027 {time} PM/{name}"), code);
+            }
+        }
+    }
+    let mut expected: Vec<_> = cases.iter().enumerate().map(|(n, case)| format!("Sample_{n} sum {}", case.2)).collect();
+    expected.sort();
+    assert_eq!(verdicts(&course, &[]), expected);
+    let together = "the uploads of 2027-01-15 21:05 and 2027-01-15 21:07 were taken together";
+    assert!(course.read("results/feedback/Sample_0.txt").contains(together));
+}
+
+#[test]
+fn due_reads_other_languages_and_says_when_it_cannot() {
+    let course = course();
+    course.write("flat/1-88 - Sample One- 24 oktober 2026 2105 - a.py", RIGHT);
+    course.write("flat/2-88 - Sample Two- 1.2.2026 2105 - a.py", RIGHT);
+    course.judge(&["grade", "flat", "--due", "2026-10-24 21:04"]).exits(0).says("or check: Sample Two_2");
+    let grades = course.read("results/grades.csv");
+    assert!(grades.contains("One_1,sum,AC,100,100,late,2026-10-24 21:05:00"), "{grades}");
+    assert!(grades.contains("Two_2,sum,AC,100,100,unknown,"), "{grades}");
+    course.write("submissions/one/a.py", RIGHT);
+    course.judge(&["grade", "--due", "2026-10-24"]).exits(0).says("this source has no times");
+}
+
+#[test]
+fn canvas_feedback_fits_the_name_that_canvas_gives_it() {
+    let course = course();
+    course.write("submissions/one_501_9001_a.pdf", "%PDF");
+    course.write("submissions/one_501_9002_sum.py", RIGHT);
+    course.write("submissions/two_502_9003_lab3.zip", zip([("sum.py", RIGHT)]));
+    course.write("submissions/three_503_9004_essay.docx", "PK");
+    course.judge(&["grade"]).exits(0).says("Canvas renames each feedback").says("For 1 student that is a name like");
+    let feedback = unzip(&course, "results/feedback.zip");
+    assert!(feedback["one_501_9002_feedback.txt"].starts_with("Feedback for one_501"));
+    assert!(feedback["two_502_9003_feedback.zip"].starts_with("PK"));
+}
+
+#[test]
+fn the_teacher_says_which_problems_make_up_a_grade() {
+    let course = course();
+    course.write("problems/twice/problem.yaml", "extends: sum\n");
+    course.write("submissions/one/sum.py", RIGHT);
+    course.write("export.csv", "Username,Lab [Total Pts: 10] |1\none,\n");
+    let grade = ["grade", "--gradebook", "export.csv"];
+    course.judge(&grade).exits(2).says("--problem for each one to add up: sum, twice");
+    course.judge(&["grade"]).exits(0).says("no file is named after them: twice");
+    course.write("submissions/one/twice.py", WRONG);
+    course.judge(&[&grade[..], &["-p", "sum", "-p", "twice"]].concat()).exits(0).says("from sum + twice.");
+    assert!(course.read("results/gradebook.csv").ends_with("one,5.00\n"));
+    course.judge(&["report", "results", "--gradebook", "export.csv"]).exits(2).says("sum, twice");
+    course.judge(&["report", "results", "--gradebook", "export.csv", "-p", "sum"]).exits(0).says("from sum.");
+    assert!(course.read("results/gradebook.csv").ends_with("one,10.00\n"));
 }

@@ -9,6 +9,7 @@ mod functions;
 mod generating;
 mod guards;
 mod handins;
+mod keeping;
 mod languages;
 mod lms;
 mod package_export;

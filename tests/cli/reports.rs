@@ -51,7 +51,10 @@ fn a_marker_in_a_hidden_input_is_in_no_output_without_reveal() {
     course.write("export.csv", "Student,ID,Lab (1)\nPoints Possible,,5\nOne,501,\n");
     let grade = ["grade", "--gradebook", "export.csv"];
 
-    let revealed = in_every_format(&course, &[&grade[..], &["--reveal"]].concat()).exits(0);
+    let for_staff = in_every_format(&course, &[&grade[..], &["--reveal"]].concat()).exits(0);
+    assert_eq!(holders(&course, &for_staff, MARKER), ["report.html", "results.json"]);
+
+    let revealed = in_every_format(&course, &[&grade[..], &["--reveal=students"]].concat()).exits(0);
     let found = holders(&course, &revealed, MARKER);
     for name in ["results.json", "report.html", "feedback.zip", "junit.xml", "summary.md", "gs.json", "stderr"] {
         assert!(found.contains(&name.into()), "{name} is not in {found:?}");
@@ -207,4 +210,38 @@ fn the_report_sorts_filters_and_shows_detail_in_chromium() {
         "1000 from Student 0; 1000 from Student 1; 3 from Student 1; 100 from Student 1; 1 from Student 991; \
          &lt;i&gt;printed&lt;/i&gt;",
     );
+}
+
+#[test]
+fn students_see_no_number_that_a_program_chose_on_a_hidden_test() {
+    let course = course();
+    course.write("problems/sum/tests/a.in", "137 0\n");
+    course.write("problems/sum/tests/b.in", "10 0\n");
+    let code = "import os\na = int(input().split()[0])\nif a == 10: os.kill(os.getpid(), a)\nprint(3)\nraise SystemExit(a if a > 1 else 0)\n";
+    course.write("submissions/one_501_9001_a.py", code);
+    let ran = in_every_format(&course, &["grade"]).exits(0);
+    for number in ["code 137", "signal 10"] {
+        assert_eq!(holders(&course, &ran, number), ["report.html", "results.json"]);
+    }
+    assert!(course.read("results/feedback/one_501.txt").contains("run-time error"));
+    assert_eq!(course.read("results/junit.xml").matches(r#"time="0.000"><failure"#).count(), 2);
+}
+
+#[test]
+fn a_review_names_its_files_and_has_no_score_on_any_platform() {
+    let course = course();
+    let test = json!({ "name": "a", "group": "a", "hidden": true, "verdict": "WA", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 9 });
+    let graded = json!({ "student": "one", "problem": "sum", "verdict": "REVIEW", "score": null, "max_score": 100,
+        "message": "second.py was taken", "files": ["second.py", "util.py"], "tests": [test] });
+    course.write("stored.json", json!({ "schema": 1, "results": [graded] }).to_string());
+    let ran = in_every_format(&course, &["report", "stored.json"]).exits(2).says("no result for Classroom 50");
+    let gradescope = json_in(&course, "results/gs.json");
+    assert!(gradescope.get("score").is_none() && gradescope.get("tests").is_none(), "{gradescope}");
+    assert!(!course.path("results/c50.json").exists());
+    assert!(course.read("results/junit.xml").contains(r#"message="a person must look">second.py was taken"#));
+    assert_eq!(
+        holders(&course, &ran, "Files judged"),
+        ["feedback/one.txt", "gs.json", "report.html", "summary.md", "stderr"]
+    );
+    assert!(course.read("results/feedback/one.txt").contains("Files judged\n  second.py\n  util.py\n"));
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Gradebook;
 use super::columns::Role;
@@ -16,10 +17,17 @@ pub type Match = Result<Vec<usize>, String>;
 
 const ABSENT: &str = "not in the gradebook";
 
-fn key(id: &str) -> String {
+pub fn key(id: &str) -> String {
     // Brightspace writes `#501`, and a spreadsheet may write `501.0`.
     let id = id.trim_start_matches('#');
-    id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id).to_lowercase()
+    let id = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id);
+    id.to_lowercase().nfc().collect()
+}
+
+/// A team's name without what Moodle takes out of a file's name. All else counts: `1.12` is not `11.2`.
+fn team_key(name: &str) -> String {
+    let name = name.replace('_', " ").replace(|c| r#"&<>"`|':\/*?"#.contains(c), "");
+    key(&name.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// The teacher's own map: a student in the first column, and their ids under the gradebook's headings.
@@ -57,7 +65,7 @@ impl<'a> Index<'a> {
                     Some(Role::LmsId) if book.lms == Some(Lms::Moodle) => {
                         keys.push((Role::LmsId, id.trim_start_matches(|c: char| !c.is_ascii_digit()).into()));
                     }
-                    Some(Role::Group) => keys.push((Role::Group, fold(&id))),
+                    Some(Role::Group) => keys.push((Role::Group, team_key(&id))),
                     Some(role) if role.is_id() => keys.push((role, id)),
                     _ => {}
                 }
@@ -121,20 +129,28 @@ impl<'a> Index<'a> {
         let is_named = rows.iter().any(|&row| fold(&self.book.name(row)) == fold(&origin.name));
         match origin.other_id.as_deref().filter(|_| !is_named) {
             None if !rows.is_empty() => Ok(rows.into()),
+            // Only a short number can be the end of a team's name. A long one is a user who has left.
+            Some(_) if rows.is_empty() && origin.id.len() > 2 => Err(ABSENT.into()),
             other => self.only([Some(&*origin.id), other].into_iter().flatten().map(|id| (Role::LmsId, id))),
         }
     }
 
     /// Participant numbers differ between assignments, and a team's number is no participant's, so names must agree.
     fn by_participant(&self, origin: &Origin) -> Match {
-        let team = self.get(Role::Group, &fold(&origin.name));
-        if !team.is_empty() {
-            return Ok(team.into());
+        let team = self.get(Role::Group, &team_key(&origin.name));
+        let column = self.book.roles.iter().position(|role| *role == Some(Role::Group));
+        let teams: BTreeSet<_> = team.iter().filter_map(|&row| Some(self.book.cell(row, column?))).collect();
+        match teams.len() {
+            0 => {}
+            1 => return Ok(team.into()),
+            _ => return Err(format!("it could be the work of {}", Vec::from_iter(teams).join(" or "))),
         }
         let row = self.only([(Role::LmsId, &*origin.id)])?[0];
         let is_blind =
             fold(&self.book.cell(row, self.book.id_column)) == fold(&format!("{}{}", origin.name, origin.id));
-        if is_blind || names::agree(&origin.name, &self.book.name(row)) {
+        let name = self.book.name(row);
+        let is_unnamed_team = column.is_some() && name.is_empty();
+        if is_blind || !is_unnamed_team && names::agree(&origin.name, &name) {
             Ok(vec![row])
         } else {
             Err(format!("the worksheet gives their number to {}; is it this assignment's?", self.book.label(row)))

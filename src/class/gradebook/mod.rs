@@ -2,6 +2,7 @@
 //! that an import needs, so that uploading it can change nothing else.
 
 mod columns;
+mod given;
 mod matching;
 mod sheet;
 
@@ -15,6 +16,7 @@ use super::names::fold;
 use crate::results::{Graded, Lms, Results, Total};
 use crate::text;
 use columns::Role;
+pub use given::Given;
 pub use matching::Roster;
 use matching::{Index, Match};
 use sheet::Sheet;
@@ -34,6 +36,8 @@ pub struct Filled {
     pub bytes: Vec<u8>,
     pub column: String,
     pub out_of: f64,
+    /// The problems whose scores were added up.
+    pub problems: Vec<String>,
     pub entered: usize,
     /// How many students have a row, with or without a grade.
     pub matched: usize,
@@ -116,13 +120,13 @@ impl Gradebook {
         sheet::cell(&self.sheet.rows[row], column)
     }
 
-    fn has_id(&self, row: usize) -> bool {
+    fn ids(&self, row: usize) -> Vec<String> {
         let is_id = |at: &usize| *at == self.id_column || self.roles[*at].is_some_and(Role::is_id);
-        (0..self.roles.len()).filter(is_id).any(|at| !self.cell(row, at).is_empty())
+        (0..self.roles.len()).filter(is_id).map(|at| matching::key(&self.cell(row, at))).collect()
     }
 
     fn student_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.sheet.rows.len()).filter(|&row| self.has_id(row))
+        (0..self.sheet.rows.len()).filter(|&row| self.ids(row).iter().any(|id| !id.is_empty()))
     }
 
     /// Canvas's rows above the students: how grades are posted, and the points possible.
@@ -167,13 +171,20 @@ impl Gradebook {
         }
     }
 
-    pub fn fill(&self, results: &Results) -> Result<Filled> {
-        let (mut grades, mut left_out, mut matched) = (BTreeMap::new(), Vec::new(), 0);
+    /// Enters the sum of each student's scores on `problems`. With `given`, other people's grades stay.
+    pub fn fill(&self, results: &Results, problems: &[String], given: Option<&Given>) -> Result<Filled> {
+        let mut grades = BTreeMap::new();
+        let mut left_out = Vec::new();
+        let mut matched = 0;
         for (student, found) in results.students().zip(self.matches(results)) {
             let rows = found.as_deref().unwrap_or_default();
             matched += usize::from(found.is_ok());
-            let grade = found.clone().and_then(|_| self.grade(student, rows));
-            grades.extend(rows.iter().map(|&row| (row, grade.clone().ok())));
+            let grade = found.clone().and_then(|_| self.grade(student, problems, rows));
+            for &row in rows {
+                let kept = grade.as_ref().ok().zip(given).and_then(|(&grade, given)| given.keeps(self, row, grade));
+                grades.insert(row, grade.clone().ok().filter(|_| kept.is_none()));
+                left_out.extend(kept.map(|reason| (self.label(row), reason)));
+            }
             left_out.extend(grade.err().map(|reason| (student[0].student.clone(), reason)));
         }
         let absent = self.student_rows().filter(|row| !grades.contains_key(row));
@@ -187,14 +198,28 @@ impl Gradebook {
             let written = grade.map(|grade| format!("{grade:.2}").replace('.', mark));
             rows.extend(written.map(|grade| self.trim(&self.sheet.rows[row], Some(&grade))));
         }
-        let column = sheet::cell(&self.sheet.header, self.column);
-        let (bytes, entered) = (self.sheet.render(&rows)?, rows.len() - above);
-        Ok(Filled { bytes, column, out_of: self.out_of, entered, matched, left_out })
+        Ok(Filled {
+            bytes: self.sheet.render(&rows)?,
+            column: self.heading(),
+            out_of: self.out_of,
+            problems: problems.into(),
+            entered: rows.len() - above,
+            matched,
+            left_out,
+        })
+    }
+
+    fn heading(&self) -> String {
+        sheet::cell(&self.sheet.header, self.column)
     }
 
     /// The student's points in this column, or why there are none.
-    fn grade(&self, student: &[Graded], rows: &[usize]) -> Result<f64, String> {
-        let total = Total::of(student);
+    fn grade(&self, student: &[Graded], problems: &[String], rows: &[usize]) -> Result<f64, String> {
+        let student: Vec<_> = student.iter().filter(|graded| problems.contains(&graded.problem)).cloned().collect();
+        if let Some(problem) = problems.iter().find(|&problem| student.iter().all(|it| it.problem != *problem)) {
+            return Err(format!("no result on {problem}"));
+        }
+        let total = Total::of(&student);
         if let Some(graded) = student.iter().find(|graded| graded.score.is_none()) {
             let rest = if total.score.is_some() { format!("; the rest comes to {total}") } else { String::new() };
             return Err(format!("{} on {}{rest}", graded.verdict, graded.problem));

@@ -1,10 +1,10 @@
-//! A table as an LMS exports it or a spreadsheet saves it. Cells stay bytes, so that they go back unchanged.
+//! A table as an LMS exports it or a spreadsheet saves it. It goes back in the form that it came in.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use csv::{ByteRecord, QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::text;
 use crate::units::ByteSize;
@@ -17,7 +17,8 @@ pub struct Sheet {
     pub header: ByteRecord,
     pub rows: Vec<ByteRecord>,
     pub delimiter: u8,
-    bom: Option<&'static Encoding>,
+    encoding: &'static Encoding,
+    has_mark: bool,
     crlf: bool,
     quoted: bool,
 }
@@ -29,15 +30,14 @@ pub fn cell(row: &ByteRecord, column: usize) -> String {
 impl Sheet {
     /// The header is the first row of several cells, one of which `is_heading`.
     pub fn read(path: &Path, is_heading: impl Fn(&str) -> bool) -> Result<Self> {
-        let mut bytes = text::read_bytes(path, MAX_SIZE)?;
-        anyhow::ensure!(!bytes.starts_with(b"PK\x03\x04"), "it is a workbook or a zip; export it as CSV");
-        let bom = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        if bom.is_some() {
-            bytes = text::decode(&bytes).into_bytes();
-        }
+        let saved = text::read_bytes(path, MAX_SIZE)?;
+        anyhow::ensure!(!saved.starts_with(b"PK\x03\x04"), "it is a workbook or a zip; export it as CSV");
+        let (decoded, encoding) = text::decode_with_encoding(&saved);
+        let bytes = decoded.as_bytes();
+        // Decoding changes UTF-8 only by dropping its mark, and knows UTF-16 only by one.
+        let has_mark = [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding) && bytes != saved;
         let records = |delimiter| {
-            let reader =
-                ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(&*bytes);
+            let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
             reader.into_byte_records().flatten().filter(|row| !row.as_slice().trim_ascii().is_empty())
         };
         let is_header = |row: &ByteRecord| row.len() > 1 && (0..row.len()).any(|at| is_heading(&cell(row, at)));
@@ -53,7 +53,8 @@ impl Sheet {
             crlf: bytes.contains(&b'\r'),
             header,
             delimiter,
-            bom,
+            encoding,
+            has_mark,
         })
     }
 
@@ -67,15 +68,14 @@ impl Sheet {
             .delimiter(self.delimiter)
             .terminator(if self.crlf { Terminator::CRLF } else { Terminator::Any(b'\n') })
             .quote_style(if self.quoted { QuoteStyle::Always } else { QuoteStyle::Necessary })
-            .from_writer(Vec::from(if self.bom.is_some() { "\u{feff}" } else { "" }));
+            .from_writer(Vec::from(if self.has_mark { "\u{feff}" } else { "" }));
         rows.iter().try_for_each(|row| writer.write_byte_record(row))?;
-        let bytes = writer.into_inner()?;
-        Ok(match self.bom.filter(|&encoding| encoding != UTF_8) {
-            Some(encoding) => {
-                let order = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-                String::from_utf8_lossy(&bytes).encode_utf16().flat_map(order).collect()
-            }
-            None => bytes,
+        let text = String::from_utf8(writer.into_inner()?)?;
+        Ok(match self.encoding {
+            // `encoding_rs` writes no UTF-16.
+            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding => encoding.encode(&text).0.into_owned(),
         })
     }
 }

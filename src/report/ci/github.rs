@@ -1,7 +1,7 @@
 //! A GitHub Actions job summary, and annotations.
 
 use crate::report::safe::{self, markdown, markup};
-use crate::report::{Shown, feedback, terminal};
+use crate::report::{ForStudents, feedback, terminal};
 use crate::results::{Graded, Total, Verdict};
 use crate::text;
 
@@ -9,11 +9,11 @@ use crate::text;
 const MAX_SUMMARY: usize = 900 << 10;
 const MAX_ANNOTATIONS: usize = 10;
 
-fn faulty(results: &Shown) -> impl Iterator<Item = &Graded> {
+fn faulty(results: &ForStudents) -> impl Iterator<Item = &Graded> {
     results.results.iter().filter(|graded| !matches!(graded.verdict, Verdict::Ac | Verdict::Missing))
 }
 
-pub fn summary(results: &Shown) -> String {
+pub fn summary(results: &ForStudents) -> String {
     let title = |graded: &Graded| [markdown(&graded.student), markdown(&graded.problem)];
     let row = |graded: &Graded| {
         let ([student, problem], verdict) = (title(graded), graded.verdict);
@@ -37,7 +37,7 @@ pub fn summary(results: &Shown) -> String {
 }
 
 /// Workflow commands, for the job's log.
-pub fn annotations(results: &Shown) -> String {
+pub fn annotations(results: &ForStudents) -> String {
     let encode = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let annotation = |graded: &Graded| {
         let title = safe::line(&format!("{} on {}: {}", graded.student, graded.problem, graded.verdict.meaning()));

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::{cause, plain};
 use crate::report::safe::markup;
-use crate::report::{Shown, explain};
+use crate::report::{ForStudents, explain};
 use crate::results::{Graded, Verdict};
 
-pub fn write(results: &Shown, file: &mut impl Write) -> Result<()> {
+pub fn write(results: &ForStudents, file: &mut impl Write) -> Result<()> {
     writeln!(file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\">")?;
     results.results.iter().try_for_each(|graded| suite(graded, file))?;
     Ok(writeln!(file, "</testsuites>")?)
@@ -26,8 +26,9 @@ fn element(verdict: Verdict) -> Option<&'static str> {
 
 fn suite(graded: &Graded, file: &mut impl Write) -> Result<()> {
     let name = format!("{}.{}", markup(&graded.student), markup(&graded.problem));
-    let verdicts =
-        || graded.tests.iter().map(|test| test.verdict).chain(graded.tests.is_empty().then_some(graded.verdict));
+    // A REVIEW can have tests, which do not say why a person must look.
+    let has_own_case = graded.tests.is_empty() || graded.verdict == Verdict::Review;
+    let verdicts = || graded.tests.iter().map(|test| test.verdict).chain(has_own_case.then_some(graded.verdict));
     let [failures, errors, skipped] =
         ["failure", "error", "skipped"].map(|kind| verdicts().filter(|&it| element(it) == Some(kind)).count());
     let tests = verdicts().count();
@@ -46,7 +47,7 @@ fn suite(graded: &Graded, file: &mut impl Write) -> Result<()> {
             None => writeln!(file, "/>"),
         }
     };
-    if graded.tests.is_empty() {
+    if has_own_case {
         case("build", 0.0, graded.verdict, cause(graded))?;
     }
     for test in &graded.tests {

@@ -7,7 +7,7 @@ pub mod platforms;
 use super::{explain, terminal};
 use crate::results::{Graded, Verdict};
 
-/// Why a submission ran no tests.
+/// Why a submission ran no tests, or has no score.
 fn cause(graded: &Graded) -> &str {
     graded.message.as_deref().filter(|_| graded.verdict != Verdict::Je).unwrap_or(graded.verdict.meaning())
 }

@@ -1,9 +1,9 @@
 //! One student's results for Gradescope and for Classroom 50. Both get a "test" for each group.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::report::{Shown, feedback, safe};
+use crate::report::{ForStudents, feedback, safe};
 use crate::results::{Graded, Verdict};
 use crate::units::Points;
 
@@ -14,7 +14,7 @@ struct Part {
     max_score: Points,
 }
 
-fn parts(results: &Shown, platform: &str) -> Result<Vec<Part>> {
+fn parts(results: &ForStudents, platform: &str) -> Result<Vec<Part>> {
     let students = results.students().count();
     ensure!(students == 1, "{platform} takes one student's results, and these are {students}; use --student");
     let of = |graded: &Graded| -> Vec<Part> {
@@ -28,20 +28,21 @@ fn parts(results: &Shown, platform: &str) -> Result<Vec<Part>> {
     Ok(results.results.iter().flat_map(of).collect())
 }
 
-/// After a JE there is no total, and Gradescope reports a failed autograder rather than a grade.
+/// After a JE or a REVIEW there is no total, and Gradescope reports a failed autograder rather than a grade.
 /// Results that a deadline has cut short count what was finished, and say so.
-pub fn gradescope(results: &Shown, is_cut_short: bool) -> Result<Value> {
+pub fn gradescope(results: &ForStudents, is_cut_short: bool) -> Result<Value> {
     let parts = parts(results, "Gradescope")?;
     let is_unfinished = parts.iter().any(|part| part.verdict == Verdict::Je);
     let is_unfinished = is_unfinished || results.results.iter().any(|graded| graded.verdict == Verdict::Je);
+    let is_review = results.results.iter().any(|graded| graded.verdict == Verdict::Review);
     let mut output: Vec<_> = results.results.iter().map(|graded| feedback::text(results, graded)).collect();
     let mut document = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text",
-        "stdout_visibility": "hidden", "extra_data": { "final": !is_unfinished } });
-    if is_unfinished && is_cut_short {
+        "stdout_visibility": "hidden", "extra_data": { "final": !is_unfinished && !is_review } });
+    if is_unfinished && is_cut_short && !is_review {
         output.insert(0, "Grading ran out of time. This score counts only the groups that were finished.\n".into());
     }
     document["output"] = output.join("\n").into();
-    if !is_unfinished || is_cut_short {
+    if !is_review && (!is_unfinished || is_cut_short) {
         let test = |part: &Part| {
             let status = if part.verdict == Verdict::Ac { "passed" } else { "failed" };
             let output = if part.verdict == Verdict::Je { "not finished" } else { part.verdict.meaning() };
@@ -57,10 +58,13 @@ pub fn gradescope(results: &Shown, is_cut_short: bool) -> Result<Value> {
 }
 
 /// `variable` reads the runner's environment. The format has whole points only.
-pub fn classroom50(results: &Shown, variable: impl Fn(&str) -> Option<String>, now: &str) -> Result<Value> {
+pub fn classroom50(results: &ForStudents, variable: impl Fn(&str) -> Option<String>, now: &str) -> Result<Value> {
     let parts = parts(results, "Classroom 50")?;
     let is_whole = results.results.iter().all(|graded| graded.verdict != Verdict::Je);
     ensure!(is_whole, "no result for Classroom 50 is written after a judge error, so that it publishes no score");
+    if let Some(graded) = results.results.iter().find(|graded| graded.verdict == Verdict::Review) {
+        bail!("no result for Classroom 50 is written until a person has looked: {}", super::cause(graded));
+    }
     // Rounding the running sums keeps the whole right when groups are worth fractions.
     let (mut sums, mut wholes, mut tests) = ([0.0; 2], [0; 2], Vec::new());
     for part in &parts {

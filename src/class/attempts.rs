@@ -1,0 +1,100 @@
+//! Brightspace and Blackboard keep each upload apart, so a file that was forgotten arrives as an attempt of its own.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::files::{self, Entry};
+use super::students::Attempt;
+use super::{Options, names, pick};
+use crate::language::project::{self, Project};
+use crate::language::{litter, paths, sidework};
+use crate::syntax::{self, Grammar};
+
+/// Work with more sources than this is not searched for what it lacks.
+const MAX_SOURCES: usize = 100;
+
+/// The files to judge for one attempt.
+pub struct Completed {
+    pub files: Vec<Entry>,
+    /// See [`super::Submission::guess`].
+    pub guess: Option<String>,
+}
+
+/// The newest version of a file, and the number of the attempt that it came in.
+struct Version {
+    entry: Entry,
+    attempt: usize,
+}
+
+/// Adds to `latest` the files of `earlier` attempts that it needs, or that need it. Work that is whole stays alone.
+pub fn complete(latest: &Attempt, earlier: &[Attempt], options: &Options) -> Completed {
+    let alone = |guess| Completed { files: latest.files.clone(), guess };
+    if earlier.is_empty() {
+        return alone(None);
+    }
+    let attempts: Vec<_> = earlier.iter().chain([latest]).collect();
+    let is_code = |entry: &Entry| options.may_be_work(entry) || syntax::is_header(&entry.extension());
+    let (code, data): (Vec<_>, Vec<_>) = overlay(&attempts, is_code).into_iter().partition(|it| is_code(&it.entry));
+    let is_new = |version: &Version| version.attempt == earlier.len();
+    if code.len() > MAX_SOURCES || code.iter().chain(&data).all(is_new) {
+        return alone(None);
+    }
+    let read = |Version { entry, .. }: &Version| {
+        project::File::new(&entry.path, entry.peek(), Grammar::of_extension(&entry.extension()))
+    };
+    let project = Project(code.iter().map(read).collect());
+    let needs = |start: usize| BTreeSet::from_iter(project.needs(start).files);
+    let is_opened = |file: &Version, users: &BTreeSet<usize>| {
+        let mut strings = users.iter().flat_map(|&user| &project.0[user].outline().strings);
+        strings.any(|string| paths::file_name(string) == file.entry.name())
+    };
+    let is_program = |&at: &usize| {
+        let file = &project.0[at];
+        file.outline().can_start && !sidework::is_test(&file.name, file.outline())
+    };
+
+    let new: BTreeSet<_> = (0..code.len()).filter(|&at| is_new(&code[at])).collect();
+    let mut old_programs: Vec<_> = (0..code.len()).filter(|at| !new.contains(at)).filter(is_program).collect();
+    old_programs.sort_by_key(|&at| std::cmp::Reverse(code[at].attempt));
+    let uses_new_files = |program: &BTreeSet<usize>| match new.is_empty() {
+        true => data.iter().any(|file| is_new(file) && is_opened(file, program)),
+        false => program.is_superset(&new),
+    };
+    let old_program = old_programs.iter().map(|&start| needs(start)).find(uses_new_files);
+    let work = old_program.unwrap_or_else(|| new.iter().flat_map(|&start| needs(start)).collect());
+
+    let data = data.iter().filter(|file| is_new(file) || is_opened(file, &work));
+    let taken: Vec<_> = work.iter().map(|&at| &code[at]).chain(data).collect();
+    if taken.iter().all(|version| is_new(version)) {
+        let is_fragment = !old_programs.is_empty() && !new.iter().any(is_program);
+        let guess = format!("the upload of {} was taken alone, although only an earlier one can start", latest.label());
+        return alone(is_fragment.then_some(guess));
+    }
+    let joined: BTreeSet<_> = taken.iter().map(|version| attempts[version.attempt].label()).collect();
+    Completed {
+        files: taken.into_iter().map(|version| version.entry.clone()).collect(),
+        guess: Some(format!("the uploads of {} were taken together", Vec::from_iter(joined).join(" and "))),
+    }
+}
+
+/// Lays each attempt over those before it, without the folders around all of its code.
+fn overlay(attempts: &[&Attempt], is_code: impl Fn(&Entry) -> bool) -> Vec<Version> {
+    let mut versions = indexmap::IndexMap::<String, Version>::new();
+    for (number, attempt) in attempts.iter().enumerate() {
+        let mut entries = files::open_archives(attempt.files.clone());
+        litter::drop_generated(&mut entries, |entry| &entry.path);
+        let code = entries.iter().filter(|entry| is_code(entry)).map(|entry| entry.path.as_str());
+        let root = names::common_prefix(code, '/').to_string();
+        let by_name: HashMap<_, _> = versions.keys().map(|it| (paths::file_name(it).to_string(), it.clone())).collect();
+        for mut entry in entries {
+            entry.path = entry.path.strip_prefix(&root).unwrap_or(&entry.path).into();
+            // A mended file that comes without its folder, or as `helper (1).py`, goes where its first version was.
+            let original = pick::without_suffix(entry.stem()).map(|stem| format!("{stem}.{}", entry.extension()));
+            let first = by_name.get(&entry.path).or_else(|| by_name.get(&original?));
+            if let Some(path) = first.filter(|_| !versions.contains_key(&entry.path)) {
+                entry.path.clone_from(path);
+            }
+            versions.insert(entry.path.clone(), Version { entry, attempt: number });
+        }
+    }
+    versions.into_values().collect()
+}

@@ -1,0 +1,113 @@
+//! Dates as Brightspace writes them, in the site's language. In doubt there is no date.
+
+use jiff::civil::DateTime;
+
+use crate::class::names::fold;
+
+/// English, Dutch, French, Spanish, Portuguese, German, Italian, the Scandinavian languages and Turkish.
+const MONTHS: [&str; 12] = [
+    "january januari janvier enero janeiro gennaio ocak",
+    "february februari fevrier febrero fevereiro febbraio subat",
+    "march maart mrt mars marzo marco marz mrz marts mart",
+    "april avril abril aprile nisan",
+    "may mei mayo maio maggio maj mayis mayıs",
+    "june juni juin junio junho giugno haziran",
+    "july juli juillet julio julho luglio temmuz",
+    "august augustus augusti aout agosto agustos",
+    "september septembre septiembre setiembre setembro settembre eylul",
+    "october oktober octobre octubre outubro ottobre ekim",
+    "november novembre noviembre novembro kasim kasım",
+    "december decembre diciembre dezembro dezember dicembre desember aralik aralık",
+];
+const BEFORE_NOON: &str = "am oo 午前 上午 오전";
+const AFTER_NOON: &str = "pm os 午後 下午 오후";
+/// Words around a time that say nothing of it. Any other could mean "after noon".
+const FILLERS: &str = "at a as las alas la ala om um kl h hs hrs uur uhr ore alle 年 月 日 時 时 分 년 월 일";
+
+pub fn read(text: &str) -> Option<DateTime> {
+    let letters: Vec<_> = text.chars().collect();
+    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
+    let mut numbers = Vec::new();
+    let mut month = None;
+    let mut half = None;
+    let mut has_year = false;
+    for run in runs {
+        if run.starts_with(|c: char| c.is_ascii_digit()) {
+            has_year |= run.len() == 4;
+            numbers.push(run);
+            continue;
+        }
+        // `p. m.` is one word.
+        let run = run.to_lowercase().replace('\u{a0}', " ").replace(". m", "m").replace(" m ", "m");
+        for word in run.split_whitespace().map(fold).filter(|word| !word.is_empty()) {
+            let is_in = |list: &str| list.split(' ').any(|known| fold(known) == word);
+            if is_in(BEFORE_NOON) {
+                half = Some(0);
+            } else if is_in(AFTER_NOON) {
+                half = Some(12);
+            } else if !has_year {
+                // A weekday comes before the month, and Spanish `mar` is both.
+                month = month_named(&word).or(month);
+            } else if !is_in(FILLERS) {
+                return None;
+            }
+        }
+    }
+    let (date, clock) = numbers.split_at_checked(if month.is_some() { 2 } else { 3 })?;
+    let date = date.iter().map(|digits| digits.parse().ok()).collect::<Option<Vec<i16>>>()?;
+    let (year, month, day) = match (month, &date[..]) {
+        (Some(month), &[day, year]) => (year, month, day),
+        (None, &[year @ (1000..), month, day]) => (year, month, day),
+        (None, &[a, b, year]) if a == b || a.max(b) > 12 => (year, a.min(b), a.max(b)),
+        _ => return None,
+    };
+    let clock = clock.concat();
+    let clock: i16 = clock.parse().ok().filter(|_| (3..=4).contains(&clock.len()))?;
+    let hour = half.map_or(clock / 100, |half| clock / 100 % 12 + half);
+    let small = |number: i16| i8::try_from(number).ok();
+    DateTime::new(year, small(month)?, small(day)?, small(hour)?, small(clock % 100)?, 0, 0).ok()
+}
+
+/// The one month whose name starts with `word`.
+fn month_named(word: &str) -> Option<i16> {
+    let fits = |names: &str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
+    let mut months = (1..).zip(MONTHS).filter(|(_, names)| fits(names));
+    let (month, _) = months.next()?;
+    months.next().is_none().then_some(month)
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::read;
+
+    #[test]
+    fn reads_the_usual_languages() {
+        for text in [
+            "Oct 24, 2026 905 PM",
+            "October 24, 2026 9_05\u{202f}PM",
+            "24 oktober 2026 2105",
+            "24 okt. 2026 om 21.05 uur",
+            "24 octobre 2026 21 h 05",
+            "mar, 24 de oct de 2026 905 p. m.",
+            "24 de out de 2026 2105",
+            "24. Oktober 2026 2105",
+            "24 Eki 2026 905 ÖS",
+            "2026年10月24日 午後905",
+            "2026-10-24 2105",
+            "24.10.2026 2105",
+        ] {
+            assert_eq!(read(text), Some(date(2026, 10, 24).at(21, 5, 0, 0)), "{text}");
+        }
+        assert_eq!(read("1 août 2026 1205 AM"), Some(date(2026, 8, 1).at(0, 5, 0, 0)));
+        assert_eq!(read("3. Mai 2026 905"), Some(date(2026, 5, 3).at(9, 5, 0, 0)));
+    }
+
+    #[test]
+    fn does_not_guess() {
+        for text in ["1.2.2026 2105", "24 marraskuuta 2026 2105", "24 Oct 2026 905 ip", "Feb 30, 2026 905", "2026"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The filters that keep hidden tests hidden. Each format takes one of these two types, so none can bypass them.
+
+use std::ops::Deref;
+
+use crate::results::{Results, TestResult, Verdict};
+
+/// Who is shown the hidden tests.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Audience {
+    /// In the terminal, results.json and report.html
+    Staff,
+    /// Also in feedback, and in what CI and platforms show
+    Students,
+}
+
+/// Results for staff.
+pub struct Shown {
+    results: Results,
+    reveal: Option<Audience>,
+}
+
+/// Results for feedback, and for every format that students may see.
+pub struct ForStudents(Results);
+
+fn hidden_tests(results: &mut Results) -> impl Iterator<Item = &mut TestResult> {
+    results.results.iter_mut().flat_map(|graded| &mut graded.tests).filter(|test| test.hidden)
+}
+
+impl Shown {
+    /// Without `reveal`, drops everything that quotes a hidden test or what a program printed on it.
+    pub fn new(mut results: Results, reveal: Option<Audience>) -> Self {
+        if reveal.is_none() {
+            hidden_tests(&mut results).for_each(|test| test.detail = None);
+        }
+        results.revealed = reveal.is_some();
+        Self { results, reveal }
+    }
+
+    /// Also drops what a program could set to a number from its input: its time, its memory, and the exit code,
+    /// signal, error or line in the reason for a crash.
+    pub fn for_students(&self) -> ForStudents {
+        let mut results = self.results.clone();
+        results.revealed = self.reveal == Some(Audience::Students);
+        if !results.revealed {
+            for test in hidden_tests(&mut results) {
+                test.detail = None;
+                test.reason.take_if(|_| matches!(test.verdict, Verdict::Re | Verdict::Je));
+                test.cpu_ms = 0.0;
+                test.wall_ms = 0.0;
+                test.memory_kib = 0;
+            }
+        }
+        ForStudents(results)
+    }
+}
+
+impl Deref for Shown {
+    type Target = Results;
+
+    fn deref(&self) -> &Results {
+        &self.results
+    }
+}
+
+impl Deref for ForStudents {
+    type Target = Results;
+
+    fn deref(&self) -> &Results {
+        &self.0
+    }
+}
