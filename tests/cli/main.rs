@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers.
 
+mod soundness;
 mod support;
 
 mod checkers;
@@ -8,6 +9,7 @@ mod functions;
 mod generating;
 mod guards;
 mod handins;
+mod keeping;
 mod languages;
 mod lms;
 mod package_export;
@@ -16,6 +18,7 @@ mod proofs;
 mod regrading;
 mod reports;
 mod sanitizers;
+mod scoring;
 mod shipped;
 mod shortcuts;
 mod verdicts;
