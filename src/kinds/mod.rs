@@ -1,4 +1,8 @@
-//! What students hand in: a folder for each kind of problem.
+//! What students hand in. Each kind of problem is a folder here, with one type that implements [`Kind`].
 
 pub mod function;
+mod kind;
+pub mod program;
 pub mod proof;
+
+pub use kind::{Description, Intake, Kind};

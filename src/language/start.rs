@@ -21,6 +21,8 @@ pub struct Wanted<'a> {
     pub functions: &'a [String],
     /// The files that students were given.
     pub handouts: &'a [SourceFile],
+    /// The file to start in, if that is known.
+    pub start: Option<&'a str>,
 }
 
 pub struct Start {
@@ -43,6 +45,7 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
     let mut sources: Vec<_> = (0..project.0.len()).filter(|at| languages[*at].is_some()).collect();
     let file = |at: &usize| &project.0[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
+    keep_some(&mut sources, |at| wanted.start == Some(&file(at).name));
     if let [only] = sources[..] {
         return Ok(Start { needs: project.needs(only), guess: None });
     }

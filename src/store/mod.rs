@@ -3,9 +3,12 @@
 mod atomic;
 mod hash;
 mod ledger;
+pub mod listing;
+mod name;
 mod record;
 
 pub use atomic::{ignore_in_git, publish_dir, publish_dir_over_damage, temp_dir_in, write, write_with};
 pub use hash::{Hash, Key};
 pub use ledger::{Foreign, Ledger};
+pub use name::EntryName;
 pub use record::{load, save};

@@ -1,13 +1,19 @@
 //! The clauses of a function's contract. They come from the spec, so one can be named even for a hidden test.
 
+use std::ops::Range;
+
+use anyhow::Result;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::input::Fault;
-use crate::text;
+use crate::data::Data;
+use crate::results::Detail;
+use crate::runner::{Outcome, Trial};
+use crate::{compare, text};
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a clause, like `{ says: the list is unchanged }`")]
 pub struct RawClause {
     /// What must hold, as the student will read it.
@@ -22,7 +28,7 @@ pub struct Clause {
     pub name: String,
     pub says: String,
     /// The lines of the output, counted from 0, if it is about any.
-    pub lines: Option<std::ops::Range<usize>>,
+    pub lines: Option<Range<usize>>,
 }
 
 pub fn check(raw: &IndexMap<String, RawClause>) -> Result<Vec<Clause>, Fault> {
@@ -41,4 +47,38 @@ pub fn check(raw: &IndexMap<String, RawClause>) -> Result<Vec<Clause>, Fault> {
         Ok(Clause { name: name.clone(), says: clause.says.clone(), lines: clause.line.map(|line| line - 1..end(line)) })
     };
     raw.iter().map(clause).collect()
+}
+
+/// Says which clauses a wrong output breaks. Only the spec's own words go into the reason.
+pub fn name_broken(clauses: &[Clause], trial: &Trial, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
+    let start = String::from_utf8_lossy(&output.head(4096)?).into_owned();
+    let is_reported = |clause: &&Clause| start.lines().any(|line| line.strip_prefix("broken ") == Some(&clause.name));
+    let mut broken: Vec<_> = clauses.iter().filter(|clause| clause.lines.is_none()).filter(is_reported).collect();
+    // A driver's report takes the place of the output, so there is no difference to show.
+    let has_report = !broken.is_empty();
+    // A program that ended inside the function printed nothing, and only a checker can read its own outputs.
+    for clause in clauses.iter().filter(|_| !has_report && !start.is_empty() && trial.check.checker.is_none()) {
+        let Some(range) = &clause.lines else { continue };
+        let mismatch = compare::compare(&trial.check.compare, &lines(&trial.test.answer, range)?, &lines(output, range)?)?;
+        broken.extend(mismatch.map(|_| clause));
+    }
+    if broken.is_empty() {
+        return Ok(wrong);
+    }
+    let named: Vec<_> = broken.iter().map(|clause| format!("broke the clause `{}`: {}", clause.name, clause.says)).collect();
+    let reason = text::printable(named.join("\n").as_bytes());
+    if let Some(detail) = &mut wrong.detail {
+        if has_report {
+            **detail = Detail { message: reason.clone(), input: detail.input.clone(), stderr: detail.stderr.clone(), ..Detail::default() };
+        } else {
+            detail.message = format!("{reason}\n{}", detail.message);
+        }
+    }
+    Ok(Outcome { reason: Some(reason), ..wrong })
+}
+
+fn lines(data: &Data, range: &Range<usize>) -> Result<Data> {
+    let bytes = data.bytes()?;
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').skip(range.start).take(range.len());
+    Ok(lines.collect::<Vec<_>>().concat().into())
 }

@@ -1,6 +1,7 @@
 //! A student's function, made into a program.
 
-use std::path::Path;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -8,27 +9,100 @@ use super::clauses::{self, Clause};
 use super::definition::{self, Definition};
 use super::spec::{RawFunction, Version};
 use crate::input::{Fault, Input};
+use crate::kinds::{Description, Intake, Kind};
 use crate::language::{Source, SourceFile};
+use crate::runner::{Outcome, Trial};
+use crate::syntax::Grammar;
+use crate::test::{Check, Test};
 use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Function {
+    raw: RawFunction,
+    /// Where the files that it names lie.
+    dir: PathBuf,
     versions: Vec<Version>,
-    pub clauses: Vec<Clause>,
+    clauses: Vec<Clause>,
+}
+
+impl Kind for Function {
+    fn source(&self, mut files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
+        // A student may hand a driver back, beside their own work.
+        let is_driver = |file: &SourceFile| self.raw.drivers.values().any(|driver| *driver == file.name);
+        if !files.iter().all(is_driver) {
+            files.retain(|file| !is_driver(file));
+        }
+        let names: Vec<_> = self.versions.iter().flat_map(|version| version.names.clone()).collect();
+        self.with_driver(intake.select(files, &names, &self.handouts())?.library()?)
+    }
+
+    fn reference(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Option<Source>> {
+        for file in &files {
+            let Some(language) = intake.languages.of_file(&file.name) else { continue };
+            let Some(grammar) = language.grammar() else { return Ok(None) };
+            if starts_a_program(grammar, &file.text()?) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.source(files, intake)?).filter(|source| source.fitting.refusal.is_none()))
+    }
+
+    fn answer_identity(&self, reference: &Source) -> Result<String> {
+        let RawFunction { arguments, returns, booleans, drivers, .. } = &self.raw;
+        let by_hand = self.version_for(reference).filter(|version| drivers.contains_key(version.dialect.id));
+        let driver = by_hand.map(|version| version.code.driver.replace("\r\n", "\n")).unwrap_or_default();
+        Ok(serde_json::to_string(&(arguments, returns, booleans))? + &driver)
+    }
+
+    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![trial.outcome(&|wrong, output| clauses::name_broken(&self.clauses, trial, wrong, output))?])
+    }
+
+    fn verdict_settings(&self) -> &dyn Debug {
+        &self.clauses
+    }
+
+    fn handouts(&self) -> Vec<SourceFile> {
+        let starter = |version: &Version| SourceFile::new(version.dialect.starter_file, &*version.code.starter);
+        self.versions.iter().map(starter).collect()
+    }
+
+    fn description(&self) -> Result<Description> {
+        let files = self.raw.drivers.values().chain(self.raw.starters.values());
+        Ok(Description {
+            keys: [("function".into(), serde_yaml::to_value(&self.raw)?)].into_iter().collect(),
+            files: files.map(|name| (name.clone(), self.dir.join(name))).collect(),
+            packages: "",
+            not_a_program: Some("a function"),
+        })
+    }
+}
+
+/// Whether it has a `main` or, in Python, which needs none, reads standard input.
+fn starts_a_program(grammar: Grammar, code: &str) -> bool {
+    let outline = grammar.parse(code).outline();
+    if grammar == Grammar::Python { outline.reads_input && outline.can_start } else { outline.can_start }
 }
 
 impl Function {
-    /// `dir` is where the files that it names lie.
-    pub fn new(raw: &RawFunction, input: Option<&Input>, dir: &Path) -> Result<Self, Fault> {
-        Ok(Self { versions: raw.versions(input, dir)?, clauses: clauses::check(&raw.clauses)? })
+    pub fn new(raw: &RawFunction, input: Option<&Input>, check: &Check, dir: &Path) -> Result<Self, Fault> {
+        if check.is_interactive() {
+            return Err(Fault::at(&["function"], "a function cannot talk to an `interactor`"));
+        }
+        if raw.returns_floats() && !check.compare.as_tokens().has_tolerance() && check.checker.is_none() {
+            return Err(Fault::at(&["function"], "languages print floats differently; add `compare: { tolerance: 1e-6 }`"));
+        }
+        let versions = raw.versions(input, dir)?;
+        Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)? })
+    }
+
+    fn version_for(&self, source: &Source) -> Option<&Version> {
+        self.versions.iter().find(|version| Some(version.dialect.grammar) == source.language.grammar())
     }
 
     /// A student's files with the driver, or else refused.
-    pub fn source(&self, mut source: Source) -> Result<Source> {
-        let grammar = source.language.grammar();
-        let Some(Version { dialect, names, code, .. }) =
-            self.versions.iter().find(|it| Some(it.dialect.grammar) == grammar)
-        else {
+    fn with_driver(&self, mut source: Source) -> Result<Source> {
+        let Some(Version { dialect, names, code }) = self.version_for(&source) else {
             let names: Vec<_> = self.versions.iter().map(|version| version.dialect.name).collect();
             let why = format!("this problem asks for the source of a function in {}", names.join(" or "));
             return Ok(source.refused(why));
@@ -51,23 +125,5 @@ impl Function {
         (dialect.add_driver)(&mut source, &found, code)?;
         source.files.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(source)
-    }
-
-    /// Every spelling of its name.
-    pub fn names(&self) -> Vec<String> {
-        self.versions.iter().flat_map(|version| version.names.clone()).collect()
-    }
-
-    /// A student may hand a driver back, beside their own work.
-    pub fn is_driver(&self, file: &SourceFile) -> bool {
-        self.versions.iter().any(|version| version.driver_file.as_ref() == Some(&file.name))
-    }
-
-    /// The file that a student starts from, for each language.
-    pub fn starters(&self) -> Vec<SourceFile> {
-        self.versions
-            .iter()
-            .map(|version| SourceFile::new(version.dialect.starter_file, &*version.code.starter))
-            .collect()
     }
 }

@@ -15,6 +15,5 @@ mod rust;
 mod signature;
 mod spec;
 
-pub use clauses::Clause;
 pub use kind::Function;
 pub use spec::RawFunction;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::clauses::RawClause;
 use super::driver::{CALLEE, Code, Dialect};
@@ -15,7 +15,7 @@ use crate::input::{Fault, Input, Kind};
 use crate::text;
 use crate::units::ByteSize;
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a function, like `{ name: two_sum, arguments: [a, k], returns: int }`")]
 pub struct RawFunction {
     /// Code `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
@@ -51,8 +51,6 @@ pub struct Version {
     /// The spellings that are accepted, the usual one first.
     pub names: Vec<String>,
     pub code: Code,
-    /// The file of a hand-written driver.
-    pub driver_file: Option<String>,
 }
 
 fn fault(path: &[&str], message: impl Into<String>) -> Fault {
@@ -69,7 +67,7 @@ impl RawFunction {
             let names = spellings(self.names.get(dialect.id), &self.name, dialect);
             let generated = signature.as_ref().map(|signature| (dialect.write)(signature, &names[0]));
             if let Some(code) = self.completed(generated, dialect, &names[0], dir)? {
-                versions.push(Version { dialect, names, code, driver_file: self.drivers.get(dialect.id).cloned() });
+                versions.push(Version { dialect, names, code });
             }
         }
         if versions.is_empty() {

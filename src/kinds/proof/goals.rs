@@ -80,31 +80,31 @@ impl Goal {
     }
 
     /// What CVC4 made of it.
-    pub fn attempt(&self, run: &Run) -> Result<Attempt> {
+    pub fn answer(&self, run: &Run) -> Result<ProverAnswer> {
         let stderr = String::from_utf8_lossy(&run.stderr);
         let steps = stderr.lines().find_map(|line| line.split_once("resourceUnitsUsed, ")?.1.trim().parse().ok());
-        let ending = match String::from_utf8_lossy(&run.stdout.head(100)?).lines().next() {
-            _ if run.facts.exceeded.is_some() => Ending::Stopped,
-            Some("unsat") => Ending::Proved,
-            Some("sat" | "unknown") => Ending::Open,
+        let status = match String::from_utf8_lossy(&run.stdout.head(100)?).lines().next() {
+            _ if run.facts.exceeded.is_some() => Status::Stopped,
+            Some("unsat") => Status::Proved,
+            Some("sat" | "unknown") => Status::Open,
             _ => anyhow::bail!(
                 "CVC4 gave no answer for {}: {}",
                 self.title,
                 text::excerpt(&run.stdout.head(300)?, 3, 300)
             ),
         };
-        Ok(Attempt { ending, steps: steps.unwrap_or(0) })
+        Ok(ProverAnswer { status, steps: steps.unwrap_or(0) })
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Attempt {
-    pub ending: Ending,
+pub struct ProverAnswer {
+    pub status: Status,
     pub steps: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum Status {
     Proved,
     Open,
     /// It ran out of time or memory before it ran out of steps.

@@ -1,13 +1,18 @@
 //! A student's proof, made into what Frama-C is given.
 
-use std::path::Path;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::gate::{self, CFile};
-use super::tools;
+use super::{prover, tools};
+use crate::data::Data;
+use crate::kinds::{Description, Intake, Kind};
+use crate::runner::{Outcome, Trial};
+use crate::test::{Limits, SAMPLES, Test, TestSet};
 use crate::input::Fault;
 use crate::language::{Source, SourceFile};
 use crate::syntax::Grammar;
@@ -16,7 +21,7 @@ use crate::units::ByteSize;
 
 const MAX_SIZE: ByteSize = ByteSize::kib(128);
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a proof, like `{ starter: starter.c, headers: [problem.h] }`")]
 pub struct RawProof {
     /// The C file that students add annotations to.
@@ -32,11 +37,63 @@ pub struct RawProof {
 pub struct Proof {
     /// The starter, and then its headers.
     given: Vec<CFile>,
-    pub steps: u64,
+    steps: u64,
+    raw: RawProof,
+    /// Where the files that it names lie.
+    dir: PathBuf,
+}
+
+impl Kind for Proof {
+    /// What passed the gate, or else refused. Only the former needs Frama-C.
+    fn source(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
+        let functions: Vec<_> = gate::contracts(&self.given).into_iter().map(|(name, _)| name.into()).collect();
+        let handed_in = intake.select(files, &functions, &self.handouts())?.verbatim();
+        let code = match self.pass_gate(&handed_in)? {
+            Ok(code) => code,
+            Err(why) => return Ok(handed_in.refused(why)),
+        };
+        let mut source = tools::source(&code, self.given[1..].iter().map(CFile::source_file).collect())?;
+        source.repairs = handed_in.repairs;
+        source.choice.judged = handed_in.choice.judged;
+        source.choice.guess = handed_in.choice.guess;
+        Ok(source)
+    }
+
+    /// One public test, whose input is the limit that the proof is held to.
+    fn tests(&self) -> Result<Option<TestSet>> {
+        let test = Test::new("proof", SAMPLES + 1, false, format!("{} steps\n", self.steps).into(), Data::default())?;
+        Ok(Some(TestSet { id: test.hash.short(), tests: vec![test] }))
+    }
+
+    /// The guards on each goal.
+    fn limits(&self) -> Option<Limits> {
+        Some(tools::goal_limits(self.steps))
+    }
+
+    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![prover::prove(trial.runner, &trial.program.source, &gate::contracts(&self.given), self.steps)?])
+    }
+
+    fn verdict_settings(&self) -> &dyn Debug {
+        &self.steps
+    }
+
+    fn handouts(&self) -> Vec<SourceFile> {
+        self.given.iter().map(CFile::source_file).collect()
+    }
+
+    fn description(&self) -> Result<Description> {
+        let files = [&self.raw.starter].into_iter().chain(&self.raw.headers);
+        Ok(Description {
+            keys: [("proof".into(), serde_yaml::to_value(&self.raw)?)].into_iter().collect(),
+            files: files.map(|name| (name.clone(), self.dir.join(name))).collect(),
+            packages: tools::PACKAGES,
+            not_a_program: Some("a proof"),
+        })
+    }
 }
 
 impl Proof {
-    /// `dir` is where the files that it names lie.
     pub fn new(raw: &RawProof, dir: &Path) -> Result<Self, Fault> {
         let fault = |key: &str, message: String| Fault::at(&["proof", key], message);
         let read = |key, name: &String| {
@@ -50,8 +107,8 @@ impl Proof {
         if let Some(name) = gate::includes(&given[0]).find(|name| given[1..].iter().all(|it| it.name != *name)) {
             return Err(fault("starter", format!("it includes `{name}`, which is not among the `headers`")));
         }
-        let proof = Self { given, steps: raw.steps.unwrap_or(250_000).into() };
-        if proof.contracts().is_empty() {
+        let proof = Self { given, steps: raw.steps.unwrap_or(250_000).into(), raw: raw.clone(), dir: dir.into() };
+        if gate::contracts(&proof.given).is_empty() {
             return Err(fault("starter", "no function that it defines has a contract with an `ensures` clause".into()));
         }
         // To CVC4, 0 means no limit.
@@ -59,29 +116,6 @@ impl Proof {
             return Err(fault("steps", "no goal is proved in fewer than 1000 steps".into()));
         }
         Ok(proof)
-    }
-
-    /// The starter and its headers.
-    pub fn handouts(&self) -> Vec<SourceFile> {
-        self.given.iter().map(CFile::source_file).collect()
-    }
-
-    /// Each function of the starter that has `ensures` clauses, and how many.
-    pub fn contracts(&self) -> Vec<(&str, usize)> {
-        gate::contracts(&self.given)
-    }
-
-    /// What passed the gate, or else refused. Only the former needs Frama-C.
-    pub fn source(&self, handed_in: Source) -> Result<Source> {
-        let code = match self.pass_gate(&handed_in)? {
-            Ok(code) => code,
-            Err(why) => return Ok(handed_in.refused(why)),
-        };
-        let mut source = tools::source(&code, self.given[1..].iter().map(CFile::source_file).collect())?;
-        source.repairs = handed_in.repairs;
-        source.choice.judged = handed_in.choice.judged;
-        source.choice.guess = handed_in.choice.guess;
-        Ok(source)
     }
 
     fn pass_gate(&self, handed_in: &Source) -> Result<Result<String, String>> {

@@ -4,8 +4,11 @@
 
 mod annotation;
 mod gate;
-pub mod goals;
+mod goals;
 mod kind;
-pub mod tools;
+mod prover;
+mod tools;
 
 pub use kind::{Proof, RawProof};
+pub use prover::try_prover;
+pub use tools::{PACKAGES, versions};

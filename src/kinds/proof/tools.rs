@@ -10,9 +10,10 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::language::{Language, Source, SourceFile, Toolchain};
 use crate::sandbox::{Command, Limits};
+use crate::test;
 use crate::units::ByteSize;
 
-pub const INSTALL: &str = "apt install --no-install-recommends frama-c-base why3 cvc4";
+pub const PACKAGES: &str = "frama-c-base why3 cvc4";
 
 /// What Frama-C is given in place of the student's file, with the same line numbers.
 pub const MAIN: &str = "proof.c";
@@ -48,7 +49,7 @@ static CVC4: LazyLock<Arc<Language>> = LazyLock::new(|| {
 
 fn toolchain(tool: &'static Language) -> Result<&'static Toolchain> {
     tool.toolchain()
-        .map_err(|_| anyhow!("proofs need {}, which was not found; install it ({INSTALL})", tool.rules.name))
+        .map_err(|_| anyhow!("proofs need {}, which was not found; install it (apt install --no-install-recommends {PACKAGES})", tool.rules.name))
 }
 
 fn prover_version() -> Result<&'static str> {
@@ -82,13 +83,13 @@ pub fn write_goals() -> Result<Command> {
 
 /// Reads one goal.
 pub fn prove_goal(steps: u64) -> Result<Command> {
-    command(&CVC4, "cvc4", &format!("--lang=smt2 --no-interactive --stats --rlimit={steps}"), goal_limits(steps))
+    command(&CVC4, "cvc4", &format!("--lang=smt2 --no-interactive --stats --rlimit={steps}"), goal_limits(steps).of_run())
 }
 
 /// These are only for a search that stops counting steps. The steps themselves take a fraction of this time.
-pub fn goal_limits(steps: u64) -> Limits {
+pub fn goal_limits(steps: u64) -> test::Limits {
     let time = Duration::from_micros(120 * steps).max(Duration::from_secs(10));
-    Limits::new(time, ByteSize::mib(1024), ByteSize::mib(1))
+    test::Limits { time, memory: ByteSize::mib(1024), output: ByteSize::mib(1) }
 }
 
 fn command(tool: &'static Language, program: &str, words: &str, limits: Limits) -> Result<Command> {

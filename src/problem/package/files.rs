@@ -185,34 +185,3 @@ pub fn language_id(code: &str) -> &str {
         same => same,
     }
 }
-
-/// Contests set their limits for PyPy, and take a file for Python 2 if its first line says so.
-fn with_contest_python(mut source: Source, languages: &Languages) -> Result<Source> {
-    let Some(main) = source.files.iter().find(|file| file.name == source.main) else { return Ok(source) };
-    if source.language.id != "python" {
-        return Ok(source);
-    }
-    let is_old = main.text()?.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
-    // PyPy lacks numpy, and a course may have chosen a Python of its own.
-    let needs_cpython = source.language.rules.run.0[0] != "python3"
-        || source.code().any(|file| file.text().is_ok_and(|code| code.contains("numpy")));
-    let pypy = || languages.get("pypy").filter(|pypy| !needs_cpython && pypy.toolchain().is_ok());
-    if let Some(other) = if is_old { languages.get("python2") } else { pypy() } {
-        source.language = other.clone();
-    }
-    Ok(source)
-}
-
-impl Package {
-    /// A submission as this package's own judge would take it.
-    pub fn adopt(&self, source: Source, languages: &Languages) -> Result<Source> {
-        let is_taken = |id: &str| self.languages.is_empty() || self.languages.iter().any(|own| own == id);
-        let was_taken = is_taken(&source.language.id);
-        let source = with_contest_python(source, languages)?;
-        if !was_taken && !is_taken(&source.language.id) {
-            let (name, taken) = (&source.language.rules.name, self.languages.join(", "));
-            return Err(Unclear(format!("it is in {name}, and the problem takes only {taken}")).into());
-        }
-        Ok(source)
-    }
-}

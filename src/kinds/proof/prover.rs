@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Outcome, Runner};
+use super::goals::{Goal, Goals, ProverAnswer, Status};
+use super::tools;
 use crate::data::Data;
-use crate::kinds::proof::goals::{Attempt, Ending, Goal, Goals};
-use crate::kinds::proof::{Proof, tools};
 use crate::language::Source;
+use crate::runner::{Outcome, Runner};
 use crate::results::Verdict;
-use crate::sandbox::{Command, Company, Facts, Folder, Run};
+use crate::sandbox::{Command, Facts, Folder, Run};
 use crate::text;
 
 /// An open goal takes all of its steps, so the rest are not tried after this many.
@@ -31,11 +31,11 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, goal: &Goal, attempt: Attempt) {
+    fn add(&mut self, goal: &Goal, answer: ProverAnswer) {
         self.tried += 1;
-        self.steps += attempt.steps;
-        self.was_stopped |= attempt.ending == Ending::Stopped;
-        self.open.extend((attempt.ending != Ending::Proved).then(|| goal.title.clone()));
+        self.steps += answer.steps;
+        self.was_stopped |= answer.status == Status::Stopped;
+        self.open.extend((answer.status != Status::Proved).then(|| goal.title.clone()));
     }
 
     fn is_settled(&self, steps: u64) -> bool {
@@ -56,27 +56,26 @@ impl Tally {
     }
 }
 
-impl Runner {
-    pub(super) fn prove(&self, source: &Source, proof: &Proof) -> Result<Outcome> {
-        let outcome = self.prove_source(source, &proof.contracts(), proof.steps)?;
+    pub fn prove(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
+        let outcome = prove_source(runner, source, contracts, steps)?;
         if outcome.verdict != Verdict::Ac {
-            self.vouch_for_prover()?;
+            try_prover(runner)?;
         }
         Ok(outcome)
     }
 
     /// Fails unless a small, true contract is proved here. A student is blamed only after this has passed.
-    pub fn vouch_for_prover(&self) -> Result<()> {
+    pub fn try_prover(runner: &Runner) -> Result<()> {
         let source = tools::source(tools::HELLO, Vec::new())?;
-        let proved = self.prove_source(&source, &[("square", 1)], 250_000).and_then(|outcome| {
+        let proved = prove_source(runner, &source, &[("square", 1)], 250_000).and_then(|outcome| {
             ensure!(outcome.verdict == Verdict::Ac, "{}", outcome.reason.unwrap_or_default());
             Ok(())
         });
         proved.context("Frama-C does not work on this machine (try `judge doctor`)")
     }
 
-    fn prove_source(&self, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
-        let (folder, run) = self.write_goals(source)?;
+    fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
+        let (folder, run) = write_goals(runner, source)?;
         let (mut facts, log) = (run.facts, String::from_utf8_lossy(&run.stdout.bytes()?).into_owned());
         let failure = if facts.exceeded.is_some() {
             Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
@@ -86,7 +85,7 @@ impl Runner {
             Some((Verdict::Ce, format!("WP cannot handle the annotations:{complaint}")))
         } else {
             let goals = Goals::read(&log, &folder.files()?, source, contracts)?;
-            self.try_goals(&goals.left, steps, &mut facts)?.failure(&goals, steps)
+            try_goals(runner, &goals.left, steps, &mut facts)?.failure(&goals, steps)
         };
         Ok(match failure {
             Some((verdict, reason)) => Outcome { reason: Some(reason), ..Outcome::new(verdict, &facts) },
@@ -94,23 +93,23 @@ impl Runner {
         })
     }
 
-    fn write_goals(&self, source: &Source) -> Result<(Folder, Run)> {
-        let folder = self.sandbox.folder()?;
+    fn write_goals(runner: &Runner, source: &Source) -> Result<(Folder, Run)> {
+        let folder = runner.sandbox.folder()?;
         source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
         let run =
-            self.run_tool(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
+            runner.sandbox.run_steadily(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
         Ok((folder, run))
     }
 
     /// The tally is that of trying the goals in order, however many were tried at once.
-    fn try_goals(&self, goals: &[Goal], steps: u64, facts: &mut Facts) -> Result<Tally> {
+    fn try_goals(runner: &Runner, goals: &[Goal], steps: u64, facts: &mut Facts) -> Result<Tally> {
         let (command, so_far) = (tools::prove_goal(steps)?, Mutex::new(Tally::default()));
         let _turn = PROVING.lock().unwrap();
         let try_goal = |goal: &Goal| {
-            let run = self.run_tool(&command, &goal.problem()?)?;
-            anyhow::Ok((goal.attempt(&run)?, run.facts))
+            let run = runner.sandbox.run_steadily(&command, &goal.problem()?)?;
+            anyhow::Ok((goal.answer(&run)?, run.facts))
         };
-        let attempts = self.map(goals, |goal| {
+        let answers = runner.map(goals, |goal| {
             if so_far.lock().unwrap().is_settled(steps) {
                 return Ok(None);
             }
@@ -119,25 +118,16 @@ impl Runner {
             Ok(Some(tried))
         })?;
         let mut tally = Tally::default();
-        for (goal, tried) in goals.iter().zip(attempts) {
+        for (goal, tried) in goals.iter().zip(answers) {
             if tally.is_settled(steps) {
                 break;
             }
-            let (attempt, used) = tried.map_or_else(|| try_goal(goal), Ok)?;
-            tally.add(goal, attempt);
-            (facts.cpu, facts.wall) = (facts.cpu + used.cpu, facts.wall + used.wall);
+            let (answer, used) = tried.map_or_else(|| try_goal(goal), Ok)?;
+            tally.add(goal, answer);
+            facts.cpu += used.cpu;
+facts.wall += used.wall;
             facts.memory.0 = facts.memory.0.max(used.memory.0);
         }
         Ok(tally)
     }
 
-    fn run_tool(&self, command: &Command, input: &Data) -> Result<Run> {
-        let run = self.sandbox.run(command, input, Company::Shared)?;
-        ensure!(
-            !run.facts.disturbed,
-            "something outside `judge` killed {}; is the machine out of memory?",
-            command.argv[0]
-        );
-        Ok(run)
-    }
-}
