@@ -59,8 +59,10 @@ pub fn complete(latest: &Attempt, earlier: &[Attempt], options: &Options) -> Com
         true => data.iter().any(|file| is_new(file) && is_opened(file, program)),
         false => program.is_superset(&new),
     };
-    let old_program = old_programs.iter().map(|&start| needs(start)).find(uses_new_files);
-    let work = old_program.unwrap_or_else(|| new.iter().flat_map(|&start| needs(start)).collect());
+    // One problem has one program, the newest. Several may share the file that was forgotten.
+    let wanted = if options.takes_any_file() { 1 } else { usize::MAX };
+    let users = old_programs.iter().map(|&start| needs(start)).filter(uses_new_files).take(wanted);
+    let work: BTreeSet<_> = users.chain(new.iter().map(|&start| needs(start))).flatten().collect();
 
     let data = data.iter().filter(|file| is_new(file) || is_opened(file, &work));
     let taken: Vec<_> = work.iter().map(|&at| &code[at]).chain(data).collect();

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-use indexmap::IndexSet;
 
 use super::{Shown, explain, safe};
 
@@ -24,8 +23,9 @@ pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
     ])?;
     for graded in &results.results {
         let origin = graded.origin.as_ref();
-        let cause = Some(explain::cause(graded)).filter(|cause| !cause.is_empty());
-        let notes: IndexSet<_> = cause.into_iter().chain(graded.repairs.iter().map(String::as_str)).collect();
+        let cause = explain::cause(graded);
+        let repairs = graded.repairs.iter().map(String::as_str).filter(|repair| !cause.contains(repair));
+        let notes: Vec<_> = [cause].into_iter().chain(repairs).filter(|note| !note.is_empty()).collect();
         let lateness = match graded {
             graded if graded.is_late() => "late",
             graded if graded.may_be_late() => "unknown",
@@ -41,7 +41,7 @@ pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
             origin.and_then(|origin| origin.submitted.as_deref()).unwrap_or_default(),
             origin.map_or("", |origin| &origin.name),
             origin.map_or("", |origin| &origin.id),
-            &Vec::from_iter(notes).join("; "),
+            &notes.join("; "),
         ];
         csv.write_record(row.map(safe::cell))?;
     }

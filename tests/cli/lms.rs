@@ -351,6 +351,12 @@ fn a_forgotten_file_joins_the_earlier_upload_and_whole_work_replaces_it() {
     assert_eq!(verdicts(&course, &[]), expected);
     let together = "the uploads of 2027-01-15 21:05 and 2027-01-15 21:07 were taken together";
     assert!(course.read("results/feedback/Sample_0.txt").contains(together));
+
+    course.write("problems/twice/problem.yaml", "extends: sum\n");
+    for (name, code) in [("905 PM/sum.py", MAIN), ("906 PM/twice.py", MAIN), ("907 PM/helper.py", HELPER)] {
+        course.write(&format!("shared/1-8 - Sample - Jan 15, 2027 {name}"), code);
+    }
+    assert_eq!(verdicts(&course, &["shared"]), ["Sample_1 sum AC", "Sample_1 twice AC"]);
 }
 
 #[test]
