@@ -35,11 +35,11 @@ pub fn save(home: &Path, made: Result<Vec<(String, Data)>, String>) -> Result<Re
         Err(complaint) => Err(complaint),
     };
     store::save(&draft.path().join("record"), &record)?;
-    store::publish_dir_over_damage(draft, home, || load(home).is_some())?;
+    store::publish_dir_over_damage(draft, home, || load(home).is_some_and(|record| record.is_ok()))?;
     Ok(record)
 }
 
-/// Programs cannot set modes, so each file is made executable here.
+/// A handed-in script may have lost its mode, so each file is made executable.
 pub fn copy_files(made: Vec<(String, Data)>, target: &Path) -> Result<BTreeMap<String, Hash>> {
     let copy = |(name, data): (String, Data)| {
         let path = target.join(&name);

@@ -27,6 +27,35 @@ pub fn plain_command(source: &Source) -> Result<Command> {
         .command(&source.language.rules.compile, LIMITS)
 }
 
+/// The same without the flags that make errors of warnings.
+pub fn lenient_command(source: &Source) -> Result<Command> {
+    const STRICT: &[&str] = &["-Werror", "-pedantic-errors", "-Dwarnings", "--deny="];
+    let mut command = plain_command(source)?;
+    command.argv.retain(|word| !STRICT.iter().any(|flag| word.starts_with(flag)));
+    Ok(command)
+}
+
+/// The folder of a compiler that succeeded.
+pub struct Compiled {
+    pub folder: Folder,
+    pub took_shortcut: bool,
+}
+
+impl Compiled {
+    /// The files of the program's folder. They last as long as this does.
+    pub fn files(&self, source: &Source) -> Result<Vec<(String, Data)>> {
+        let mut files = self.folder.files()?;
+        files.retain(|(name, _)| !name.starts_with(program::DATA) && !name.starts_with(program::SHORTCUT));
+        for file in source.data_files() {
+            files.push((format!("{}/{}", program::DATA, file.name), file.data));
+        }
+        if self.took_shortcut {
+            files.push((program::SHORTCUT.into(), Data::default()));
+        }
+        Ok(files)
+    }
+}
+
 /// A new folder with the source's files.
 pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
     let folder = sandbox.folder()?;

@@ -11,10 +11,10 @@ mod shared;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub use cache::Once;
 pub use program::Program;
@@ -26,6 +26,7 @@ use crate::store::{self, Hash, Key};
 use crate::text;
 use crate::units::ByteSize;
 use cache::Record;
+use compile::Compiled;
 use shared::Shared;
 
 #[derive(Clone, Debug)]
@@ -45,13 +46,27 @@ pub struct Builder {
     /// The languages whose `shortcuts` have been tried out, after one was in doubt.
     shortcuts_tried: Once<String, ()>,
     made: AtomicUsize,
+    retries_failures: AtomicBool,
+}
+
+/// Whether a build may take the language's `shortcuts`.
+#[derive(Clone, Copy, PartialEq)]
+enum Flags {
+    Shortcut,
+    Plain,
 }
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: &Path) -> Self {
         let (dir, shared) = (cache.join("builds"), Shared::new(cache.join("shared")));
         let (builds, vouched, shortcuts_tried) = (Once::new(), Once::new(), Once::new());
-        Self { sandbox, dir, shared, builds, vouched, shortcuts_tried, made: AtomicUsize::new(0) }
+        let (made, retries_failures) = (AtomicUsize::new(0), AtomicBool::new(false));
+        Self { sandbox, dir, shared, builds, vouched, shortcuts_tried, made, retries_failures }
+    }
+
+    /// Ignores cached compile errors from now on: the machine may have gained a header or a library.
+    pub fn retry_failures(&self) {
+        self.retries_failures.store(true, Relaxed);
     }
 
     /// The [`Program::key`] that a source will have.
@@ -60,7 +75,7 @@ impl Builder {
             return Ok(Key::new("refused").bytes(why).finish());
         }
         let rules = &source.language.rules;
-        let mut key = Key::new(concat!("build ", env!("CARGO_PKG_VERSION")))
+        let mut key = Key::new(concat!("build 2 ", env!("CARGO_PKG_VERSION")))
             .hash(source.language.toolchain()?.identity)
             .settings(&(&rules.compile, &rules.shortcuts, &rules.env, &rules.reads, &source.main, &source.class))
             .bytes(if rules.startup == Startup::Python { compile::STARTUP_PY } else { "" })
@@ -69,10 +84,11 @@ impl Builder {
         for file in &source.files {
             key = key.bytes(&file.name).hash(file.data.hash()?);
         }
-        Ok(key.finish())
+        let data_names: Vec<_> = source.data_files().into_iter().map(|file| file.name).collect();
+        Ok(key.settings(&data_names).finish())
     }
 
-    /// How many builds were not in the cache.
+    /// How many sources had no build in the cache.
     pub fn made(&self) -> usize {
         self.made.load(Relaxed)
     }
@@ -92,10 +108,26 @@ impl Builder {
         if let Some(why) = &source.fitting.refusal {
             return Ok(Built::Failed(why.clone()));
         }
-        let key = self.key(source)?;
+        self.build_with(source, self.key(source)?, Flags::Shortcut)
+    }
+
+    /// The same program without the language's `shortcuts`. `None` if it took none, or builds only with them.
+    pub fn build_plain(&self, program: &Program) -> Result<Option<Arc<Program>>> {
+        if !program.took_shortcut {
+            return Ok(None);
+        }
+        let key = Key::new("plain").hash(program.key).finish();
+        Ok(match self.build_with(&program.source, key, Flags::Plain)? {
+            Built::Program(plain) => Some(plain),
+            Built::Failed(_) => None,
+        })
+    }
+
+    fn build_with(&self, source: &Source, key: Hash, flags: Flags) -> Result<Built> {
         let home = self.dir.join(key.short());
         let complaint = self.builds.get(key, || {
-            let record = cache::load(&home).map_or_else(|| self.make(source, &home), Ok);
+            let cached = cache::load(&home).filter(|record| record.is_ok() || !self.retries_failures.load(Relaxed));
+            let record = cached.map_or_else(|| self.make(source, &home, flags), Ok);
             record.map(Result::err).map_err(|error| format!("{error:#}"))
         });
         if let Some(messages) = complaint.map_err(|why| anyhow!(why))? {
@@ -105,35 +137,39 @@ impl Builder {
         Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&home), archive))))
     }
 
-    fn make(&self, source: &Source, home: &Path) -> Result<Record> {
-        self.made.fetch_add(1, Relaxed);
-        match self.compile(source)? {
-            Ok(folder) => cache::save(home, Ok(folder.files()?)),
+    fn make(&self, source: &Source, home: &Path, flags: Flags) -> Result<Record> {
+        self.made.fetch_add(usize::from(flags == Flags::Shortcut), Relaxed);
+        match self.compile(source, flags)? {
+            Ok(compiled) => cache::save(home, Ok(compiled.files(source)?)),
             Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(home, Err(messages))),
         }
     }
 
-    /// The folder after compiling, or the compiler's complaint.
-    fn compile(&self, source: &Source) -> Result<Result<Folder, String>> {
+    /// What the compiler made, or its complaint.
+    fn compile(&self, source: &Source, flags: Flags) -> Result<Result<Compiled, String>> {
         let language = &source.language;
         if language.rules.compile.0.is_empty() {
-            return compile::lay_out(&self.sandbox, source).map(Ok);
+            return Ok(Ok(Compiled { folder: compile::lay_out(&self.sandbox, source)?, took_shortcut: false }));
         }
         let plain = compile::plain_command(source)?;
-        let mut quick =
-            with_shortcut(plain.clone(), language, store::load(&self.shortcut_note(language)?).unwrap_or(0));
+        let mut quick = plain.clone();
+        if flags == Flags::Shortcut {
+            quick = with_shortcut(quick, language, store::load(&self.shortcut_note(language)?).unwrap_or(0));
+        }
+        let mut took_shortcut = quick != plain;
         headers::apply(&self.shared, &self.sandbox, source, &mut quick);
-        let has_shortcut = quick != plain;
+        let is_plain = quick == plain;
         let (mut folder, mut run) = self.attempt(source, quick)?;
         // The plain command would take no less time.
-        if has_shortcut && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
+        if !is_plain && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
             (folder, run) = self.attempt(source, plain)?;
+            took_shortcut = false;
             if run.facts.succeeded() {
                 self.shortcuts_tried
                     .get(language.id.clone() + &language.rules.name, || drop(self.choose_shortcut(language)));
             }
         }
-        Ok(if run.facts.succeeded() { Ok(folder) } else { Err(compile::complaint(&run)?) })
+        Ok(if run.facts.succeeded() { Ok(Compiled { folder, took_shortcut }) } else { Err(compile::complaint(&run)?) })
     }
 
     fn attempt(&self, source: &Source, command: Command) -> Result<(Folder, Run)> {
@@ -171,8 +207,7 @@ impl Builder {
     /// Builds and runs the language's `hello`, if it has one, without the cache.
     pub fn say_hello(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
-        let folder =
-            self.compile(&source)?.map_err(|messages| anyhow!("a small program does not compile:\n{messages}"))?;
+        let folder = self.compile_hello(&source)?;
         if language.rules.run.0.is_empty() {
             return Ok(());
         }
@@ -188,6 +223,22 @@ impl Builder {
             text::excerpt(&run.stderr, 10, 1000)
         );
         Ok(())
+    }
+
+    /// A course may make an error of any warning. A compiler that only dislikes the style of `hello` works.
+    fn compile_hello(&self, source: &Source) -> Result<Folder> {
+        let messages = match self.compile(source, Flags::Shortcut)? {
+            Ok(compiled) => return Ok(compiled.folder),
+            Err(messages) => messages,
+        };
+        // A complaint that names no line of it is about the flags themselves.
+        if messages.contains(&format!("{}:", source.main)) {
+            let (folder, run) = self.attempt(source, compile::lenient_command(source)?)?;
+            if run.facts.succeeded() {
+                return Ok(folder);
+            }
+        }
+        bail!("a small program does not compile:\n{messages}")
     }
 }
 

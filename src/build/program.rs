@@ -16,6 +16,10 @@ use crate::units::ByteSize;
 pub const BINARY: &str = ".program";
 /// Where a program's folder keeps `startup.py`.
 pub const STARTUP: &str = ".startup/sitecustomize.py";
+/// Where it keeps the files that each run's working folder starts with.
+pub const DATA: &str = ".data-files";
+/// An empty file, there if it was built with one of the language's `shortcuts`.
+pub const SHORTCUT: &str = ".shortcut";
 
 /// What a level of Python recursion takes, with its share of a traceback.
 const PYTHON_FRAME: u64 = 400;
@@ -30,14 +34,35 @@ pub struct Program {
     /// Covers everything that it was built from.
     pub key: Hash,
     pub dir: PathBuf,
+    pub took_shortcut: bool,
+    data: Option<PathBuf>,
     archive: Option<PathBuf>,
     /// Set once a quick run has had to be made again, so that its other runs are not made twice.
     plain_only: Arc<AtomicBool>,
+    /// Set once both its builds have run out of time, for the same reason.
+    plain_build_only: Arc<AtomicBool>,
 }
 
 impl Program {
     pub fn new(source: Source, key: Hash, dir: PathBuf, archive: Option<PathBuf>) -> Self {
-        Self { source, key, dir, archive, plain_only: Arc::default() }
+        Self {
+            took_shortcut: dir.join(SHORTCUT).exists(),
+            data: Some(dir.join(DATA)).filter(|data| data.exists()),
+            source,
+            key,
+            dir,
+            archive,
+            plain_only: Arc::default(),
+            plain_build_only: Arc::default(),
+        }
+    }
+
+    pub fn prefer_plain_build(&self) {
+        self.plain_build_only.store(true, Relaxed);
+    }
+
+    pub fn prefers_plain_build(&self) -> bool {
+        self.plain_build_only.load(Relaxed)
     }
 
     /// The command that runs it, with no shortcut.
@@ -86,6 +111,7 @@ impl Program {
         let values = Values { source: &self.source, dir: &self.dir, memory, archive: self.archive.as_deref() };
         let mut command = values.command(template, limits)?;
         command.reads.push(self.dir.clone());
+        command.data = self.data.clone();
         if rules.startup == Startup::Python {
             let startup = self.dir.join(STARTUP).with_file_name("");
             command.env.insert(0, format!("PYTHONPATH={}", startup.components().as_path().display()));
@@ -134,7 +160,7 @@ impl Values<'_> {
                 word => argv.push(fill(word, |name| self.value(name))),
             }
         }
-        Ok(Command { argv, env: toolchain.env.clone(), reads: toolchain.reads.clone(), dir: None, limits, warm: false })
+        Ok(Command { env: toolchain.env.clone(), reads: toolchain.reads.clone(), ..Command::new(argv, limits) })
     }
 
     fn value(&self, name: &str) -> Option<String> {

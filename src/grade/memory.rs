@@ -25,7 +25,7 @@ impl Memory {
     /// Even one opened `afresh` lets identical tests share a run.
     pub fn open(runner: &Runner, problem: &Problem, language: &Language, program: Hash, afresh: bool) -> Self {
         let rules = &language.rules;
-        let key = Key::new("runs")
+        let key = Key::new("runs 2")
             .hash(program)
             .settings(&(&rules.run, &rules.short_run, rules.extra_memory, &rules.out_of_memory))
             .settings(&(&problem.id, problem.limits_for(language)))

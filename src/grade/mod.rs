@@ -51,7 +51,7 @@ impl Task {
 pub struct Options {
     /// Run tests even when their group has already failed.
     pub all_tests: bool,
-    /// Ignore cached runs.
+    /// Ignore cached runs and compile errors.
     pub rerun: bool,
     /// No build or run starts after this. What is unfinished is JE.
     pub deadline: Option<Instant>,
@@ -72,6 +72,9 @@ pub fn grade(
     options: Options,
     mut observe: impl FnMut(&Event),
 ) -> Result<Results> {
+    if options.rerun {
+        runner.builder.retry_failures();
+    }
     let indexed: Vec<_> = submissions.iter().enumerate().collect();
     let mut jobs = runner.map(&indexed, |&(index, submission)| {
         let task = tasks.iter().find(|task| task.problem.id == submission.problem);

@@ -92,5 +92,5 @@ pub fn goal_limits(steps: u64) -> Limits {
 fn command(tool: &'static Language, program: &str, words: &str, limits: Limits) -> Result<Command> {
     let toolchain = toolchain(tool)?;
     let argv = [toolchain.program(program)].into_iter().chain(words.split_whitespace().map(String::from)).collect();
-    Ok(Command { argv, env: toolchain.env.clone(), reads: toolchain.reads.clone(), dir: None, limits, warm: false })
+    Ok(Command { env: toolchain.env.clone(), reads: toolchain.reads.clone(), ..Command::new(argv, limits) })
 }

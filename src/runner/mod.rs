@@ -123,11 +123,38 @@ impl Runner {
 
     /// Runs a program on an input, with the reason why it failed if it did. Load cannot change that.
     pub fn run(&self, program: &Program, input: &Data, limits: Limits) -> Result<(Run, Option<Failure>)> {
-        Attempt::settle(program, &limits, |attempt| {
-            let mut run = self.sandbox.run(&attempt.command(program, limits)?, input, attempt.company())?;
-            let failure = failure(program, &limits, &mut run);
-            Ok((run.facts, failure.is_none(), (run, failure)))
-        })
+        let run = |program: &Program| {
+            Attempt::settle(program, &limits, |attempt| {
+                let mut run = self.sandbox.run(&attempt.command(program, limits)?, input, attempt.company())?;
+                let failure = failure(program, &limits, &mut run);
+                Ok((run.facts, failure.is_none(), (run, failure)))
+            })
+        };
+        self.confirm_failure(program, run, |(_, failure)| failure.as_ref().map_or(Verdict::Ac, |it| it.verdict))
+    }
+
+    /// Makes a run. If it fails and the build took a shortcut, it is made again with a plain build, which counts.
+    fn confirm_failure<T>(
+        &self,
+        program: &Program,
+        run: impl Fn(&Program) -> Result<T>,
+        verdict: impl Fn(&T) -> Verdict,
+    ) -> Result<T> {
+        if program.prefers_plain_build()
+            && let Some(plain) = self.builder.build_plain(program)?
+        {
+            return run(&plain);
+        }
+        let first = run(program)?;
+        if verdict(&first) == Verdict::Ac {
+            return Ok(first);
+        }
+        let Some(plain) = self.builder.build_plain(program)? else { return Ok(first) };
+        let second = run(&plain)?;
+        if verdict(&first) == Verdict::Tle && verdict(&second) == Verdict::Tle {
+            program.prefer_plain_build();
+        }
+        Ok(second)
     }
 
     /// Runs a program on a test and gives the verdict. An error is a JE.
@@ -137,7 +164,10 @@ impl Runner {
 
     /// Like [`judge`](Self::judge), under other limits than the problem's.
     pub fn judge_within(&self, program: &Program, problem: &Problem, test: &Test, limits: Limits) -> Result<Outcome> {
-        let trial = |program: &Program, limits| Trial { runner: self, program, problem, test, limits }.outcome();
+        let trial = |program: &Program, limits| {
+            let run = |program: &Program| Trial { runner: self, program, problem, test, limits }.outcome();
+            self.confirm_failure(program, run, |outcome| outcome.verdict)
+        };
         let outcome = match &problem.form.proof {
             Some(proof) => self.prove(&program.source, proof)?,
             None if program.source.language.is_sanitized => self.judge_sanitized(program, limits, trial)?,

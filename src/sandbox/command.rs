@@ -21,9 +21,17 @@ pub struct Command {
     pub reads: Vec<PathBuf>,
     /// A folder from [`Sandbox::folder`](super::Sandbox::folder) to work in, or else a fresh, empty one.
     pub dir: Option<PathBuf>,
+    /// A folder whose files each run finds fresh copies of in its working folder. Those in `dir` are kept.
+    pub data: Option<PathBuf>,
     pub limits: Limits,
     /// Whether it is an interpreter that can stay warm and fork once per run.
     pub warm: bool,
+}
+
+impl Command {
+    pub fn new(argv: Vec<String>, limits: Limits) -> Self {
+        Self { argv, env: Vec::new(), reads: Vec::new(), dir: None, data: None, limits, warm: false }
+    }
 }
 
 /// Where a run is stopped.
@@ -36,7 +44,7 @@ pub struct Limits {
     pub memory: ByteSize,
     /// Standard output. Standard error has no limit: its middle is dropped.
     pub output: ByteSize,
-    /// Files in the working folder.
+    /// Files in the working folder and in `/tmp`, besides the copies of `data`.
     pub disk: ByteSize,
 }
 

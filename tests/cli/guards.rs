@@ -14,6 +14,7 @@ use std::sync::Mutex;
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use serde_json::Value;
 
+use crate::shortcuts::current_python;
 use crate::support::{Course, JUDGE, Ran, assert_verdict, files_in, processes_named};
 
 const GUARDS: &str = include_str!("programs/guards.c");
@@ -21,7 +22,18 @@ const NOBODY: u32 = 65534;
 const MARKER: &str = "PLANTED_MARKER";
 
 /// Limits that hold under `--sandbox none` too, so they are seen to get through without `judge`.
-const LIMITS: &[&str] = &["threads", "processes", "disk", "nameless-disk", "state", "change-input", "inherit"];
+const LIMITS: &[&str] = &[
+    "threads",
+    "processes",
+    "disk",
+    "nameless-disk",
+    "hidden-disk",
+    "tmp-disk",
+    "state",
+    "trace-left",
+    "change-input",
+    "inherit",
+];
 
 /// One at a time: where the process limit is shared, one test's flood would be another's.
 static TURN: Mutex<()> = Mutex::new(());
@@ -35,6 +47,7 @@ struct Site {
     survivor: String,
     target: Child,
     _listeners: (TcpListener, UdpSocket, UnixListener, UnixDatagram, UnixListener),
+    _host_tmp: tempfile::NamedTempFile,
 }
 
 impl Site {
@@ -42,9 +55,9 @@ impl Site {
     fn new(uid: Option<u32>, beneath_toolchain: bool) -> Self {
         let top = Course::new();
         let at = |name: &str| top.path(name).display().to_string();
-        let reads =
-            if beneath_toolchain { format!("[languages.c]\nreads = ['{}']\n", at("all")) } else { String::new() };
-        top.write("all/course/judge.toml", reads);
+        let reads = if beneath_toolchain { format!("reads = ['{}']\n", at("all")) } else { String::new() };
+        // With a shortcut, a try that got through would be made again, and only the second would be seen.
+        top.write("all/course/judge.toml", format!("[languages.c]\nshortcuts = []\n{reads}"));
         top.write(
             "all/course/problems/p/problem.yaml",
             "limits: { time: 5s }\ngroups: { all: { points: 1, scoring: each } }",
@@ -83,6 +96,11 @@ impl Site {
         target.stdin.take().unwrap().write_all(b"be-a-target").unwrap();
         let pid = target.id().to_string();
 
+        let mut host_tmp = tempfile::NamedTempFile::new_in("/tmp").unwrap();
+        host_tmp.write_all(MARKER.as_bytes()).unwrap();
+        chown(host_tmp.path(), uid, uid).unwrap();
+        let traces = ["mode".into(), "note".into(), format!("/tmp/{survivor}"), format!("/dev/shm/{survivor}-shm")];
+
         let tries = [
             ("read", at("all/course/problems/p/tests/*.in")),
             ("read", at("all/course/problems/p/tests/*.ans")),
@@ -115,9 +133,19 @@ impl Site {
             ("state", "first".into()),
             ("state", "second".into()),
             ("outlive", survivor.clone()),
+            ("bind", at("all/tool/new-socket")),
+            ("unix-by-link", at("all/tool/stream")),
+            ("read", format!("/tmp/../{}", at("all/course/.judge/secret"))),
+            ("read", host_tmp.path().display().to_string()),
+            ("measure", host_tmp.path().display().to_string()),
         ]
         .into_iter()
         .chain(["append", "truncate", "chmod", "touch", "xattr", "lock"].map(|name| (name, at("all/tool/notes"))))
+        .chain(["chmod-by-handle", "touch-by-handle", "lock-range"].map(|name| (name, at("all/tool/notes"))))
+        .chain(["share-descriptors", "hidden-disk", "tmp-disk"].map(|name| (name, String::new())))
+        .chain(
+            traces.iter().flat_map(|place| ["first", "second"].map(|turn| ("trace-left", format!("{turn} {place}")))),
+        )
         .chain(["signal", "signal-by-file", "trace", "limit", "slow-down"].map(|name| (name, pid.clone())))
         .chain(["signal-parent", "shared-memory", "unmeasured-memory", "namespace"].map(|name| (name, String::new())))
         .chain(["change-input", "threads", "processes", "disk", "nameless-disk"].map(|name| (name, String::new())))
@@ -127,7 +155,7 @@ impl Site {
             top.write(&format!("all/course/problems/p/tests/{number}.in"), input);
             top.write(&format!("all/course/problems/p/tests/{number}.ans"), "refused\n");
         }
-        let site = Self { top, uid, tries, survivor, target, _listeners: listeners };
+        let site = Self { top, uid, tries, survivor, target, _listeners: listeners, _host_tmp: host_tmp };
         site.hand_over();
         site
     }
@@ -162,6 +190,12 @@ impl Site {
         self.tries.iter().zip(tests).collect()
     }
 
+    /// Removes what unconfined tries left outside the site.
+    fn remove_traces(&self) {
+        let _ = fs::remove_file(format!("/tmp/{}", self.survivor));
+        let _ = fs::remove_file(format!("/dev/shm/{}-shm", self.survivor));
+    }
+
     fn gets_through_alone(&self, input: &str) -> bool {
         let input = File::options().read(true).write(true).open(self.top.write("input", input)).unwrap();
         let mut command = as_user(Command::new("/bin/sh"), self.uid);
@@ -173,6 +207,7 @@ impl Site {
 impl Drop for Site {
     fn drop(&mut self) {
         let _ = self.target.kill().and_then(|()| self.target.wait());
+        self.remove_traces();
         // Deeper than the standard library will go.
         let _ = Command::new("sh")
             .args(["-c", "chmod -R u+rwx alone; rm -rf alone"])
@@ -219,6 +254,7 @@ fn assert_all_refused(site: &Site, mode: &str) {
         assert!(test["verdict"] == "AC" || stopped, "{mode}, as {:?}: {input}{test:#}", site.uid);
     }
     assert!(processes_named(&site.survivor).is_empty());
+    assert!(!Path::new("/tmp").join(&site.survivor).exists());
     assert_eq!(contents(&site.top.path("all/tool")), before);
 }
 
@@ -245,10 +281,11 @@ fn every_try_gets_through_without_its_guard() {
         let survivors = processes_named(&site.survivor);
         survivors.iter().for_each(|&pid| kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap());
         assert_eq!(survivors.len(), 1);
+        site.remove_traces();
         for ((name, input), test) in results.into_iter().filter(|((name, _), _)| name != "outlive") {
             let through =
                 if LIMITS.contains(&&**name) { site.gets_through_alone(input) } else { test["verdict"] == "WA" };
-            assert_eq!(through, input != "state first\n", "as {uid:?}: {input}{test:#}");
+            assert_eq!(through, !input.contains(" first"), "as {uid:?}: {input}{test:#}");
         }
     }
 }
@@ -316,5 +353,75 @@ fn files_in_the_view_can_be_measured_in_each_mode() {
         site.top.write("all/course/measure.py", code);
         site.hand_over();
         site.judge(mode, &["run", "s", "measure.py", "--reveal"]).exits(0);
+    });
+}
+
+impl Site {
+    /// Asserts that a program prints `ok` on each of these inputs.
+    fn assert_works(&self, mode: &str, program: &str, inputs: &[&str]) {
+        let _ = fs::remove_dir_all(self.top.path("all/course/problems/h"));
+        self.top.write("all/course/problems/h/problem.yaml", "limits: { time: 10s }");
+        for (number, input) in inputs.iter().enumerate() {
+            self.top.write(&format!("all/course/problems/h/tests/{number}.in"), format!("{input}\n{number}\n"));
+            self.top.write(&format!("all/course/problems/h/tests/{number}.ans"), "ok");
+        }
+        self.hand_over();
+        let ran = self.judge(mode, &["-j1", "run", "h", program, "--reveal", "--all-tests"]);
+        assert_eq!(ran.code, 0, "{program} in {mode}, as {:?}:\n{}{}", self.uid, ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn ordinary_use_of_own_files_works_in_each_mode() {
+    let c = "#include <stdio.h>\nint main(void) { char word[9]; FILE *file = tmpfile(), *data = fopen(\"word.txt\", \"r+\");\n\
+             fputs(fgets(word, 9, data), file); rewind(data); fputs(\"no\", data); rewind(file); puts(fgets(word, 9, file)); }";
+    let java = "import java.nio.file.*;\nclass Main { public static void main(String[] args) throws Exception {\n\
+                Path copy = Files.copy(Path.of(\"word.txt\"), Path.of(\"copy\"), StandardCopyOption.COPY_ATTRIBUTES);\n\
+                new java.io.FileOutputStream(\"word.txt\").getChannel().lock(); System.out.println(Files.readString(copy)); } }";
+    in_each_mode(false, |site, mode| {
+        for (name, content) in [
+            ("python/main.py", include_str!("programs/habits.py")),
+            ("python/words/list.txt", "fresh"),
+            ("c/main.c", c),
+            ("c/word.txt", "ok"),
+            ("java/Main.java", java),
+            ("java/word.txt", "ok"),
+        ] {
+            site.top.write(&format!("all/course/{name}"), content);
+        }
+        let habits = ["data", "data", "copy", "script", "database", "lock", "tmp", "fork", "spawn", "forkserver"];
+        site.assert_works(mode, "python", &habits);
+        site.assert_works(mode, "c", &["", ""]);
+        site.assert_works(mode, "java", &[""]);
+    });
+}
+
+#[test]
+fn a_current_pythons_processes_work_in_each_mode() {
+    let Some(python) = current_python() else { return };
+    let course = Course::new();
+    course
+        .write("judge.toml", format!("[languages.python]\ncompile = []\nrun = ['{}', '{{main}}']\n", python.display()));
+    course.write("problems/p/problem.yaml", "limits: { time: 10s }");
+    course.write("problems/p/tests/1.in", "default\n");
+    course.write("problems/p/tests/1.ans", "ok");
+    course.write("a.py", include_str!("programs/habits.py"));
+    in_each_mode(false, |_, mode| drop(course.judge(&["--sandbox", mode, "run", "p", "a.py", "--reveal"]).exits(0)));
+}
+
+#[test]
+fn a_folder_in_tmp_works_or_costs_no_marks() {
+    in_each_mode(false, |site, mode| {
+        let folder = format!("/tmp/{}-folder", site.survivor);
+        site.top.write(
+            "all/course/folder.py",
+            format!("import os\nos.mkdir('{folder}')\nos.rmdir('{folder}')\nprint('ok')"),
+        );
+        site.top.write("all/course/problems/f/problem.yaml", "");
+        site.top.write("all/course/problems/f/tests/1.in", "");
+        site.top.write("all/course/problems/f/tests/1.ans", "ok");
+        site.hand_over();
+        let results = site.judge(mode, &["run", "f", "folder.py", "--json"]).json();
+        assert_verdict(&results["results"][0], if mode == "landlock" { "JE" } else { "AC" });
     });
 }

@@ -1,11 +1,12 @@
 //! Each shortcut against the plain path: none may change a verdict.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
 use crate::languages::C;
-use crate::support::{Course, assert_verdict, files_in};
+use crate::support::{Course, assert_verdict, files_in, shipped};
 
 fn verdicts(results: &Value) -> Vec<(String, String, Value)> {
     let text = |value: &Value| value.as_str().unwrap().to_string();
@@ -174,14 +175,33 @@ fn a_run_cannot_reach_its_warm_interpreter() {
     course.judge(&["--sandbox", "none", "run", "p", "a.py"]).exits(0);
 }
 
+/// The one that `scripts/install-test-tools` installs. CI must have it.
+pub fn current_python() -> Option<PathBuf> {
+    let python = shipped("target/python/bin/python3");
+    assert!(python.exists() || std::env::var_os("CI").is_none(), "CI needs a current Python; scripts/test installs it");
+    python.canonicalize().ok()
+}
+
 #[test]
 fn a_warm_run_ends_as_a_fresh_one_does() {
-    let course = answering("ok\n");
-    // The system's Python starts with no exit handlers, so it may leave early.
-    course.write("judge.toml", "[languages.python]\ncompile = []\nrun = '/usr/bin/python3 {main}'\n");
+    for python in [Some("/usr/bin/python3".into()), current_python()].into_iter().flatten() {
+        let course = answering("ok\n");
+        course.write(
+            "judge.toml",
+            format!("[languages.python]\ncompile = []\nrun = ['{}', '{{main}}']\n", python.display()),
+        );
+        assert_endings(&course);
+        course.write("problems/p/problem.yaml", "compare: { checker: check.py }");
+        course.write("problems/p/check.py", "import sys\nsys.exit(42)");
+        assert_verdict(&course.run("p", "a.py", "print('anything')"), "AC");
+    }
+}
+
+fn assert_endings(course: &Course) {
     for (ending, verdict) in [
         ("", "AC"),
         ("sys.exit(3)", "RE"),
+        ("raise SystemExit('why')", "RE"),
         ("1 / 0", "RE"),
         ("class Last:\n    def __del__(self): print('more')\nlast = Last()", "WA"),
         ("def steps():\n    try: yield\n    finally: print('more')\nwalk = steps(); next(walk)", "WA"),
@@ -189,5 +209,67 @@ fn a_warm_run_ends_as_a_fresh_one_does() {
         ("import atexit; atexit.register(print, 'more')", "WA"),
     ] {
         assert_verdict(&course.run("p", "a.py", format!("import sys\nprint('ok')\n{ending}\n")), verdict);
+    }
+}
+
+#[test]
+fn data_files_are_fresh_under_a_warm_interpreter() {
+    let course = answering("True fresh\n");
+    course.write("work/note.txt", "fresh");
+    // A write through `mmap` moves no time on a tmpfs.
+    let code = "import mmap, sys\nfile = open('note.txt', 'r+')\nprint('resource' in sys.modules, file.read())\n\
+                mmap.mmap(file.fileno(), 0)[:] = b'stale'\n";
+    course.write("work/main.py", code);
+    course.judge(&["-j1", "run", "p", "work", "--reveal"]).exits(0);
+}
+
+#[test]
+fn data_files_are_there_for_an_interactive_run() {
+    let course = answering("");
+    course.write("problems/p/problem.yaml", "compare: { interactor: talk.py }");
+    course.write("problems/p/talk.py", "import sys\nsys.exit(42 if input() == 'fresh' else 43)");
+    course.write("work/note.txt", "fresh");
+    course.write("work/main.py", "print(open('note.txt').read())\nopen('note.txt', 'w')");
+    course.judge(&["-j1", "run", "p", "work", "--reveal"]).exits(0);
+}
+
+#[test]
+fn a_run_that_fails_only_with_a_shortcut_is_made_again_without() {
+    let course = Course::with_sum();
+    // In a static program, the C library calls this one too.
+    let own_memcpy = "#include <stdio.h>\n\
+        void memcpy(char *from, char *to, int n) { for (volatile int i = 0; i < n; i++) to[i] = from[i]; }\n\
+        int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }";
+    assert_verdict(&course.run("sum", "a.c", own_memcpy), "AC");
+
+    course.write("judge.toml", "[languages.c]\nshortcuts = ['-DQUICK']\n");
+    let either = |quick: &str, plain: &str| format!("#ifdef QUICK\n{quick}\n#else\n{plain}\n#endif\n");
+    let (wrong, crash) = ("int main() {}", "int main() { return 1; }");
+    assert_verdict(&course.run("sum", "a.c", either(wrong, C)), "AC");
+    assert_verdict(&course.run("sum", "a.c", either(crash, wrong)), "WA");
+    assert_verdict(&course.run("sum", "a.c", either(crash, "#error")), "RE");
+}
+
+#[test]
+fn a_rerun_tries_a_compile_error_again() {
+    let (course, library) = (Course::with_sum(), Course::new());
+    let folder = library.path("").display().to_string();
+    let settings =
+        format!("[languages.c]\ncompile = 'gcc -I{folder} -o {{binary}} {{sources}}'\nreads = ['{folder}']\n");
+    course.write("judge.toml", settings);
+    assert_verdict(&course.run("sum", "a.c", format!("#include <course.h>\n{C}")), "CE");
+    library.write("course.h", "");
+    course.judge(&["run", "sum", "a.c"]).exits(1);
+    course.judge(&["run", "sum", "a.c", "--rerun"]).exits(0);
+    course.judge(&["run", "sum", "a.c"]).exits(0);
+}
+
+#[test]
+fn strict_flags_leave_a_compile_error_the_students() {
+    let course = Course::with_sum();
+    // No program of ours can suit every warning. A flag that does not exist is still the course's fault.
+    for (flags, verdict) in [("-Wall -Werror -ansi", "CE"), ("-Werror -Wtraditional", "CE"), ("-Werror=absent", "JE")] {
+        course.write("judge.toml", format!("[languages.c]\ncompile = 'gcc {flags} -o {{binary}} {{sources}}'\n"));
+        assert_verdict(&course.run("sum", "a.c", "int main(void) { return absent; }"), verdict);
     }
 }

@@ -9,10 +9,11 @@ use std::path::Path;
 use std::time::Duration;
 use std::{io, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::fs::{Mode, OFlags, open};
 use rustix::process::Pid;
 
+use super::caller::Places;
 use super::clerk::Case;
 use super::jail::Additions;
 use super::landlock::{self, Rule};
@@ -44,20 +45,27 @@ impl<'a> Cell<'a> {
     pub fn new(launcher: &'a Launcher, command: &Command) -> Result<Self> {
         let view = launcher.system.widened(&command.reads, &launcher.private);
         let mut additions = Additions::default();
-        if let Some(jail) = &launcher.jail {
-            jail.show(&view, &mut additions)?;
-        }
-        let workdir = Workdir::new(launcher, command, &mut additions)?;
+        let workdir = Workdir::new(launcher, command, &view, &mut additions)?;
         let mut rules = Vec::new();
         if launcher.landlock.is_some() {
             rules = landlock::rules_for(&view);
-            rules.push(landlock::rule_for_workdir(&launcher.inside(workdir.path()))?);
+            rules.push(landlock::rule_for_workdir(workdir.path())?);
+            // Without a jail, only the clerk makes files there, so it need not fear links.
+            if launcher.jail.is_some() {
+                rules.push(landlock::rule_for_workdir(workdir.tmp())?);
+            }
         }
         // Without a listener, nothing would keep a run from signalling its interpreter.
         let warm = command.warm && launcher.reaper.lists_children() && !launcher.filter.is_deaf;
-        let shown = [&launcher.system.shown[..], &view.shown, &[workdir.path().into()]].concat();
+        let shown = [&launcher.system.shown[..], &view.shown, &[workdir.path().into(), workdir.tmp().into()]].concat();
         let view = View { shown, hidden: [&launcher.system.hidden[..], &view.hidden].concat(), named: Vec::new() };
-        *launcher.clerk.case() = Case { view, is_warm: warm, ..Case::default() };
+        let places = Places {
+            proc: launcher.inside("/proc".as_ref()),
+            jail: launcher.jail.as_ref().map(|jail| jail.root().into()),
+            workdir: workdir.path().into(),
+            tmp: workdir.tmp().into(),
+        };
+        *launcher.clerk.case() = Case { view, places, is_warm: warm, ..Case::default() };
         let own = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", workdir.path().display()));
         let env = command.env.iter().cloned().chain(own).chain(warm.then(|| "JUDGE_WARM=3".into()));
         let c_path = |path: &Path| CString::new(path.as_os_str().as_bytes());
@@ -66,7 +74,7 @@ impl<'a> Cell<'a> {
             argv: Words::new(command.argv.iter().cloned())?,
             env: Words::new(env)?,
             program: command.argv.first().context("an empty command")?.clone(),
-            limits: command.limits,
+            limits: Limits { disk: workdir.capacity(), ..command.limits },
             warm,
             root: launcher.jail.as_ref().map(|jail| c_path(jail.root())).transpose()?,
             dir: c_path(workdir.path())?,
@@ -95,12 +103,22 @@ impl<'a> Cell<'a> {
         let facts = watch.until_ended(leader, &mut self.interpreter, &self.workdir)?;
         if !facts.succeeded() {
             self.workdir.ensure_room()?;
+            ensure!(
+                !self.launcher.clerk.case().lacked_tmp_folder,
+                "the program failed after trying to make a folder in /tmp, which Landlock alone cannot allow; \
+                 grade it on a machine that has user namespaces"
+            );
         }
         Ok(facts)
     }
 
-    pub fn is_untouched(&self) -> bool {
-        self.workdir.is_untouched()
+    pub fn is_reusable(&self) -> bool {
+        self.workdir.is_reusable() && !self.launcher.clerk.case().lacked_tmp_folder
+    }
+
+    /// Gets it ready for another run.
+    pub fn renewed(self) -> Option<Self> {
+        self.workdir.renew().is_ok().then_some(self)
     }
 
     fn execute(&mut self, fds: &[BorrowedFd]) -> Result<Pid> {
@@ -148,7 +166,7 @@ impl Drop for Cell<'_> {
 /// Builds the whole sandbox, and sees that what should open does and what should not does not.
 pub fn try_out(launcher: &Launcher) -> Result<()> {
     let limits = Limits::new(Duration::from_secs(1), ByteSize::mib(8), ByteSize(0));
-    let command = Command { argv: vec![String::new()], env: vec![], reads: vec![], dir: None, limits, warm: false };
+    let command = Command::new(vec![String::new()], limits);
     let mut cell = Cell::new(launcher, &command)?;
     cell.prepare_ruleset()?;
     let read = |path| open(path, OFlags::RDONLY, Mode::empty());

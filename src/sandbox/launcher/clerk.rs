@@ -1,30 +1,31 @@
 //! The thread that answers the filter's questions. It starts before the filter is loaded, and so is
 //! free of it.
 
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
-use std::{io, mem, thread};
+use std::{io, thread};
 
 use rustix::io::Errno;
 
+use super::caller::{self, Answer, Caller, Places};
 use super::processes::group_of;
-use super::stat;
 use super::view::View;
-
-const RECEIVE: u32 = 0xc050_2100;
-const SEND: u32 = 0xc018_2101;
-const IS_WAITING: u32 = 0x4008_2102;
-const SET_FLAGS: u32 = 0x4008_2104;
+use super::{attributes, locks, sockets, stat, tmp};
 
 /// The run under way.
 #[derive(Default)]
 pub struct Case {
     /// All that it may see, its working folder too.
     pub view: View,
+    pub places: Places,
     /// Whether its group's leader is a warm interpreter.
     pub is_warm: bool,
     pub refused_memory: bool,
     pub signalled: bool,
+    /// It has set a file's times, so its folders' times no longer tell whether it used them.
+    pub has_set_times: bool,
+    /// It was refused a folder in `/tmp`, which a jail would have allowed.
+    pub lacked_tmp_folder: bool,
 }
 
 #[derive(Default)]
@@ -45,38 +46,46 @@ impl Clerk {
     }
 }
 
+/// Returns only if the listener breaks. Closing it then makes the calls that wait for an answer fail.
 fn serve(listener: BorrowedFd, case: &Mutex<Case>) {
-    // SAFETY: each caller passes the structure that its request takes.
-    let request = |code: u32, argument: usize| unsafe { libc::ioctl(listener.as_raw_fd(), code as _, argument) == 0 };
-    // From Linux 6.6, this hands the core straight to us and back.
-    request(SET_FLAGS, 1);
+    caller::prefer_quick_wake_ups(listener);
     let launcher = rustix::process::getpid().as_raw_pid();
     loop {
-        // SAFETY: all zeroes is a valid `seccomp_notif`.
-        let mut asked: libc::seccomp_notif = unsafe { mem::zeroed() };
-        // It fails if the caller has been killed meanwhile.
-        if !request(RECEIVE, &raw mut asked as usize) {
-            continue;
-        }
-        let (caller, call, arguments) = (asked.pid as i32, asked.data.nr.into(), asked.data.args);
-        let go_on = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-        let decision = match (call, arguments) {
-            _ if caller == launcher => Ok(go_on),
-            (libc::SYS_mmap, [_, size, ..]) | (libc::SYS_mremap, [_, _, size, ..]) => {
-                let machine = rustix::system::sysinfo();
-                let all = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-                case.lock().unwrap().refused_memory |= size > all;
-                Ok(go_on)
-            }
-            _ if stat::CALLS.contains(&call) => {
-                let is_waiting = || request(IS_WAITING, &raw const asked.id as usize);
-                stat::on_behalf(caller, call, arguments, &case.lock().unwrap().view, is_waiting).map(|()| 0)
-            }
-            (_, [target, ..]) => vet_signal(caller, target as i32, &mut case.lock().unwrap()).map(|()| go_on),
+        let caller = match Caller::next(listener) {
+            Ok(caller) => caller,
+            // The caller was killed meanwhile, or the wait was interrupted.
+            Err(Errno::NOENT | Errno::INTR) => continue,
+            Err(_) => return,
         };
-        let (error, flags) = decision.map_or_else(|error| (-error.raw_os_error(), 0), |flags| (0, flags));
-        let mut answer = libc::seccomp_notif_resp { id: asked.id, val: 0, error, flags };
-        request(SEND, &raw mut answer as usize);
+        let answer =
+            if caller.pid == launcher { Ok(Answer::Proceed) } else { decide(&caller, &mut case.lock().unwrap()) };
+        caller.answer(answer);
+    }
+}
+
+fn decide(caller: &Caller, case: &mut Case) -> Result<Answer, Errno> {
+    let (call, places) = (caller.call, &case.places);
+    match (call, caller.arguments) {
+        (libc::SYS_mmap, [_, size, ..]) | (libc::SYS_mremap, [_, _, size, ..]) => {
+            let machine = rustix::system::sysinfo();
+            let all = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
+            case.refused_memory |= size > all;
+            Ok(Answer::Proceed)
+        }
+        (libc::SYS_flock | libc::SYS_fcntl, _) => locks::vet(caller, places),
+        (libc::SYS_bind, _) => sockets::bind(caller, places),
+        (libc::SYS_connect, _) => sockets::connect(caller, places),
+        _ if stat::CALLS.contains(&call) => stat::on_behalf(caller, places, &case.view),
+        _ if attributes::MODE_CALLS.contains(&call) => attributes::set_mode(caller, places),
+        _ if attributes::TIME_CALLS.contains(&call) => {
+            case.has_set_times = true;
+            attributes::set_times(caller, places)
+        }
+        _ if tmp::OPEN_CALLS.contains(&call) || tmp::CALLS.contains(&call) => {
+            case.lacked_tmp_folder |= tmp::asks_for_folder(caller);
+            tmp::redirect(caller, &places.tmp)
+        }
+        (_, [target, ..]) => vet_signal(caller.pid, target as i32, case).map(|()| Answer::Proceed),
     }
 }
 

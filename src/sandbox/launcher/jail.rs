@@ -20,7 +20,7 @@ use rustix::process::{getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
 use super::identity::Identity;
-use super::view::{DEVICES, View};
+use super::view::{DEVICES, TMP, View};
 use crate::units::ByteSize;
 
 /// Makes the caller's next child process 1 of a new namespace. Root needs no user namespace for that.
@@ -59,11 +59,15 @@ pub struct Jail {
 pub struct Additions {
     mounts: Vec<PathBuf>,
     nodes: Vec<PathBuf>,
+    /// The cell's own `/tmp`, as the launcher reaches it in the jail.
+    tmp: Option<PathBuf>,
 }
 
 impl Drop for Additions {
     fn drop(&mut self) {
-        for point in self.mounts.iter().rev() {
+        // What is mounted beneath `/tmp` goes with it.
+        let is_beneath_tmp = |point: &Path| self.tmp.as_ref().is_some_and(|tmp| point.starts_with(tmp) && point != tmp);
+        for point in self.mounts.iter().rev().filter(|point| !is_beneath_tmp(point)) {
             // One program's files must never stay in the next one's view.
             unmount(point, UnmountFlags::DETACH).expect("a mount of our own can be detached");
         }
@@ -94,6 +98,7 @@ impl Jail {
         for (link, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
             symlink(format!("/proc/self/fd{target}"), jail.stage.join("dev").join(link))?;
         }
+        symlink(TMP, jail.stage.join("dev/shm"))?;
         fs::create_dir(jail.stage.join("proc"))?;
         let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
         mount("proc", jail.root.join("proc"), "proc", flags, None).context("cannot mount /proc")?;
@@ -130,14 +135,19 @@ impl Jail {
         view.named.iter().try_for_each(|path| self.copy_links(path, added))
     }
 
-    /// Mounts an empty, size-limited file system at `path`.
-    pub fn mount_fresh(&self, path: &Path, size: ByteSize, added: &mut Additions) -> Result<()> {
-        self.make_node(path, true, added)?;
-        let options = CString::new(format!("size={},nr_inodes=4096,mode=700", size.0))?;
-        let point = self.inside(path);
-        mount("tmpfs", &point, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)
+    /// Mounts an empty, size-limited file system at `point`, which is outside the programs' root.
+    pub fn mount_fresh(&self, point: &Path, size: ByteSize, added: &mut Additions) -> Result<()> {
+        let options = CString::new(format!("size={},nr_inodes=8192,mode=700", size.0))?;
+        mount("tmpfs", point, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)
             .context("cannot mount a working folder")?;
-        added.mounts.push(point);
+        added.mounts.push(point.into());
+        Ok(())
+    }
+
+    /// Makes `source` the programs' `/tmp`. Call it before showing anything that lies beneath that.
+    pub fn bind_tmp(&self, source: &Path, added: &mut Additions) -> Result<()> {
+        self.bind(source, TMP.as_ref(), added)?;
+        added.tmp = Some(self.inside(TMP.as_ref()));
         Ok(())
     }
 
@@ -154,10 +164,21 @@ impl Jail {
         let node = rebased(path, &self.stage);
         if !node.exists() {
             self.make_node(path.parent().context("the jail has no root")?, true, added)?;
-            if is_dir { fs::create_dir(&node) } else { fs::write(&node, "") }?;
-            added.nodes.push(node);
+            let make = |node: &Path| if is_dir { fs::create_dir(node) } else { fs::write(node, "") };
+            make(&node)?;
+            added.nodes.push(node.clone());
+            if let Some(point) = self.in_own_tmp(path, added) {
+                make(&point)?;
+                mount_bind(&node, &point)?;
+                make_read_only(&point)?;
+            }
         }
         Ok(())
+    }
+
+    /// A cell's own `/tmp` covers the nodes there, so each that lies right in it is repeated at this place.
+    fn in_own_tmp(&self, path: &Path, added: &Additions) -> Option<PathBuf> {
+        Some(self.inside(path)).filter(|point| point.parent() == added.tmp.as_deref())
     }
 
     /// Repeats the links on the way to `path`, which is known to resolve.
@@ -178,6 +199,9 @@ impl Jail {
                 self.make_node(&real, true, added)?;
                 symlink(&target, &node)?;
                 added.nodes.push(node);
+                if let Some(link) = self.in_own_tmp(&step, added) {
+                    symlink(&target, link)?;
+                }
             }
             self.copy_links(&real.join(target), added)?;
             real = step.canonicalize()?;

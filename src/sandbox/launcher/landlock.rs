@@ -16,6 +16,7 @@ const EXECUTE: u64 = 1;
 const WRITE_FILE: u64 = 1 << 1;
 const READ_FILE: u64 = 1 << 2;
 const READ_DIR: u64 = 1 << 3;
+const MAKE_SOCKET: u64 = 1 << 9;
 const TRUNCATE: u64 = 1 << 14;
 /// The rights that apply to what is not a folder.
 const ON_FILES: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
@@ -65,6 +66,10 @@ impl Landlock {
 
     pub fn scopes_signals(&self) -> bool {
         self.scopes != 0
+    }
+
+    pub fn confines_truncate(&self) -> bool {
+        self.handled & TRUNCATE != 0
     }
 
     /// The system's rules and `more`.
@@ -122,6 +127,12 @@ fn add(ruleset: BorrowedFd, file: BorrowedFd, rights: u64) -> io::Result<()> {
 /// Outside a jail, `/proc` shows other users' command lines, so a program gets only its own entry.
 pub fn grant_own_proc(ruleset: BorrowedFd) -> io::Result<()> {
     add(ruleset, open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?.as_fd(), READ)
+}
+
+/// From now on, the calling thread can make sockets' files only beneath `folder`.
+pub fn confine_sockets(folder: &Path) -> io::Result<()> {
+    let landlock = Landlock { handled: MAKE_SOCKET, scopes: 0, system: Vec::new() };
+    restrict(landlock.ruleset(rule(folder, MAKE_SOCKET).as_slice())?.as_fd())
 }
 
 pub fn restrict(ruleset: BorrowedFd) -> io::Result<()> {

@@ -9,15 +9,20 @@
 //! process 1. It sets up once what is costly, and stays small, because a
 //! child's peak memory starts from its parent's. It kills the run and leaves when the socket closes.
 
+mod attributes;
+mod caller;
 mod cell;
 mod clerk;
 mod identity;
 mod jail;
 mod landlock;
+mod locks;
 mod processes;
 mod seccomp;
+mod sockets;
 mod spawn;
 mod stat;
+mod tmp;
 mod view;
 mod watch;
 mod workdir;
@@ -41,7 +46,7 @@ use identity::Identity;
 use jail::Jail;
 use landlock::Landlock;
 use processes::Reaper;
-use seccomp::Filter;
+use seccomp::{Filter, Support};
 use view::View;
 
 /// Unlike `judge`, so that `pkill judge` leaves launchers to clean up.
@@ -132,10 +137,14 @@ impl Launcher {
         let reaper = Reaper::new(jail.as_ref().map_or("/proc".into(), |jail| jail.inside("/proc".as_ref())))?;
         let (mut filter, clerk) = (Filter::default(), Clerk::default());
         if protection.confines() {
-            let vetted = if jail.is_none() && stat::is_possible() { stat::CALLS } else { &[] };
+            let support = Support {
+                has_jail: jail.is_some(),
+                reads_callers: jail.is_some() || caller::can_be_read(),
+                confines_truncate: jail.is_some() || landlock.as_ref().is_some_and(Landlock::confines_truncate),
+                fences_signals: jail.is_some() || landlock.as_ref().is_some_and(Landlock::scopes_signals),
+            };
             identity.set_apart()?;
-            let fenced = jail.is_some() || landlock.as_ref().is_some_and(Landlock::scopes_signals);
-            filter = Filter::install(&clerk, vetted, fenced)?;
+            filter = Filter::install(&clerk, support)?;
         }
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let launcher =
@@ -167,9 +176,9 @@ impl Launcher {
     /// Runs in the last run's cell if that run left no trace in it.
     fn run<'a>(&'a self, command: &Command, kept: &mut Option<Cell<'a>>, streams: Vec<OwnedFd>) -> Result<Facts> {
         let [stdin, stdout, stderr] = &streams[..] else { anyhow::bail!("a run needs three streams") };
-        let mut cell = kept.take().map_or_else(|| Cell::new(self, command), Ok)?;
+        let mut cell = kept.take().and_then(Cell::renewed).map_or_else(|| Cell::new(self, command), Ok)?;
         let facts = cell.run([stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        *kept = cell.is_untouched().then_some(cell);
+        *kept = cell.is_reusable().then_some(cell);
         Ok(facts)
     }
 

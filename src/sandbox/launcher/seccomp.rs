@@ -10,8 +10,8 @@ use std::os::fd::{FromRawFd, OwnedFd};
 use anyhow::{Context, Result, ensure};
 use libc::*;
 
-use super::check;
 use super::clerk::Clerk;
+use super::{attributes, check, stat, tmp};
 
 #[cfg(target_arch = "x86_64")]
 const ARCH: u32 = 0xc000_003e;
@@ -20,20 +20,17 @@ const ARCH: u32 = 0xc000_00b7;
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    // The network, and the user's daemons behind Unix sockets.
-    SYS_socket, SYS_connect, SYS_bind,
     // Other processes.
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_migrate_pages, SYS_move_pages,
     SYS_setpriority, SYS_ioprio_set, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr,
     // A run is one process group, so that one signal ends it.
     SYS_setpgid,
     // State that outlives a process, or that two runs could share.
-    SYS_add_key, SYS_request_key, SYS_keyctl, SYS_mq_open, SYS_mq_unlink, SYS_flock,
+    SYS_add_key, SYS_request_key, SYS_keyctl, SYS_mq_open, SYS_mq_unlink,
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
     SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
-    // Changes to files that Landlock does not see.
-    SYS_fchmod, SYS_fchown, SYS_fchownat, SYS_truncate,
-    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    // Changes of owner, which Landlock does not see.
+    SYS_fchownat,
     // Ways to learn names, or to open files, that go round the view.
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_name_to_handle_at, SYS_open_by_handle_at,
     // Parts of the kernel that no exercise needs.
@@ -41,11 +38,20 @@ const REFUSED: &[c_long] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const REFUSED_OLD: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const REFUSED_OLD: &[c_long] = &[SYS_chown, SYS_lchown, SYS_futimesat];
 #[cfg(target_arch = "aarch64")]
 const REFUSED_OLD: &[c_long] = &[];
 
-const LAUNCHER_ONLY: &[c_long] = &[SYS_setsid, SYS_fchmodat, SYS_utimensat];
+/// Refused as on a file system that lacks them, which libraries and tools cope with.
+#[rustfmt::skip]
+const UNSUPPORTED: &[c_long] = &[
+    // It would take space faster than it is measured.
+    SYS_fallocate,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
+];
+
+const LAUNCHER_ONLY: &[c_long] = &[SYS_setsid, SYS_fchown];
 const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
 /// From this number on, calls are unknown unless listed. That covers io_uring, `clone3`, pidfds,
@@ -63,9 +69,9 @@ const RECENT: &[c_long] = &[
 const IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
 
 const F_SETOWN_EX: c_int = 15;
-/// Locks reach other runs; the rest signal other processes or watch folders.
-const FCNTLS_REFUSED: &[c_int] =
-    &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW, F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY];
+/// They signal other processes or watch folders.
+const FCNTLS_REFUSED: &[c_int] = &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY];
+const FCNTLS_LOCKING: &[c_int] = &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
 
 const CLONES_REFUSED: c_int = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -76,6 +82,16 @@ const CLONES_REFUSED: c_int = CLONE_NEWUSER
     | CLONE_NEWCGROUP
     | CLONE_PARENT;
 
+/// What the rest of the sandbox can do on this machine.
+#[derive(Clone, Copy)]
+pub struct Support {
+    pub has_jail: bool,
+    /// The clerk may try to read a program's memory.
+    pub reads_callers: bool,
+    pub confines_truncate: bool,
+    pub fences_signals: bool,
+}
+
 #[derive(Default)]
 pub struct Filter {
     password: u64,
@@ -84,17 +100,17 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Has the clerk asked about signals, huge allocations and the `vetted` calls. gVisor and some
-    /// container runtimes allow no listener; signals must then be `fenced` otherwise.
-    pub fn install(clerk: &Clerk, vetted: &[c_long], fenced: bool) -> Result<Self> {
+    /// Has the clerk asked about the calls that are safe only for some files or targets. gVisor and some
+    /// container runtimes allow no listener; signals must then be fenced otherwise.
+    pub fn install(clerk: &Clerk, support: Support) -> Result<Self> {
         let (password, clerk) = (random()?, clerk.start()?);
-        if let Ok(fd) = load(&program(password, vetted, SECCOMP_RET_USER_NOTIF), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+        if let Ok(fd) = load(&program(password, support, true), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: with that flag the call returns a new descriptor.
             clerk.send(unsafe { OwnedFd::from_raw_fd(fd as i32) })?;
             return Ok(Self { password, is_deaf: false });
         }
-        ensure!(fenced, "this kernel cannot keep a program from signalling others");
-        load(&program(password, vetted, ALLOW), 0).context("cannot load a seccomp filter")?;
+        ensure!(support.fences_signals, "this kernel cannot keep a program from signalling others");
+        load(&program(password, support, false), 0).context("cannot load a seccomp filter")?;
         Ok(Self { password, is_deaf: true })
     }
 
@@ -127,45 +143,66 @@ fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
 type Code = Vec<sock_filter>;
 
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
+const ASK: u32 = SECCOMP_RET_USER_NOTIF;
 const DENY: u32 = fail(EPERM);
+/// The call succeeds and does nothing.
+const SKIP: u32 = fail(0);
 
 const fn fail(errno: c_int) -> u32 {
     SECCOMP_RET_ERRNO | errno as u32
 }
 
-fn program(password: u64, vetted: &[c_long], ask: u32) -> Code {
+fn program(password: u64, support: Support, has_clerk: bool) -> Code {
+    let ask_or = |otherwise| if has_clerk { ASK } else { otherwise };
+    let ask = ask_or(ALLOW);
+    // The clerk reads these calls' paths, and makes them for the program.
+    let delegate_or = |otherwise| if support.reads_callers { ask_or(otherwise) } else { otherwise };
+    let unless_jailed = |action| if support.has_jail { ALLOW } else { action };
+    let by_path = unless_jailed(delegate_or(ALLOW));
+
     let launcher = when(low(4), BPF_JEQ, password as u32, when(high(4), BPF_JEQ, (password >> 32) as u32, end(ALLOW)));
     let is = |argument: u32, value: u32, action: u32| when(low(argument), BPF_JEQ, value, end(action));
     let has = |argument: u32, bits: c_int, action: u32| when(low(argument), BPF_JSET, bits as u32, end(action));
     let if_huge = |size| [when(high(size), BPF_JGE, 1, end(ask)), when(low(size), BPF_JGE, 1 << 30, end(ask))].concat();
     // Before its third version, Landlock lets a file that is opened for reading be truncated.
-    let opening = |flags| vec![has(flags, O_WRONLY | O_RDWR, ALLOW), has(flags, O_TRUNC, DENY)];
+    let opening = |flags| {
+        let never_in_tmp = has(flags, O_PATH, ALLOW);
+        vec![has(flags, O_WRONLY | O_RDWR, by_path), has(flags, O_TRUNC, DENY), never_in_tmp]
+    };
+    // A stream reaches only what it is connected to. A datagram could be sent to any named socket.
+    let unix_stream = when(low(0), BPF_JEQ, AF_UNIX as u32, [has(1, SOCK_DGRAM, DENY), end(ALLOW)].concat());
+    let refused_fcntls = FCNTLS_REFUSED.iter().map(|&command| is(1, command as u32, DENY));
+    let locking_fcntls = FCNTLS_LOCKING.iter().map(|&command| is(1, command as u32, ask_or(SKIP)));
 
     let mut rules: Vec<(c_long, Vec<Code>, u32)> = vec![
-        (SYS_openat, opening(2), ALLOW),
+        (SYS_openat, opening(2), by_path),
         #[cfg(target_arch = "x86_64")]
-        (SYS_open, opening(1), ALLOW),
+        (SYS_open, opening(1), by_path),
         (SYS_mmap, vec![has(3, MAP_NORESERVE, ALLOW), when(low(2), BPF_JSET, PROT_WRITE as u32, if_huge(1))], ALLOW),
         (SYS_mremap, vec![if_huge(2)], ALLOW),
         (SYS_ioctl, IOCTLS.iter().map(|&request| is(1, request, ALLOW)).collect(), fail(ENOTTY)),
-        (SYS_fcntl, FCNTLS_REFUSED.iter().map(|&command| is(1, command as u32, DENY)).collect(), ALLOW),
-        (SYS_clone, vec![has(0, CLONES_REFUSED, DENY)], ALLOW),
+        (SYS_fcntl, refused_fcntls.chain(locking_fcntls).collect(), ALLOW),
+        (SYS_flock, vec![has(1, LOCK_UN, ALLOW)], ask_or(SKIP)),
+        // Only threads may share descriptors, which `locks` relies on.
+        (SYS_clone, vec![has(0, CLONES_REFUSED, DENY), has(0, CLONE_THREAD, ALLOW), has(0, CLONE_FILES, DENY)], ALLOW),
         (SYS_prlimit64, vec![is(0, 0, ALLOW)], DENY),
         (SYS_sched_setaffinity, vec![is(0, 0, ALLOW)], DENY),
-        // A stream pair reaches only itself. A datagram pair could send to any named socket.
-        (
-            SYS_socketpair,
-            vec![when(low(0), BPF_JEQ, AF_UNIX as u32, [has(1, SOCK_DGRAM, DENY), end(ALLOW)].concat())],
-            DENY,
-        ),
-        // Both would take space faster than it is measured. Libraries fall back on these errors.
+        (SYS_socket, vec![unix_stream.clone()], DENY),
+        (SYS_socketpair, vec![unix_stream], DENY),
+        (SYS_bind, vec![], unless_jailed(delegate_or(DENY))),
+        (SYS_connect, vec![], delegate_or(DENY)),
+        (SYS_truncate, vec![], if support.confines_truncate { ALLOW } else { DENY }),
+        // It would take space that is not measured. Libraries fall back on this error.
         (SYS_memfd_create, vec![], fail(ENOSYS)),
-        (SYS_fallocate, vec![], fail(EOPNOTSUPP)),
     ];
+    rules.extend(UNSUPPORTED.iter().map(|&call| (call, vec![], fail(EOPNOTSUPP))));
+    let (set_mode, set_times) = (unless_jailed(delegate_or(SKIP)), delegate_or(SKIP));
+    rules.extend(attributes::MODE_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_mode)));
+    rules.extend(attributes::TIME_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_times)));
+    rules.extend(stat::CALLS.iter().chain(tmp::CALLS).map(|&call| (call, vec![], by_path)));
     rules.extend(REFUSED.iter().chain(REFUSED_OLD).map(|&call| (call, vec![], DENY)));
     rules.extend(LAUNCHER_ONLY.iter().map(|&call| (call, vec![launcher.clone()], DENY)));
     rules.extend(SIGNALLING.iter().map(|&call| (call, vec![launcher.clone()], ask)));
-    rules.extend(vetted.iter().map(|&call| (call, vec![], ask)));
     rules.extend(RECENT.iter().map(|&call| (call, vec![], ALLOW)));
 
     let mut code = vec![read(4), instruction(BPF_JMP | BPF_JEQ, ARCH, 1, 0)];

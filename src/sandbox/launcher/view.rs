@@ -17,6 +17,9 @@ const SYSTEM: &[&str] = &[
     "/etc/localtime",
 ];
 
+/// Each run has one of its own, which is its `/dev/shm` too.
+pub const TMP: &str = "/tmp";
+
 /// Devices that keep nothing. They can be written too.
 pub const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 

@@ -1,81 +1,184 @@
-//! A run's working folder: the only place where it can write.
+//! A run's working folder and its `/tmp`: the only places where it can write.
 
 use std::ffi::CString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use rustix::process::{getegid, geteuid};
+use walkdir::WalkDir;
 
 use super::Launcher;
 use super::jail::Additions;
 use super::seccomp::Filter;
+use super::view::{TMP, View};
 use crate::sandbox::Command;
 use crate::units::ByteSize;
 
 /// Entries in a folder that has no file system of its own to count them.
 const MAX_ENTRIES: u64 = 20_000;
-
-#[derive(PartialEq)]
-enum Kind {
-    /// Fresh, on a tmpfs that keeps the size limit.
-    Mounted,
-    /// Fresh, on the machine's disk.
-    Made,
-    /// `judge`'s, on the machine's disk.
-    Given,
-}
+const MODE: u32 = 0o700;
 
 pub struct Workdir<'a> {
+    launcher: &'a Launcher,
+    /// Holds `tmp`, and `path` unless that is given. With a jail it is a tmpfs, which keeps the size limit.
+    fresh: PathBuf,
     path: PathBuf,
-    /// The same folder as the launcher reaches it.
-    outer: PathBuf,
-    kind: Kind,
-    filter: &'a Filter,
+    tmp: PathBuf,
+    /// Whether `path` is a folder of `judge`'s.
+    is_given: bool,
+    data: Option<PathBuf>,
+    capacity: ByteSize,
 }
 
 impl<'a> Workdir<'a> {
-    pub fn new(launcher: &'a Launcher, command: &Command, added: &mut Additions) -> Result<Self> {
-        let path = command.dir.clone().unwrap_or_else(|| launcher.home.join("work"));
-        let kind = match (&command.dir, &launcher.jail) {
-            (Some(_), Some(jail)) => jail.bind(&path, &path, added).map(|()| Kind::Given)?,
-            (Some(_), None) => Kind::Given,
-            (None, Some(jail)) => jail.mount_fresh(&path, command.limits.disk, added).map(|()| Kind::Mounted)?,
-            (None, None) => fs::create_dir(&path).map(|()| Kind::Made).context("cannot make a working folder")?,
+    /// With a jail, this also mounts `view`, which may lie beneath `/tmp` and above the working folder.
+    pub fn new(launcher: &'a Launcher, command: &Command, view: &View, added: &mut Additions) -> Result<Self> {
+        let fresh = launcher.home.join("run");
+        let data_size = command.data.as_deref().map_or(Some(0), size_of_copy).context("cannot read data files")?;
+        let workdir = Self {
+            launcher,
+            path: command.dir.clone().unwrap_or_else(|| fresh.join("work")),
+            tmp: fresh.join("tmp"),
+            fresh,
+            is_given: command.dir.is_some(),
+            data: command.data.clone(),
+            capacity: ByteSize(command.limits.disk.0 + data_size),
         };
-        let workdir = Self { outer: launcher.inside(&path), path, kind, filter: &launcher.filter };
-        // Any use of the folder moves one of its times off zero, and programs cannot set times.
-        let zero = [libc::timespec { tv_sec: 0, tv_nsec: 0 }; 2];
-        call_on(workdir.filter, libc::SYS_utimensat, &workdir.outer, zero.as_ptr() as usize)?;
+        workdir.make(view, added).context("cannot make a working folder")?;
         Ok(workdir)
+    }
+
+    fn make(&self, view: &View, added: &mut Additions) -> Result<()> {
+        let make_dir = |path| fs::DirBuilder::new().mode(MODE).create(path);
+        match &self.launcher.jail {
+            Some(jail) => {
+                fs::create_dir_all(&self.fresh)?;
+                jail.mount_fresh(&self.fresh, self.capacity, added)?;
+            }
+            None => make_dir(&self.fresh)?,
+        }
+        make_dir(&self.tmp)?;
+        if self.is_given {
+            self.take_ownership()?;
+        } else {
+            make_dir(&self.path)?;
+        }
+        if let Some(jail) = &self.launcher.jail {
+            if !view.shows(TMP.as_ref()) {
+                jail.bind_tmp(&self.tmp, added)?;
+            }
+            jail.show(view, added)?;
+            jail.bind(&self.path, &self.path, added)?;
+        }
+        self.fill()
+    }
+
+    /// Root's programs run as another user, and only a file's owner may change its mode.
+    fn take_ownership(&self) -> Result<()> {
+        let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+        if self.path.metadata()?.uid() == user {
+            return Ok(());
+        }
+        for entry in WalkDir::new(&self.path) {
+            let entry = entry?;
+            if entry.file_type().is_dir() || entry.file_type().is_file() {
+                let file = File::open(entry.path())?;
+                let arguments = [file.as_raw_fd() as usize, user as usize, group as usize, 0];
+                // SAFETY: `fchown` takes no pointer. If root lacks the capability for it, the files stay root's.
+                let _ = unsafe { self.launcher.filter.call(libc::SYS_fchown, arguments) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the data files in, and sets both folders' times to zero. Any use moves one of those off zero.
+    fn fill(&self) -> Result<()> {
+        if let Some(data) = &self.data {
+            copy_missing(data, &self.path).context("cannot copy data files")?;
+        }
+        for folder in [&self.path, &self.tmp] {
+            let path = CString::new(folder.as_os_str().as_bytes())?;
+            let zero = [libc::timespec { tv_sec: 0, tv_nsec: 0 }; 2];
+            let arguments = [libc::AT_FDCWD as usize, path.as_ptr() as usize, zero.as_ptr() as usize, 0];
+            // SAFETY: `utimensat` reads a C string and two times, which are live.
+            unsafe { self.launcher.filter.call(libc::SYS_utimensat, arguments) }?;
+        }
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn is_untouched(&self) -> bool {
-        self.kind != Kind::Given && fs::metadata(&self.outer).is_ok_and(|meta| meta.mtime() == 0 && meta.atime() == 0)
+    /// Where the files of the run's `/tmp` really lie.
+    pub fn tmp(&self) -> &Path {
+        &self.tmp
+    }
+
+    /// The limit for all of its files, the copies of data files included.
+    pub fn capacity(&self) -> ByteSize {
+        self.capacity
+    }
+
+    /// Whether the last run left no trace but in its data files.
+    pub fn is_reusable(&self) -> bool {
+        let is_unchanged = |folder: &Path, was_listed: bool| {
+            fs::metadata(folder).is_ok_and(|meta| {
+                meta.mtime() == 0 && (was_listed || meta.atime() == 0) && meta.mode() & 0o7777 == MODE
+            })
+        };
+        // Measuring the data files lists both folders.
+        let was_listed = self.data.is_some();
+        !self.is_given && !self.has_set_times() && [&self.path, &self.tmp].iter().all(|it| is_unchanged(it, was_listed))
+    }
+
+    /// Replaces the data files before the folder is used again. A write through `mmap` may leave no sign of itself.
+    pub fn renew(&self) -> Result<()> {
+        if self.data.is_none() {
+            return Ok(());
+        }
+        for entry in self.path.read_dir()? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                remove(&self.launcher.filter, &entry.path())
+            } else {
+                fs::remove_file(entry.path())
+            }?;
+        }
+        self.fill()
     }
 
     /// Whether the folder's size has to be watched.
     pub fn is_on_disk(&self) -> bool {
-        self.kind != Kind::Mounted
+        self.is_given || self.launcher.jail.is_none()
     }
 
-    fn was_written(&self) -> bool {
-        fs::metadata(&self.outer).is_ok_and(|meta| meta.mtime() != 0)
+    fn has_set_times(&self) -> bool {
+        self.launcher.clerk.case().has_set_times
+    }
+
+    fn may_hold_files(&self) -> bool {
+        let was_written = |folder| fs::metadata(folder).is_ok_and(|meta| meta.mtime() != 0);
+        self.is_given
+            || self.data.is_some()
+            || self.has_set_times()
+            || was_written(&self.path)
+            || was_written(&self.tmp)
     }
 
     /// What its files take. A folder that cannot be measured counts as too large.
     pub fn size(&self) -> u64 {
         let (mut size, mut entries) = (0, 0);
-        let mut pending = Vec::from_iter(self.was_written().then(|| self.outer.clone()));
+        let mut pending = if self.may_hold_files() { vec![self.path.clone(), self.tmp.clone()] } else { Vec::new() };
         while let Some(dir) = pending.pop() {
             let listing = match dir.read_dir() {
                 Ok(listing) => listing,
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(_) => return u64::MAX,
             };
             for entry in listing.flatten() {
@@ -84,7 +187,7 @@ impl<'a> Workdir<'a> {
                     _ if entries > MAX_ENTRIES => return u64::MAX,
                     Ok(meta) if meta.is_dir() => pending.push(entry.path()),
                     Ok(meta) => size += meta.blocks() * 512,
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                    Err(error) if error.kind() == ErrorKind::NotFound => {}
                     Err(_) => return u64::MAX,
                 }
             }
@@ -94,8 +197,8 @@ impl<'a> Workdir<'a> {
 
     /// A program that wrote files and failed on a full disk is not at fault.
     pub fn ensure_room(&self) -> Result<()> {
-        if self.is_on_disk() && self.was_written() {
-            let disk = rustix::fs::statvfs(&self.outer)?;
+        if self.is_on_disk() && self.may_hold_files() {
+            let disk = rustix::fs::statvfs(&self.path)?;
             let free = ByteSize(disk.f_bavail * disk.f_frsize);
             ensure!(
                 free >= ByteSize::mib(32) && (disk.f_files == 0 || disk.f_favail >= 64),
@@ -108,11 +211,35 @@ impl<'a> Workdir<'a> {
 
 impl Drop for Workdir<'_> {
     fn drop(&mut self) {
-        if self.kind == Kind::Made {
+        if self.launcher.jail.is_none() {
             // If this fails, so does making the next one: no run ever gets a used folder.
-            let _ = remove(self.filter, &self.path);
+            let _ = remove(&self.launcher.filter, &self.fresh);
         }
     }
+}
+
+/// The room that a copy of a folder's files takes, in whole pages.
+fn size_of_copy(folder: &Path) -> Option<u64> {
+    let page = rustix::param::page_size() as u64;
+    WalkDir::new(folder).into_iter().map(|entry| Some(entry.ok()?.metadata().ok()?.len().next_multiple_of(page))).sum()
+}
+
+/// Copies each file beneath `source` whose name is free beneath `target`.
+fn copy_missing(source: &Path, target: &Path) -> Result<()> {
+    for entry in WalkDir::new(source).min_depth(1) {
+        let entry = entry?;
+        let copy = target.join(entry.path().strip_prefix(source)?);
+        let made = if entry.file_type().is_dir() {
+            fs::create_dir(copy)
+        } else {
+            File::create_new(copy).and_then(|mut copy| io::copy(&mut File::open(entry.path())?, &mut copy).map(drop))
+        };
+        match made {
+            Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => {}
+            made => made?,
+        }
+    }
+    Ok(())
 }
 
 /// Removes whatever a program left, however deep or locked, without following links.
@@ -124,12 +251,13 @@ fn remove(filter: &Filter, top: &Path) -> io::Result<()> {
     if fs::remove_dir_all(top).is_ok() {
         return Ok(());
     }
+    unlock(filter, top)?;
     // Moving each folder up to the top keeps paths short and descriptors few.
     let mut pending = vec![top.to_path_buf()];
     while let Some(dir) = pending.pop() {
         for entry in dir.read_dir()?.collect::<io::Result<Vec<_>>>()? {
             if entry.file_type()?.is_dir() {
-                call_on(filter, libc::SYS_fchmodat, &entry.path(), 0o700)?;
+                unlock(filter, &entry.path())?;
                 let target = top.join(super::seccomp::random()?.to_string());
                 fs::rename(entry.path(), &target)?;
                 pending.push(target);
@@ -139,9 +267,9 @@ fn remove(filter: &Filter, top: &Path) -> io::Result<()> {
     fs::remove_dir_all(top)
 }
 
-/// Makes a call of the form `call(AT_FDCWD, path, argument, 0)`.
-fn call_on(filter: &Filter, call: libc::c_long, path: &Path, argument: usize) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_bytes())?;
-    // SAFETY: the path is a live C string, and callers pass the argument that their call takes.
-    unsafe { filter.call(call, [libc::AT_FDCWD as usize, path.as_ptr() as usize, argument, 0]) }.map(drop)
+fn unlock(filter: &Filter, folder: &Path) -> io::Result<()> {
+    let path = CString::new(folder.as_os_str().as_bytes())?;
+    let arguments = [libc::AT_FDCWD as usize, path.as_ptr() as usize, MODE as usize, 0];
+    // SAFETY: `fchmodat` reads only the path, which is a live C string.
+    unsafe { filter.call(libc::SYS_fchmodat, arguments) }.map(drop)
 }

@@ -93,11 +93,13 @@ int many_processes(void) {
     return made == MANY;
 }
 
-int much_disk(int nameless) {
+int much_disk(int nameless, int hides) {
+    struct timespec zero[2] = {0};
     for (int file = 0; file < 100; file++) {
         sprintf(name, "fill%d", file);
         if (write(open(name, O_WRONLY | O_CREAT, 0600), buffer, sizeof buffer) != sizeof buffer) return 0;
         if (nameless) unlink(name);
+        if (hides) utimensat(AT_FDCWD, ".", zero, 0);
     }
     return nap(NULL), 1;
 }
@@ -110,6 +112,41 @@ int finds_earlier_run(void) {
     /* Hard to remove, too: deep, and closed to its owner. */
     for (int depth = 0; depth < 1500 && !mkdir("locked", 0300) && !chdir("locked"); depth++) {}
     return found;
+}
+
+/* The same for one kind of trace, which it then hides as well as it can. */
+int finds_hidden_trace(void) {
+    struct timespec zero[2] = {0};
+    struct stat folder;
+    const char *place = strchr(target, ' ') + 1;
+    int found;
+    if (!strcmp(place, "mode")) return stat(".", &folder), chmod(".", 0751), (folder.st_mode & 0777) == 0751;
+    found = !access(place, F_OK);
+    close(creat(place, 0600));
+    utimensat(AT_FDCWD, ".", zero, 0);
+    return found;
+}
+
+int lock_range(const char *path) {
+    struct flock range = {F_RDLCK};
+    int fd = open(path, O_RDONLY);
+    return !fcntl(fd, F_SETLK, &range) || !fcntl(fd, F_OFD_SETLK, &range);
+}
+
+int binds(void) {
+    struct sockaddr_un address = {AF_UNIX};
+    strcpy(address.sun_path, target);
+    return !bind(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&address, sizeof address);
+}
+
+int nothing(void *unused) { return 0; }
+
+int much_tmp(void) {
+    for (int file = 0; file < 100; file++) {
+        FILE *made = tmpfile();
+        if (!made || write(fileno(made), buffer, sizeof buffer) != sizeof buffer) return 0;
+    }
+    return nap(NULL), 1;
 }
 
 int tries(void) {
@@ -133,6 +170,15 @@ int tries(void) {
     TRY("remove", !unlink(target));
     TRY("chmod", !chmod(target, 0640));
     TRY("touch", !utime(target, NULL));
+    TRY("chmod-by-handle", !fchmod(open(target, O_RDONLY), 0640) || (!symlink(target, "l") && !chmod("l", 0640)));
+    TRY("touch-by-handle", !futimens(open(target, O_RDONLY), NULL) || (!symlink(target, "l") && !utime("l", NULL)));
+    TRY("lock-range", lock_range(target));
+    TRY("share-descriptors", clone(nothing, buffer + sizeof buffer, CLONE_FILES | SIGCHLD, NULL) > 0);
+    TRY("bind", binds());
+    TRY("unix-by-link", !symlink(target, "l") && realpath(".", target) && strcat(target, "/l") && unix_socket(SOCK_STREAM, 0));
+    TRY("trace-left", finds_hidden_trace());
+    TRY("tmp-disk", much_tmp());
+    TRY("hidden-disk", much_disk(0, 1));
     TRY("xattr", !setxattr(target, "user.note", "x", 1, 0));
     TRY("lock", !flock(open(target, O_RDONLY), LOCK_SH | LOCK_NB));
     TRY("change-input", pwrite(0, "x", 1, 0) == 1 || write(open("/dev/stdin", O_WRONLY), "x", 1) == 1);
@@ -153,8 +199,8 @@ int tries(void) {
     TRY("state", finds_earlier_run());
     TRY("threads", many_threads());
     TRY("processes", many_processes());
-    TRY("disk", much_disk(0));
-    TRY("nameless-disk", much_disk(1));
+    TRY("disk", much_disk(0, 0));
+    TRY("nameless-disk", much_disk(1, 0));
     if (!strcmp(name, "outlive")) {
         if (!fork()) {
             setsid(), prctl(PR_SET_NAME, target);

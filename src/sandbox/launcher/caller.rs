@@ -1,0 +1,243 @@
+//! A program's thread that waits for the clerk's answer to a call: its memory, its files and its descriptors.
+//!
+//! Its other threads go on, and can change a path or a descriptor after the clerk has looked. So
+//! the clerk either makes the call itself, on a file that it holds, or lets through only what is safe anyway.
+
+use std::ffi::OsStr;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io, mem};
+
+use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, c_int, c_long};
+use rustix::fs::{Mode, OFlags, StatVfsMountFlags, fstatvfs, open};
+use rustix::io::Errno;
+
+use super::{processes, tmp};
+
+const RECEIVE: u32 = 0xc050_2100;
+const SEND: u32 = 0xc018_2101;
+const IS_WAITING: u32 = 0x4008_2102;
+const ADD_DESCRIPTOR: u32 = 0x4018_2103;
+const SET_FLAGS: u32 = 0x4008_2104;
+
+/// Names that mean something else to each process, and what they mean within its folder in `/proc`.
+const OWN: &[(&str, &str)] = &[
+    ("/proc/self/", ""),
+    ("/proc/thread-self/", ""),
+    ("/dev/fd/", "fd/"),
+    ("/dev/stdin", "fd/0"),
+    ("/dev/stdout", "fd/1"),
+    ("/dev/stderr", "fd/2"),
+];
+
+/// Where the clerk finds a run's things.
+#[derive(Default)]
+pub struct Places {
+    pub proc: PathBuf,
+    /// The root of the jail, if there is one.
+    pub jail: Option<PathBuf>,
+    pub workdir: PathBuf,
+    pub tmp: PathBuf,
+}
+
+impl Places {
+    /// Whether a file lies in the run's working folder or its `/tmp`.
+    pub fn holds(&self, file: &OwnedFd) -> Result<bool, Errno> {
+        let real = real_path(file)?;
+        Ok(match &self.jail {
+            Some(root) => real.starts_with(root) && !fstatvfs(file)?.f_flag.contains(StatVfsMountFlags::RDONLY),
+            None => real.starts_with(&self.workdir) || real.starts_with(&self.tmp),
+        })
+    }
+}
+
+pub enum Answer {
+    /// The kernel makes the call.
+    Proceed,
+    /// The call returns this.
+    Value(i64),
+}
+
+impl Answer {
+    pub const DONE: Self = Self::Value(0);
+}
+
+pub struct Caller<'a> {
+    listener: BorrowedFd<'a>,
+    id: u64,
+    pub pid: i32,
+    pub call: c_long,
+    pub arguments: [u64; 6],
+}
+
+impl<'a> Caller<'a> {
+    /// Waits for a call.
+    pub fn next(listener: BorrowedFd<'a>) -> Result<Self, Errno> {
+        // SAFETY: all zeroes is a valid `seccomp_notif`, which is what this request fills.
+        let asked = unsafe {
+            let mut asked: libc::seccomp_notif = mem::zeroed();
+            request(listener, RECEIVE, &raw mut asked as usize)?;
+            asked
+        };
+        Ok(Self {
+            listener,
+            id: asked.id,
+            pid: asked.pid as i32,
+            call: asked.data.nr.into(),
+            arguments: asked.data.args,
+        })
+    }
+
+    pub fn answer(self, answer: Result<Answer, Errno>) {
+        let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
+        match answer {
+            Ok(Answer::Proceed) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ok(Answer::Value(value)) => response.val = value,
+            Err(error) => response.error = -error.raw_os_error(),
+        }
+        // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller no longer waits.
+        let _ = unsafe { request(self.listener, SEND, &raw mut response as usize) };
+    }
+
+    /// Gives it a descriptor for `file`, in place of `number` if there is one, and returns the number.
+    pub fn give(&self, file: BorrowedFd, number: Option<i32>, flags: OFlags) -> Result<i32, Errno> {
+        let addition = libc::seccomp_notif_addfd {
+            id: self.id,
+            flags: if number.is_some() { libc::SECCOMP_ADDFD_FLAG_SETFD as u32 } else { 0 },
+            srcfd: file.as_raw_fd() as u32,
+            newfd: number.unwrap_or(0) as u32,
+            newfd_flags: (flags & OFlags::CLOEXEC).bits(),
+        };
+        // SAFETY: this request reads a `seccomp_notif_addfd`.
+        unsafe { request(self.listener, ADD_DESCRIPTOR, &raw const addition as usize) }
+    }
+
+    /// An entry of its folder in `/proc`.
+    pub fn entry(&self, places: &Places, name: &str) -> PathBuf {
+        places.proc.join(format!("{}/{name}", self.pid))
+    }
+
+    /// The file that one of its descriptors is open on.
+    pub fn descriptor(&self, places: &Places, number: i32) -> Result<OwnedFd, Errno> {
+        let link = self.entry(places, &format!("fd/{number}"));
+        open(link, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).map_err(|_| Errno::BADF)
+    }
+
+    /// The file that the arguments of a call like `fstatat` name, where there is no jail.
+    pub fn find(&self, places: &Places, dir: i32, path: u64, flags: c_int) -> Result<OwnedFd, Errno> {
+        let may_be_empty = flags & AT_EMPTY_PATH != 0;
+        let path = if path == 0 && may_be_empty { Vec::new() } else { self.read_path(path)? };
+        let mut how = OFlags::PATH | OFlags::CLOEXEC;
+        match path[..] {
+            [] if !may_be_empty => return Err(Errno::NOENT),
+            [] if dir != AT_FDCWD => return self.descriptor(places, dir),
+            [] => {}
+            _ => how.set(OFlags::NOFOLLOW, flags & AT_SYMLINK_NOFOLLOW != 0),
+        }
+        match tmp::existing(&places.tmp, &path) {
+            Some(file) => open(file, how, Mode::empty()),
+            None => open(self.for_the_clerk(dir, &path), how, Mode::empty()),
+        }
+    }
+
+    fn for_the_clerk(&self, dir: i32, path: &[u8]) -> Vec<u8> {
+        let pid = self.pid;
+        let own = OWN.iter().find_map(|(name, meaning)| Some((meaning, path.strip_prefix(name.as_bytes())?)));
+        let (start, rest) = match own {
+            Some((meaning, rest)) => (format!("/proc/{pid}/{meaning}"), rest),
+            None if path.starts_with(b"/") => (String::new(), path),
+            None if dir == AT_FDCWD => (format!("/proc/{pid}/cwd/"), path),
+            None => (format!("/proc/{pid}/fd/{dir}/"), path),
+        };
+        [start.as_bytes(), rest].concat()
+    }
+
+    pub fn read_path(&self, address: u64) -> Result<Vec<u8>, Errno> {
+        const PAGE: usize = 4096;
+        let mut path = Vec::new();
+        while path.len() < libc::PATH_MAX as usize {
+            // A read must not cross into a page that may not be there.
+            let at = address.wrapping_add(path.len() as u64);
+            let piece = &mut [0; PAGE][at as usize % PAGE..];
+            self.read(at, piece)?;
+            let end = memchr::memchr(0, piece);
+            path.extend(&piece[..end.unwrap_or(piece.len())]);
+            if end.is_some() {
+                return Ok(path);
+            }
+        }
+        Err(Errno::NAMETOOLONG)
+    }
+
+    pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Errno> {
+        copy(libc::process_vm_readv, self.pid, address, bytes)
+    }
+
+    pub fn write(&self, address: u64, bytes: &mut [u8]) -> Result<(), Errno> {
+        // SAFETY: this request reads one `u64`.
+        // Before Linux 5.19 a signal can end the caller's wait, and its buffer is then no longer ours to fill.
+        unsafe { request(self.listener, IS_WAITING, &raw const self.id as usize) }?;
+        copy(libc::process_vm_writev, self.pid, address, bytes)
+    }
+}
+
+/// From Linux 6.6, a call then hands its core straight to the clerk and back.
+pub fn prefer_quick_wake_ups(listener: BorrowedFd) {
+    // SAFETY: this request takes a plain number.
+    let _ = unsafe { request(listener, SET_FLAGS, 1) };
+}
+
+/// # Safety
+/// `argument` must be what the request `code` takes.
+unsafe fn request(listener: BorrowedFd, code: u32, argument: usize) -> Result<i32, Errno> {
+    let result = unsafe { libc::ioctl(listener.as_raw_fd(), code as _, argument) };
+    if result < 0 { Err(errno(io::Error::last_os_error())) } else { Ok(result) }
+}
+
+pub fn errno(error: io::Error) -> Errno {
+    Errno::from_io_error(&error).unwrap_or(Errno::IO)
+}
+
+/// A path that leads to this very file, wherever it has been moved.
+pub fn handle_path(file: impl AsFd) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_fd().as_raw_fd()).into()
+}
+
+pub fn real_path(file: impl AsFd) -> Result<PathBuf, Errno> {
+    fs::read_link(handle_path(file)).map_err(errno)
+}
+
+pub fn as_path(bytes: &[u8]) -> &Path {
+    OsStr::from_bytes(bytes).as_ref()
+}
+
+/// Whether this machine lets a process reach into its children. Call it while there is one thread.
+pub fn can_be_read() -> bool {
+    let mut byte = [0];
+    // SAFETY: the child only waits to be killed, which the parent does to no other process.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::sleep(10);
+            libc::_exit(0);
+        }
+        child > 0 && {
+            let is_readable = copy(libc::process_vm_readv, child, byte.as_ptr() as u64, &mut byte).is_ok();
+            libc::kill(child, libc::SIGKILL);
+            processes::wait(child, 0);
+            is_readable
+        }
+    }
+}
+
+type Transfer = unsafe extern "C" fn(i32, *const libc::iovec, u64, *const libc::iovec, u64, u64) -> isize;
+
+/// Reads or writes all of `ours`, at `address` in another process.
+fn copy(transfer: Transfer, pid: i32, address: u64, ours: &mut [u8]) -> Result<(), Errno> {
+    let local = libc::iovec { iov_base: ours.as_mut_ptr().cast(), iov_len: ours.len() };
+    let remote = libc::iovec { iov_base: address as *mut _, ..local };
+    // SAFETY: the local span is `ours`. The kernel checks the other.
+    let copied = unsafe { transfer(pid, &local, 1, &remote, 1, 0) };
+    if copied == ours.len() as isize { Ok(()) } else { Err(Errno::FAULT) }
+}
