@@ -20,9 +20,7 @@ pub mod language;
 
 pub mod sandbox;
 
-pub mod kinds;
-
-pub mod problem;
+pub mod test;
 
 pub mod build;
 
@@ -31,6 +29,10 @@ pub mod compare;
 pub mod verdict;
 
 pub mod runner;
+
+pub mod kinds;
+
+pub mod problem;
 
 pub mod generate;
 

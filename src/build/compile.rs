@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::program::{self, Values};
 use crate::data::Data;
 use crate::language::{Source, SourceFile, Startup};
-use crate::sandbox::{Command, Company, Ending, Folder, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Attempt, Command, Doubt, Ending, Folder, Limit, Limits, Run, Sandbox};
 use crate::text;
 use crate::units::{ByteSize, show_duration};
 
@@ -27,6 +27,35 @@ pub fn plain_command(source: &Source) -> Result<Command> {
         .command(&source.language.rules.compile, LIMITS)
 }
 
+/// The same without the flags that make errors of warnings.
+pub fn lenient_command(source: &Source) -> Result<Command> {
+    const STRICT: &[&str] = &["-Werror", "-pedantic-errors", "-Dwarnings", "--deny="];
+    let mut command = plain_command(source)?;
+    command.argv.retain(|word| !STRICT.iter().any(|flag| word.starts_with(flag)));
+    Ok(command)
+}
+
+/// The folder of a compiler that succeeded.
+pub struct Compiled {
+    pub folder: Folder,
+    pub took_shortcut: bool,
+}
+
+impl Compiled {
+    /// The files of the program's folder. They last as long as this does.
+    pub fn files(&self, source: &Source) -> Result<Vec<(String, Data)>> {
+        let mut files = self.folder.files()?;
+        files.retain(|(name, _)| !name.starts_with(program::DATA) && !name.starts_with(program::SHORTCUT));
+        for file in source.choice.data.clone() {
+            files.push((format!("{}/{}", program::DATA, file.name), file.data));
+        }
+        if self.took_shortcut {
+            files.push((program::SHORTCUT.into(), Data::default()));
+        }
+        Ok(files)
+    }
+}
+
 /// A new folder with the source's files.
 pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
     let folder = sandbox.folder()?;
@@ -41,14 +70,12 @@ pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
 /// Runs a compiler, again on its own if the machine may have got in its way.
 pub fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Run> {
     command.dir = Some(folder.path().into());
-    for company in [Company::Shared, Company::Alone] {
-        let run = sandbox.run(&command, &Data::default(), company)?;
-        let starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
-        if !run.facts.disturbed && (company == Company::Alone || !starved) {
-            return Ok(run);
-        }
-    }
-    bail!("something outside `judge` keeps killing {}; is the machine out of memory?", command.argv[0])
+    Attempt::Plain.settle(&command.argv[0], |attempt| {
+        let run = sandbox.run(&command, &Data::default(), attempt.company())?;
+        let was_starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
+        let doubt = run.facts.doubt().or(was_starved.then_some(Doubt::Load));
+        Ok((run, doubt))
+    })
 }
 
 /// A compiler's driver turns the signal that ended one of its parts into a message.

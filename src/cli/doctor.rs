@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Exit, Global, print, print_json};
 use crate::kinds::proof;
-use crate::language::Language;
+use crate::language::{Language, Languages};
 use crate::runner::Runner;
 use crate::sandbox::{self, Sandbox};
 use crate::text;
@@ -54,7 +54,7 @@ pub fn main(_: Args, global: &Global) -> Result<Exit> {
             checks.extend(machine(runner));
             let languages: Vec<_> = course.languages.iter().filter(|each| !each.rules.extensions.is_empty()).collect();
             checks.extend(runner.map(&languages, |each| Ok(language(runner, each)))?);
-            checks.extend(sanitizers(runner));
+            checks.extend(sanitizers(runner, &course.languages));
             checks.push(prover(runner));
         }
         Err(error) => checks.push(Check::new("sandbox", Status::Broken, format!("{error:#}"))),
@@ -124,8 +124,8 @@ fn language(runner: &Runner, language: &Arc<Language>) -> Check {
 }
 
 /// Few problems ask for them, so their absence is not a fault.
-fn sanitizers(runner: &Runner) -> Option<Check> {
-    let c = runner.languages.get("c").filter(|c| c.toolchain().is_ok())?;
+fn sanitizers(runner: &Runner, languages: &Languages) -> Option<Check> {
+    let c = languages.get("c").filter(|c| c.toolchain().is_ok())?;
     Some(match runner.builder.say_hello(&c.with_sanitizers()) {
         Ok(()) => Check::new("sanitizers", Status::Ok, "for problems with `sanitize: true`"),
         Err(error) => {
@@ -136,12 +136,16 @@ fn sanitizers(runner: &Runner) -> Option<Check> {
 }
 
 fn prover(runner: &Runner) -> Check {
-    match proof::tools::versions().map(|versions| runner.vouch_for_prover().map(|()| versions)) {
+    match proof::versions().map(|versions| proof::try_prover(runner).map(|()| versions)) {
         Ok(Ok(versions)) => Check::new("proofs", Status::Ok, versions),
         Ok(Err(error)) => Check::new(
             "proofs",
             Status::Broken,
-            format!("{}\nInstall it whole ({}).", error.root_cause(), proof::tools::INSTALL),
+            format!(
+                "{}\nInstall it whole (apt install --no-install-recommends {}).",
+                error.root_cause(),
+                proof::PACKAGES
+            ),
         ),
         Err(error) => Check::new("proofs", Status::Absent, error),
     }

@@ -46,7 +46,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&args.out))?;
     let task = task(&runner, &course, problem)?;
     let (bundle, advice) = match args.to {
-        Format::Public if task.problem.checker.is_some() => {
+        Format::Public if task.problem.check.checker.is_some() => {
             (public::bundle(&course, &task)?, "It has no hidden test, but students can read the problem's checker.")
         }
         Format::Public => (public::bundle(&course, &task)?, "It has no secret, hidden test, reference or solution."),

@@ -26,7 +26,7 @@ use crate::grade::{Task, TimeLimit};
 use crate::problem::{Course, Problem};
 use crate::report::{Audience, safe};
 use crate::runner::Runner;
-use crate::sandbox::Mode;
+use crate::sandbox::{Mode, Sandbox};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -61,6 +61,9 @@ struct Global {
     /// How programs are confined
     #[arg(long, global = true, value_enum, default_value_t, value_name = "MODE")]
     sandbox: Mode,
+    /// Log each build and run, and why the cache had none or a run was repeated
+    #[arg(short, long, global = true)]
+    verbose: bool,
     /// Print one JSON document; messages go to standard error
     #[arg(long, global = true)]
     json: bool,
@@ -97,8 +100,28 @@ enum Exit {
     Incomplete = 2,
 }
 
+/// What `-v` prints to.
+struct Log;
+
+impl log::Log for Log {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with("judge")
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            note(safe::line(&record.args().to_string()));
+        }
+    }
+
+    fn flush(&self) {}
+}
+
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
+    if global.verbose && log::set_logger(&Log).is_ok() {
+        log::set_max_level(log::LevelFilter::Info);
+    }
     let exit = dispatch(command, &global).unwrap_or_else(|error| {
         let message = safe::log(&format!("{error:#}"));
         let red = anstyle::AnsiColor::Red.on_default().bold();
@@ -166,7 +189,9 @@ impl Global {
     fn runner(&self, course: &Course, problems: &[Problem], private: &[PathBuf]) -> Result<Runner> {
         let dirs = problems.iter().flat_map(Problem::paths);
         let private: Vec<_> = dirs.chain(private).cloned().collect();
-        Runner::new(course, self.sandbox, self.jobs.map(usize::from), &private)
+        let cache = course.cache()?;
+        let sandbox = Sandbox::new(self.sandbox, &[private, course.private_paths()].concat())?;
+        Ok(Runner::new(sandbox, cache, self.jobs.map(usize::from)))
     }
 }
 
@@ -175,9 +200,8 @@ fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
     let mut task = Task { set: crate::generate::tests(runner, course, &problem)?, problem };
     let id = task.problem.id.clone();
     let tell = |what: &str| note(text::printable(format!("{id}: {what}").as_bytes()));
-    for notes in task.problem.package.iter().map(|package| &package.notes) {
-        notes.faults.iter().chain(&notes.caveats).for_each(|remark| tell(remark));
-    }
+    let notes = &task.problem.expectations.notes;
+    notes.faults.iter().chain(&notes.caveats).for_each(|remark| tell(remark));
     let origin =
         task.settle_time_limit(runner, || tell("timing the jury's submissions, once, to find the time limit"))?;
     if matches!(origin, TimeLimit::Derived | TimeLimit::Guessed) {

@@ -11,6 +11,7 @@ use super::{Exit, Global, note, output, print, print_json, progress};
 use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::generate::{Oracle, Reach};
+use crate::runner::Outcome;
 use crate::units::parse_duration;
 use crate::verify::{Budget, Counterexample, Stress};
 use crate::{report, text};
@@ -50,7 +51,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&path))?;
     let oracle = Oracle::new(&runner, &problem)?;
     let stress = Stress::new(&oracle, args.seed)?;
-    let program = match runner.builder.build(&problem.read_source(&path, &runner.languages)?)? {
+    let program = match runner.builder.build(&problem.read_source(&path)?)? {
         Built::Program(program) => program,
         Built::Failed(messages) => bail!("{} does not compile:\n{messages}", args.path.display()),
     };
@@ -67,7 +68,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         (Some(failure), Some(path)) => {
             output::save(&output::ledger(&course), path, |file| failure.test.input.copy_to(file))?
         }
-        _ if !global.json && example.as_ref().is_some_and(|it| it.input.ends_with('…')) => {
+        (Some(failure), None) if !global.json && !Outcome::quotes_all_of(&failure.test.input)? => {
             note("`--save FILE` writes all of the input.")
         }
         _ => {}
@@ -84,17 +85,12 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 fn whole(oracle: &Oracle, program: &Program, failure: &Counterexample, passed: usize) -> Result<Value> {
     let (test, example) = (&failure.test, failure.example());
     let all = |data: &Data| data.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    let output = match example.output.ends_with('…') {
-        true => {
-            let (run, _) = oracle.runner.run(
-                program,
-                &test.input,
-                oracle.problem.limits.for_language(&program.source.language),
-            )?;
-            text::excerpt(&run.stdout.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE)
-        }
-        false => example.output,
-    };
+    // The outcome has only an excerpt of the output.
+    let mut output = example.output;
+    if !output.is_empty() {
+        let (run, _) = oracle.runner.run(program, &test.input, oracle.problem.limits_for(&program.source.language))?;
+        output = text::excerpt(&run.stdout.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE);
+    }
     Ok(json!({
         "found": true, "input": all(&test.input)?, "answer": all(&test.answer)?, "output": output,
         "verdict": example.verdict, "message": example.message, "passed": passed,

@@ -8,7 +8,7 @@ use similar::{Algorithm, ChangeTag};
 
 use super::tokens::is_space;
 use crate::data::Data;
-use crate::problem::Compare;
+use crate::test::Compare;
 use crate::text;
 
 /// How far is read on each side of the difference.

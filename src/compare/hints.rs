@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::tokens::{self, is_space};
 use crate::data::Data;
-use crate::problem::{Compare, Tokens};
+use crate::test::{Compare, Tokens};
 
 /// Slips show on small tests too, so large ones are not searched.
 const LARGEST: u64 = 1 << 20;
@@ -13,8 +13,7 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
     if answer.size()? > LARGEST || output.size()? > LARGEST {
         return Ok("");
     }
-    let rules =
-        if let Compare::Tokens(rules) = how { *rules } else { Tokens { spaces_count: true, ..Tokens::default() } };
+    let rules = how.as_tokens();
     let (answer, output) = (answer.bytes()?, output.bytes()?);
     let (expected, got) = (words(&answer), words(&output));
     let alike = |rules, a: &[&[u8]], b: &[&[u8]]| {

@@ -12,8 +12,8 @@ use anyhow::Result;
 pub use numbers::has_signed_zero;
 
 use crate::data::Data;
-use crate::problem::{Compare, Numbers};
 use crate::results::Detail;
+use crate::test::{Compare, Numbers};
 
 /// Where an output first differs from its answer.
 #[derive(Debug, PartialEq)]
@@ -53,7 +53,7 @@ pub fn explain(how: &Compare, mismatch: Mismatch, answer: &Data, output: &Data) 
 
 /// Whether a tolerance that is meant for the fractions at the start of an answer also covers integers there.
 pub fn mixes_numbers(how: &Compare, answer: &Data) -> Result<bool> {
-    if !matches!(how, Compare::Tokens(rules) if rules.has_tolerance() && rules.numbers == Numbers::Icpc) {
+    if !matches!(how, Compare::Tokens(rules) if rules.has_tolerance() && rules.numbers == Numbers::WholeTokens) {
         return Ok(false);
     }
     let head = answer.head(4096)?;
@@ -101,7 +101,7 @@ fn exact_mismatch(answer: &Data, output: &Data, offset: u64) -> Result<Mismatch>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::Tokens;
+    use crate::test::Tokens;
 
     fn message(rules: Tokens, answer: &str, output: &str) -> Option<String> {
         compare(&Compare::Tokens(rules), &answer.into(), &output.into()).unwrap().map(|mismatch| mismatch.message)
@@ -150,7 +150,7 @@ mod tests {
 
     #[test]
     fn a_package_keeps_the_rules_of_its_format() {
-        let icpc = Tokens { numbers: Numbers::Icpc, ..Tokens::default() };
+        let icpc = Tokens { numbers: Numbers::WholeTokens, ..Tokens::default() };
         let close = Tokens { relative: Some(1e-6), ..icpc };
         assert!(message(icpc, "0.00", "-0.00").is_some());
         assert!(message(close, "$3.50", "$3.5").is_some());

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::tokens::same_word;
-use crate::problem::{Numbers, Tokens};
+use crate::test::{Numbers, Tokens};
 
 pub fn are_alike(rules: &Tokens, expected: &[u8], got: &[u8]) -> bool {
-    if rules.numbers == Numbers::Icpc {
+    if rules.numbers == Numbers::WholeTokens {
         return are_close(rules, expected, got);
     }
     if !rules.has_tolerance() {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Mismatch, numbers};
 use crate::data::{Data, Reader};
-use crate::problem::Tokens;
+use crate::test::Tokens;
 use crate::text;
 
 /// A longer token comes in pieces of this size.

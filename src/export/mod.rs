@@ -26,6 +26,10 @@ impl Bundle {
         self.0.insert(name.into(), (data.into(), 0o644));
     }
 
+    pub fn add_all(&mut self, files: impl IntoIterator<Item = (String, Data)>) {
+        files.into_iter().for_each(|(name, data)| self.add(name, data));
+    }
+
     pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {
         self.0.insert(name.into(), (data.into(), 0o755));
     }

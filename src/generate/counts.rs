@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::select::{GROUP_BYTES, PUBLIC_SIZE};
 use crate::input::Input;
-use crate::problem::{Problem, SAMPLES, Test, TestSet};
+use crate::problem::Problem;
+use crate::test::{SAMPLES, Test, TestSet};
 use crate::units::ByteSize;
 
 /// The narrowest first: an input that fits two groups is more at home there.
@@ -20,7 +21,7 @@ pub fn ranked_groups(problem: &Problem) -> Vec<usize> {
 
 /// The share of the group at `rank` among the [`ranked_groups`].
 pub fn asked_for(problem: &Problem, rank: usize, hidden: bool) -> usize {
-    let counts = problem.spec.tests.clone().unwrap_or_default();
+    let counts = problem.counts;
     let groups = problem.groups.len() - 1;
     let share = |total: u16| (usize::from(total) + rank) / groups;
     if hidden { counts.hidden.map_or((68 / groups).max(18), share) } else { share(counts.public.unwrap_or(6)) }

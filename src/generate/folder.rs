@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
-use crate::problem::{Problem, Test};
+use crate::problem::Problem;
 use crate::runner::Runner;
 use crate::store::{self, Hash, Key};
+use crate::test::Test;
 
 const MANIFEST: &str = "manifest.json";
 const FORMAT: u32 = 1;
@@ -50,7 +51,7 @@ fn checksum(entries: &[Entry]) -> Hash {
 }
 
 fn files(dir: &Path, name: &str) -> [PathBuf; 2] {
-    ["in", "ans"].map(|extension| dir.join(format!("{name}.{extension}")))
+    crate::test::files::names(name).map(|file| dir.join(file))
 }
 
 impl Folder<'_> {

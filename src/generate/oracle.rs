@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::build::{Built, Program};
 use crate::data::Data;
+use crate::language::Source;
 use crate::problem::Problem;
 use crate::results::Verdict;
 use crate::runner::Runner;
@@ -26,10 +27,14 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn new(runner: &'a Runner, problem: &'a Problem) -> Result<Self> {
-        let driven = problem.driven_reference(&runner.languages)?;
+        let driven = problem.driven_reference()?;
         let whole = if driven.is_some() { &None } else { &problem.reference };
         let paths = [whole, &problem.generator, &problem.validator];
-        let build = |path: &&Option<PathBuf>| path.as_ref().map(|path| runner.build_own(path)).transpose();
+        let build = |path: &&Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| runner.build_or_fail(Source::read(path, &problem.intake.languages), path))
+                .transpose()
+        };
         let mut programs = runner.map(&paths, build)?.into_iter();
         let mut next = || programs.next().flatten();
         let mut oracle = Self { runner, problem, reference: next(), generator: next(), validator: next() };
@@ -48,14 +53,14 @@ impl<'a> Oracle<'a> {
 
     /// Far above the problem's limits, so that a slow machine makes the same tests.
     pub fn limits(&self, program: &Program) -> Limits {
-        let usual = self.problem.limits.for_language(&program.source.language);
+        let usual = self.problem.limits_for(&program.source.language);
         let time = (usual.cpu * 10).max(Duration::from_secs(10));
         Limits::new(time, usual.memory.max(ByteSize::mib(1024)), usual.output)
     }
 
     /// The reference's answer. A failure quotes neither a hidden input nor what was printed on it.
     pub fn answer(&self, input: &Data, is_hidden: bool) -> Result<Data> {
-        if self.problem.is_interactive() {
+        if self.problem.check.is_interactive() {
             return Ok(Data::default());
         }
         let reference = self.reference()?;

@@ -13,26 +13,21 @@ use super::supply::{Reach, Supply};
 use super::{Faults, VERSION, counts, soundness, stored};
 use crate::input::Input;
 use crate::language::Source;
-use crate::problem::{Course, Problem, SAMPLES, Test, TestSet};
+use crate::problem::{Course, Problem};
 use crate::runner::Runner;
 use crate::store::{Hash, Key};
+use crate::test::{SAMPLES, Test, TestSet};
 
 /// Samples, generated public tests, hand-written tests, then generated hidden ones. Only what is missing is made.
 pub fn tests(runner: &Runner, course: &Course, problem: &Problem) -> Result<TestSet> {
-    if let Some(set) = problem.proof_tests()? {
-        return Ok(set);
+    if let Some(set) = &problem.complete_set {
+        return Ok(set.clone());
     }
     let set = || {
-        if let Some(package) = &problem.package {
-            let tests = runner.map(&Vec::from_iter(0..problem.stored.len()), |at| package.test(problem, *at))?;
-            let id = tests.iter().fold(Key::new("package"), |key, test| key.bytes(&test.name).hash(test.hash));
-            return Ok(TestSet { id: id.finish().short(), tests });
-        }
         let recipe = Recipe::of(course, problem)?;
         let secret = problem.reference.as_ref().map(|_| course.secret()).transpose()?;
         let secret = secret.as_ref().map_or("", |secret| secret.expose());
-        let mut stored = stored::tests(runner, problem, Key::new("stored").hash(recipe.0).bytes(secret))?;
-        stored::show(&mut stored, problem.spec.public.as_deref().unwrap_or_default())?;
+        let stored = stored::tests(runner, problem, Key::new("stored").hash(recipe.0).bytes(secret))?;
         let id = stored.iter().fold(Key::new("set").bytes(secret), |key, test| key.hash(test.hash));
         let set = match problem.is_generated() {
             true => Maker { runner, problem, recipe, secret, stored: &stored }.set(course, id)?,
@@ -54,10 +49,10 @@ pub struct Recipe(pub Hash);
 
 impl Recipe {
     pub fn of(course: &Course, problem: &Problem) -> Result<Self> {
-        let counts = problem.spec.tests.clone().unwrap_or_default();
+        let counts = problem.counts;
         let mut key =
             Key::new("recipe").bytes(format!("{VERSION} {:?}", [counts.public, counts.hidden, counts.search]));
-        for group in &problem.groups {
+        for group in problem.groups.iter() {
             key = key.bytes(&group.name).bytes(group.input.as_ref().map_or("", Input::identity));
         }
         for path in [&problem.reference, &problem.generator, &problem.validator] {
@@ -71,8 +66,8 @@ impl Recipe {
             let texts = source.files.iter().map(|file| Ok(Hash::of(file.text()?.replace("\r\n", "\n").as_bytes())));
             key = texts.collect::<Result<BTreeSet<_>>>()?.into_iter().fold(key.bytes(&source.language.id), Key::hash);
         }
-        if let Some(source) = problem.driven_reference(&course.languages)? {
-            key = key.bytes(problem.driver_identity(&source.language.id)?);
+        if let Some(source) = problem.driven_reference()? {
+            key = key.bytes(problem.kind.answer_identity(&source)?);
         }
         Ok(Self(key.finish()))
     }
@@ -159,7 +154,7 @@ impl Maker<'_> {
     fn choose(&self, supply: &Supply, taken: &mut Taken, groups: &[usize], rank: usize) -> Result<Vec<Case>> {
         let count = counts::asked_for(self.problem, rank, true);
         let narrower: Vec<_> = groups[..rank].iter().filter_map(|at| self.problem.groups[*at].input.as_ref()).collect();
-        let patience = self.problem.spec.tests.as_ref().and_then(|counts| counts.search).map_or(256, usize::from);
+        let patience = self.problem.counts.search.map_or(256, usize::from);
         select::hidden(supply, taken, Share { count, patience, narrower: &narrower, is_alone: groups.len() == 1 })
     }
 

@@ -6,18 +6,19 @@ use super::oracle::Oracle;
 use super::set::Recipe;
 use crate::compare;
 use crate::data::Data;
-use crate::problem::{Compare, Group, Problem, SAMPLES, Test, TestSet, Tokens};
+use crate::problem::{Group, Problem};
 use crate::results::Verdict;
 use crate::runner::{CheckerFault, Runner};
 use crate::store::{self, Key};
+use crate::test::{Compare, SAMPLES, Test, TestSet, Tokens};
 
 /// Each fault, with what to do about it. A set that has none is remembered.
 pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet) -> Result<Vec<String>> {
     if problem.reference.is_none() {
         return Ok(Vec::new());
     }
-    let key = Key::new("sound").hash(recipe.0).hash(runner.comparison_key(problem));
-    let key = key.settings(&problem.spec.constant_answer);
+    let key = Key::new("sound").hash(recipe.0).hash(problem.verdict_key(runner));
+    let key = key.settings(&problem.constant_answer);
     let key = set
         .tests
         .iter()
@@ -32,9 +33,9 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
             faults.extend(trivial_inputs(problem, group, set)?.filter(|fault| !faults.contains(fault)));
         }
     }
-    if problem.checker.is_some() {
+    if problem.check.checker.is_some() {
         faults.extend(rejected_reference(runner, problem, set)?);
-    } else if faults.is_empty() && problem.spec.constant_answer != Some(true) {
+    } else if faults.is_empty() && !problem.constant_answer {
         faults.extend(constant_answer(problem, set)?);
     }
     if faults.is_empty() {
@@ -48,14 +49,16 @@ fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Resu
     let oracle = Oracle::new(runner, problem)?;
     let reference = oracle.reference()?;
     let objection = |test: &Test| -> Result<Option<String>> {
-        if problem.has_typed_answer(test) || problem.has_one_output() && runner.accepts(problem, test, &test.answer)? {
+        if problem.has_typed_answer(test)
+            || problem.check.has_one_output() && runner.accepts(&problem.check, test, &test.answer)?
+        {
             return Ok(None);
         }
-        let outcome = runner.judge_within(reference, problem, test, oracle.limits(reference))?;
-        let is_accepted = outcome.verdict == Verdict::Ac && !problem.has_one_output();
+        let outcome = problem.judge_within(runner, reference, test, oracle.limits(reference))?;
+        let is_accepted = outcome.verdict == Verdict::Ac && !problem.check.has_one_output();
         Ok((!is_accepted).then(|| outcome.detail.map(|detail| detail.message).unwrap_or_default()))
     };
-    let role = if problem.is_interactive() { "interactor" } else { "checker" };
+    let role = if problem.check.is_interactive() { "interactor" } else { "checker" };
     let fault = |test: &Test| {
         let (what, said) = match objection(test) {
             Ok(None) => return Ok(None),
@@ -89,16 +92,11 @@ fn constant_answer(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
         Ok(true)
     };
     if all_accept(&Compare::Tokens(Tokens::default()), &Data::default())? {
-        let advice = match problem.form.function {
-            Some(_) => "Make it print the answer, or leave only the function in it, under the name in `function`.",
-            None => {
-                "Make it read the input and print the answer. If it is only a function, add `function` to the spec."
-            }
-        };
+        let advice = "Make it read the input and print the answer. If it is only a function, the spec's `function` must name it.";
         return Ok(Some(format!("the reference prints nothing, so an empty program would get full marks.\n{advice}")));
     }
     let has_several = scored.iter().any(|test| test.hash != first.hash);
-    if !problem.is_generated() || !has_several || !all_accept(&problem.compare, &first.answer)? {
+    if !problem.is_generated() || !has_several || !all_accept(&problem.check.compare, &first.answer)? {
         return Ok(None);
     }
     Ok(Some(format!(

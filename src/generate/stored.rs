@@ -5,14 +5,15 @@ use anyhow::{Context, Result};
 use super::Faults;
 use super::oracle::Oracle;
 use crate::data::Data;
-use crate::problem::{Problem, SAMPLES, StoredTest, Test};
+use crate::problem::{Problem, StoredTest};
 use crate::results::Verdict;
 use crate::runner::Runner;
 use crate::store::{self, Key};
+use crate::test::{SAMPLES, Test};
 
 /// `key` covers the description and the problem's programs, and the secret if there is a reference.
 pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {
-    let mut key = key.hash(runner.comparison_key(problem));
+    let mut key = key.hash(problem.verdict_key(runner));
     for stored in &problem.stored {
         let answer = stored.answer.as_ref().map(Data::hash).transpose()?;
         key = key.settings(&(stored.group, stored.input.hash()?, answer));
@@ -39,21 +40,8 @@ pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> 
     Ok(tests)
 }
 
-/// Makes the tests with these names public, and puts them first so that their failures are seen.
-pub fn show(tests: &mut [Test], names: &[String]) -> Result<()> {
-    for name in names {
-        let Some(test) = tests.iter_mut().find(|test| test.name == *name) else {
-            let suggestion = crate::text::suggestion(name, tests.iter().map(|test| &test.name));
-            anyhow::bail!("`public` lists `{name}`, which is not a test in tests/{suggestion}");
-        };
-        test.hidden = false;
-    }
-    tests.sort_by_key(|test| test.hidden);
-    Ok(())
-}
-
 fn as_test(stored: &StoredTest, answer: Data) -> Result<Test> {
-    let test = Test::new(&stored.name, stored.group, stored.group != SAMPLES, stored.input.clone(), answer)?;
+    let test = Test::new(&stored.name, stored.group, stored.hidden, stored.input.clone(), answer)?;
     Ok(Test { charged_to: stored.charged_to, ..test })
 }
 
@@ -84,7 +72,7 @@ fn check(oracle: &Oracle, stored: &StoredTest) -> Result<Result<Test, String>> {
     let test = as_test(stored, answer.clone())?;
     if problem.reference.is_some() {
         let reference = oracle.reference()?;
-        let outcome = oracle.runner.judge_within(reference, problem, &test, oracle.limits(reference))?;
+        let outcome = problem.judge_within(oracle.runner, reference, &test, oracle.limits(reference))?;
         if outcome.verdict != Verdict::Ac {
             // If the reference itself failed, this says how.
             oracle.answer(&stored.input, is_hidden)?;

@@ -1,16 +1,16 @@
 //! One submission on its way to a result. Any number of workers may work on it at once.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::memory::Memory;
-use super::{Event, Options, Task, score};
+use super::task::Task;
+use super::worklist::Worklist;
 use crate::build::{Built, Program};
 use crate::class::{Submission, Work};
 use crate::language::{Source, Unclear};
-use crate::results::{Graded, Verdict};
+use crate::results::{Graded, GroupResult, TestResult, Verdict};
 use crate::runner::{Outcome, Runner};
 use crate::store::Hash;
 use crate::text;
@@ -18,179 +18,213 @@ use crate::units::Points;
 
 /// Progress is reported no more often, since each event wakes a thread.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// How many public failures, and how many hidden ones, keep their excerpts.
+const DETAILED: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Run tests even when their group has already failed.
+    pub all_tests: bool,
+    /// Ignore cached runs and compile errors.
+    pub rerun: bool,
+    /// No build or run starts after this. What is unfinished is JE.
+    pub deadline: Option<Instant>,
+}
+
+pub enum Event {
+    /// One submission's result, and how many of its tests were run and how many were cached.
+    Finished { index: usize, graded: Box<Graded>, ran: usize, cached: usize },
+    /// Tests were run or passed over.
+    Progress(usize),
+}
 
 pub struct Job<'a> {
     runner: &'a Runner,
     task: &'a Task,
     options: Options,
-    guess: Option<String>,
-    unportable: Option<String>,
     pub index: usize,
     /// Names the part of its build that other builds share.
     pub shared_work: Option<Hash>,
     /// `None` once its result has been sent.
-    state: Mutex<Option<State>>,
+    state: Mutex<Option<State<'a>>>,
 }
 
-struct State {
+struct State<'a> {
     graded: Graded,
-    /// `None` when there is nothing (more) to run, and `graded` says why.
+    /// With the key of its build. `None` if there is nothing to build, and `graded` says why.
     source: Option<(Source, Hash)>,
-    built: Option<Built>,
-    memory: Option<Memory>,
-    outcomes: Vec<Option<Outcome>>,
-    failed: Vec<usize>,
-    /// The first test that no worker has taken.
-    next: usize,
+    /// Made by the first worker, so that the cached runs of a whole class are not held at once.
+    worklist: Option<Worklist<'a>>,
+    program: Option<Arc<Program>>,
+    /// Set when no more may be run, and `graded` says why.
+    is_stopped: bool,
     running: usize,
-    ran: usize,
-    cached: usize,
-    reported: (usize, Instant),
+    reported_tests: usize,
+    reported_at: Instant,
 }
 
 impl<'a> Job<'a> {
     pub fn new(runner: &'a Runner, task: &'a Task, submission: &Submission, index: usize, options: Options) -> Self {
-        let mut graded = submission.result(Verdict::Review, task.problem.max_score());
-        let source = match &submission.work {
-            Work::Path(path) => {
-                let read = task.problem.read_source(path, &runner.languages).and_then(|source| {
-                    graded.language = Some(source.language.id.clone());
-                    graded.source_hash = Some(source.hash()?.short());
-                    graded.files = source.choice.judged.clone();
-                    graded.repairs.extend(source.repairs.iter().cloned());
-                    Ok((runner.builder.key(&source)?, source))
-                });
-                read.map_err(|error| give_up(&mut graded, &error)).ok().map(|(key, source)| (source, key))
-            }
-            Work::Missing => {
-                graded.verdict = Verdict::Missing;
-                None
-            }
-            Work::Review(_) => None,
+        let mut graded = submission.result(Verdict::Review, task.problem.groups.root.points);
+        let source = read(runner, task, submission, &mut graded).unwrap_or_else(|error| {
+            give_up(&mut graded, &error);
+            None
+        });
+        let shared_work = source.as_ref().and_then(|(source, _)| runner.builder.expect(source));
+        let state = State {
+            graded,
+            source,
+            worklist: None,
+            program: None,
+            is_stopped: false,
+            running: 0,
+            reported_tests: 0,
+            reported_at: Instant::now(),
         };
-        let choice = source.as_ref().map(|(source, _)| &source.choice);
-        let guess = submission.guess.clone().or_else(|| choice?.guess.clone());
-        let unportable = choice.and_then(|choice| choice.unportable.clone());
-        let shared_work = source.as_ref().and_then(|(source, key)| runner.builder.expect(source, *key));
-        let (built, memory, outcomes, failed, next, running, ran, cached) = Default::default();
-        let reported = (0, Instant::now());
-        let state = State { graded, source, built, memory, outcomes, failed, next, running, ran, cached, reported };
-        Self { runner, task, options, guess, unportable, index, shared_work, state: Mutex::new(Some(state)) }
+        Self { runner, task, options, index, shared_work, state: Mutex::new(Some(state)) }
     }
 
     /// Runs tests until none is left to take. The worker that ends the last one sends the result.
     pub fn work(&self, emit: &impl Fn(Event)) {
         let (problem, tests) = (&self.task.problem, &self.task.set.tests);
-        let mut guard = self.lock();
-        while let Some(state) = guard.as_mut() {
+        let mut guard = self.state.lock().unwrap();
+        while let Some(state) = guard.as_mut().filter(|state| !state.is_stopped) {
             let (at, program) = match self.next_run(state) {
                 Ok(Some(run)) => run,
                 Ok(None) => break,
                 Err(error) => {
-                    state.abandon(&error);
+                    give_up(&mut state.graded, &error);
+                    state.is_stopped = true;
                     break;
                 }
             };
             state.running += 1;
             drop(guard);
-            let outcome = self.runner.judge(&program, problem, &tests[at]);
-            guard = self.lock();
+            let result =
+                problem.judge_first(self.runner, &program, &tests[at..], problem.limits_for(&program.source.language));
+            guard = self.state.lock().unwrap();
             let state = guard.as_mut().expect("a job with a run under way is not finished");
+            let worklist = state.worklist.as_mut().expect("a run comes from the worklist");
             state.running -= 1;
-            state.ran += 1;
-            match outcome {
-                Ok(outcome) => {
-                    state.memory.iter_mut().for_each(|memory| memory.keep(&tests[at], &outcome));
-                    state.record(at, outcome);
-                }
-                Err(error) => {
-                    state.record(at, Outcome::judge_error(&error.context(format!("test {}", tests[at].name))))
-                }
-            }
-            if state.reported.1.elapsed() > REPORT_EVERY {
-                emit(Event::Progress(state.next - state.reported.0));
-                state.reported = (state.next, Instant::now());
+            worklist.record(at, result);
+            if state.reported_at.elapsed() > REPORT_EVERY {
+                emit(Event::Progress(worklist.next - state.reported_tests));
+                state.reported_tests = worklist.next;
+                state.reported_at = Instant::now();
             }
         }
         if let Some(state) = guard.take_if(|state| state.running == 0) {
             drop(guard);
-            emit(Event::Progress(tests.len() - state.reported.0));
-            let (ran, cached) = (state.ran, state.cached);
+            emit(Event::Progress(tests.len() - state.reported_tests));
+            let (ran, cached) = state.worklist.as_ref().map_or((0, 0), |worklist| (worklist.ran, worklist.cached));
             emit(Event::Finished { index: self.index, graded: Box::new(self.conclude(state)), ran, cached });
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<State>> {
-        self.state.lock().unwrap()
-    }
-
     /// The next test that must really be run. The program is built only once there is one.
-    fn next_run(&self, state: &mut State) -> Result<Option<(usize, Arc<Program>)>> {
-        let (problem, tests) = (&self.task.problem, &self.task.set.tests);
-        state.outcomes.resize(tests.len(), None);
-        while let Some((source, key)) = &state.source
-            && let Some(test) = tests.get(state.next)
-        {
-            let at = state.next;
-            state.next += 1;
-            let is_moot = |&failed: &usize| {
-                state.outcomes[failed].as_ref().is_some_and(|outcome| outcome.verdict == Verdict::Je)
-                    || !self.options.all_tests && score::makes_moot(problem, &tests[failed], test)
-            };
-            if state.failed.iter().any(is_moot) {
-                continue;
+    fn next_run(&self, state: &mut State<'a>) -> Result<Option<(usize, Arc<Program>)>> {
+        let Some((source, key)) = &state.source else { return Ok(None) };
+        let worklist = state.worklist.get_or_insert_with(|| {
+            log::info!("grading {} on {}, as {}", state.graded.student, self.task.problem.id, key.tag());
+            let Task { problem, set } = self.task;
+            let mut worklist =
+                Worklist::new(self.runner, problem, &set.tests, &source.language, *key, self.options.all_tests);
+            if self.options.rerun {
+                worklist.cache.forget();
             }
-            let memory = state
-                .memory
-                .get_or_insert_with(|| Memory::open(self.runner, problem, &source.language, *key, self.options.rerun));
-            if let Some(outcome) = memory.recall(test) {
-                state.cached += 1;
-                state.record(at, outcome);
-                continue;
-            }
-            let in_time = self.options.deadline.is_none_or(|deadline| Instant::now() < deadline);
-            ensure!(in_time, "grading reached its deadline before this submission was finished");
-            let built = match state.built.take() {
-                Some(built) => built,
-                None => self.runner.builder.build(source)?,
-            };
-            match state.built.insert(built) {
-                Built::Program(program) => return Ok(Some((at, program.clone()))),
+            worklist
+        });
+        let Some(at) = worklist.next_to_run() else { return Ok(None) };
+        let in_time = self.options.deadline.is_none_or(|deadline| Instant::now() < deadline);
+        ensure!(in_time, "grading reached its deadline before this submission was finished");
+        if state.program.is_none() {
+            match self.runner.builder.build(source)? {
+                Built::Program(program) => state.program = Some(program),
                 Built::Failed(messages) => {
-                    state.graded.message = Some(messages.clone());
-                    (state.graded.verdict, state.graded.score, state.source) = (Verdict::Ce, Some(Points(0.0)), None);
+                    state.graded.verdict = Verdict::Ce;
+                    state.graded.score = Some(Points(0.0));
+                    state.graded.message = Some(messages);
+                    state.is_stopped = true;
                 }
             }
         }
-        Ok(None)
+        Ok(state.program.clone().map(|program| (at, program)))
     }
 
-    fn conclude(&self, mut state: State) -> Graded {
-        state.memory.iter_mut().for_each(Memory::save);
-        let has_runs = state.outcomes.iter().any(Option::is_some);
-        if state.source.is_some() || has_runs && state.graded.verdict == Verdict::Je {
-            score::fill_in(self.runner, &mut state.graded, self.task, state.outcomes, self.options.all_tests);
+    fn conclude(&self, state: State) -> Graded {
+        let State { mut graded, source, worklist, is_stopped, .. } = state;
+        let is_cut_short = |worklist: &Worklist| graded.verdict == Verdict::Je && worklist.ran + worklist.cached > 0;
+        if let Some(worklist) = worklist.filter(|worklist| !is_stopped || is_cut_short(worklist)) {
+            let outcomes = worklist.finish();
+            let scored = self.add_scores(&mut graded, &outcomes);
+            self.add_tests(&mut graded, outcomes);
+            scored.unwrap_or_else(|error| give_up(&mut graded, &error));
         }
-        let unportable = self.unportable.as_ref().filter(|_| state.graded.verdict == Verdict::Ce);
-        if let Some(doubt) = unportable.or(self.guess.as_ref()).filter(|_| state.graded.verdict.is_failure()) {
-            ask_for_review(&mut state.graded, doubt);
+        if let Some(choice) = source.map(|(source, _)| source.choice).filter(|_| graded.verdict.is_failure()) {
+            let unportable = choice.unportable.filter(|_| graded.verdict == Verdict::Ce);
+            unportable.or(choice.guess).iter().for_each(|doubt| ask_for_review(&mut graded, doubt));
         }
-        state.graded
+        graded
+    }
+
+    fn add_scores(&self, graded: &mut Graded, outcomes: &[Outcome]) -> Result<()> {
+        let marks = self.task.marks(self.runner, outcomes)?;
+        let known = |verdict, score| (verdict != Verdict::Je).then(|| Points::new(score));
+        for (group, mark) in self.task.problem.groups.iter().zip(&marks.groups).filter(|(group, _)| group.is_reported) {
+            let score = known(mark.verdict, mark.score);
+            graded.groups.push(GroupResult {
+                name: group.name.clone(),
+                verdict: mark.verdict,
+                score,
+                max_score: group.points,
+            });
+        }
+        graded.verdict = marks.verdict;
+        graded.score = known(marks.verdict, marks.root.score);
+        Ok(())
+    }
+
+    fn add_tests(&self, graded: &mut Graded, outcomes: Vec<Outcome>) {
+        let mut failures = [0; 2];
+        graded.tests.reserve_exact(outcomes.len());
+        for (test, outcome) in self.task.set.tests.iter().zip(outcomes) {
+            let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, detail, .. } = outcome;
+            let failures = &mut failures[usize::from(test.hidden)];
+            *failures += usize::from(verdict.is_failure());
+            let detail = detail.filter(|_| verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED);
+            if verdict == Verdict::Je && graded.message.is_none() {
+                graded.message = reason.clone();
+            }
+            let (name, group) = (test.name.clone(), self.task.problem.groups.reporting(test).name.clone());
+            graded.tests.push(TestResult {
+                name,
+                group,
+                hidden: test.hidden,
+                verdict,
+                cpu_ms,
+                wall_ms,
+                memory_kib,
+                reason,
+                detail,
+            });
+        }
     }
 }
 
-impl State {
-    fn record(&mut self, at: usize, outcome: Outcome) {
-        if outcome.verdict != Verdict::Ac {
-            self.failed.push(at);
-        }
-        self.outcomes[at] = Some(outcome);
+/// The submission's source and the key of its build, if it has work to read.
+fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Graded) -> Result<Option<(Source, Hash)>> {
+    if submission.work == Work::Missing {
+        graded.verdict = Verdict::Missing;
     }
-
-    fn abandon(&mut self, error: &anyhow::Error) {
-        give_up(&mut self.graded, error);
-        self.source = None;
-    }
+    let Work::Path(path) = &submission.work else { return Ok(None) };
+    let mut source = task.problem.read_source(path)?;
+    source.choice.guess = submission.guess.clone().or(source.choice.guess);
+    graded.language = Some(source.language.id.clone());
+    graded.source_hash = Some(source.hash()?.short());
+    graded.files = source.choice.judged.clone();
+    graded.repairs.extend(source.repairs.iter().cloned());
+    let key = runner.builder.key(&source)?;
+    Ok(Some((source, key)))
 }
 
 /// A zero needs certainty.

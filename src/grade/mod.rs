@@ -3,66 +3,30 @@
 //! A worker takes a whole submission, so that its launcher stays set up for that program. When none
 //! is left, workers join those still under way. Results do not depend on who ran what.
 
+mod cache;
+mod grader;
 mod job;
-mod memory;
 mod score;
-mod single;
+mod task;
 mod timing;
-mod tree;
+mod worklist;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+pub use job::{Event, Options};
+pub use score::{Mark, Marks};
+pub use task::Task;
 pub use timing::TimeLimit;
-pub use tree::Mark;
 
 use crate::class::Submission;
-use crate::problem::{Problem, TestSet};
-use crate::results::{Graded, ProblemInfo, Results};
+use crate::results::Results;
 use crate::runner::Runner;
 use job::Job;
-
-/// A problem with its tests.
-pub struct Task {
-    pub problem: Problem,
-    pub set: TestSet,
-}
-
-impl Task {
-    pub fn info(&self) -> ProblemInfo {
-        let problem = &self.problem;
-        ProblemInfo {
-            problem: problem.id.clone(),
-            name: problem.name.clone(),
-            set: self.set.id.clone(),
-            max_score: problem.max_score(),
-            time_limit_ms: problem.limits.time.as_millis() as u64,
-            memory_limit_kib: problem.limits.memory.0 >> 10,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Run tests even when their group has already failed.
-    pub all_tests: bool,
-    /// Ignore cached runs.
-    pub rerun: bool,
-    /// No build or run starts after this. What is unfinished is JE.
-    pub deadline: Option<Instant>,
-}
-
-pub enum Event {
-    /// One submission's result, and how many of its tests were run and how many were cached.
-    Finished { index: usize, graded: Box<Graded>, ran: usize, cached: usize },
-    /// Tests were run or passed over.
-    Progress(usize),
-}
 
 /// Grades each submission against the task that it names. `observe` sees every event, on the calling thread.
 pub fn grade(
@@ -72,6 +36,9 @@ pub fn grade(
     options: Options,
     mut observe: impl FnMut(&Event),
 ) -> Result<Results> {
+    if options.rerun {
+        runner.builder.retry_failures();
+    }
     let indexed: Vec<_> = submissions.iter().enumerate().collect();
     let mut jobs = runner.map(&indexed, |&(index, submission)| {
         let task = tasks.iter().find(|task| task.problem.id == submission.problem);

@@ -1,161 +1,222 @@
-//! From the outcomes of tests to a verdict and a score.
+//! From the outcomes of tests to verdicts and scores. Pure: nothing here runs or reads anything.
 
-use super::Task;
-use crate::problem::package::Package;
-use crate::problem::{Group, Problem, SAMPLES, Scoring, Test};
-use crate::results::{Graded, GroupResult, TestResult, Verdict};
-use crate::runner::{Outcome, Runner, Score};
-use crate::sandbox::Facts;
-use crate::text;
+use anyhow::{Result, bail, ensure};
+
+use crate::problem::{Aggregate, Grader, Group, Groups, Verdicts};
+use crate::results::Verdict;
+use crate::runner::{Outcome, Score};
+use crate::test::{SAMPLES, StaffProgram, Test};
 use crate::units::Points;
 
-/// How many public failures, and how many hidden ones, keep their excerpts.
-const DETAILED: usize = 3;
+pub const WORST_FIRST: [Verdict; 6] = [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa, Verdict::Ac];
 
-/// Whether failing one test leaves a later one nothing to decide.
-pub fn makes_moot(problem: &Problem, failed: &Test, later: &Test) -> bool {
-    match &problem.package {
-        Some(package) => package.tree.makes_moot(failed, later),
-        None => failed.group == later.group && problem.groups[failed.group].scoring == Scoring::All,
-    }
+/// What a test or a group came to. The score of a JE means nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub score: f64,
 }
 
-/// A test with no outcome that is not moot was never reached, and leaves the score unknown.
-pub fn fill_in(runner: &Runner, graded: &mut Graded, task: &Task, outcomes: Vec<Option<Outcome>>, all_tests: bool) {
-    list_tests(graded, task, &outcomes, all_tests);
-    graded.verdict = overall(graded.tests.iter().map(|test| test.verdict));
-    match &task.problem.package {
-        Some(_) if graded.verdict == Verdict::Je => {}
-        Some(package) => score_by_tree(runner, graded, task, package, &outcomes),
-        None => score_by_groups(graded, task, &outcomes),
-    }
+pub struct Marks {
+    /// The submission's verdict. Where the root accepts a part of the points, the first failure says why the rest is missing.
+    pub verdict: Verdict,
+    pub root: Mark,
+    /// One that was never reached is `Skipped`.
+    pub groups: Vec<Mark>,
 }
 
-fn list_tests(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>], all_tests: bool) {
-    let problem = &task.problem;
-    let (mut failed, mut detailed) = (Vec::<&Test>::new(), [0; 2]);
-    graded.tests.reserve_exact(outcomes.len());
-    for (test, outcome) in task.set.tests.iter().zip(outcomes) {
-        // A second worker may have run it before the failure was known.
-        let is_moot = failed.iter().any(|failed| makes_moot(problem, failed, test));
-        let outcome = outcome.clone().filter(|_| all_tests || !is_moot);
-        let unrun = if is_moot { Verdict::Skipped } else { Verdict::Je };
-        let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, mut detail, .. } =
-            outcome.unwrap_or_else(|| Outcome::new(unrun, &Facts::default()));
-        if verdict.is_failure() {
-            failed.push(test);
-            detailed[usize::from(test.hidden)] += 1;
-            detail = detail.filter(|_| detailed[usize::from(test.hidden)] <= DETAILED);
-        } else if verdict != Verdict::Je {
-            detail = None;
-        } else if graded.message.is_none() {
-            graded.message = reason.clone();
+type AskGrader<'a> = &'a dyn Fn(&StaffProgram, &[String], &[Mark]) -> Result<Mark>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Child {
+    Test(usize),
+    Group(usize),
+}
+
+struct Scorer<'a> {
+    groups: &'a Groups,
+    tests: &'a [Test],
+    outcomes: &'a [Outcome],
+    ask_grader: AskGrader<'a>,
+    /// Of each group and then of the root, in the order of the tests.
+    children: Vec<Vec<Child>>,
+    marks: Vec<Mark>,
+}
+
+/// An error is the problem's fault.
+pub fn marks(groups: &Groups, tests: &[Test], outcomes: &[Outcome], ask_grader: AskGrader) -> Result<Marks> {
+    let mut children = vec![Vec::new(); groups.len() + 1];
+    for (at, test) in tests.iter().enumerate() {
+        let unlisted: Vec<_> = groups.lineage(test.group).filter(|group| children[*group].is_empty()).collect();
+        children[test.group].push(Child::Test(at));
+        for group in unlisted {
+            children[groups[group].parent.unwrap_or(groups.len())].push(Child::Group(group));
         }
-        let (name, group, hidden) = (test.name.clone(), problem.groups[test.group].name.clone(), test.hidden);
-        graded.tests.push(TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, detail });
     }
+    let marks = vec![Mark { verdict: Verdict::Skipped, score: 0.0 }; groups.len()];
+    let mut scorer = Scorer { groups, tests, outcomes, ask_grader, children, marks };
+    let mut root = scorer.group(None)?;
+    if groups.charges_samples {
+        root.score -= scorer.charge_samples();
+    }
+    let first = overall(outcomes.iter().map(|outcome| outcome.verdict));
+    let is_full = groups.has_best_score && root.score > 0.0 && Points::new(root.score) >= groups.root.points;
+    let verdict = if first != Verdict::Je && (root.verdict.is_failure() || is_full) { root.verdict } else { first };
+    Ok(Marks { verdict, root, groups: scorer.marks })
 }
 
-/// What a group's score is made from.
-#[derive(Clone, Default)]
-struct Tally {
-    /// Of its samples, and then of its own tests.
-    verdicts: Vec<Verdict>,
-    /// What each of its own tests earned, from 0 to 1.
-    shares: Vec<f64>,
-    failed_samples: usize,
-}
-
-impl Tally {
-    fn with_samples(&self, samples: &[Verdict]) -> Self {
-        let failed_samples = self.failed_samples + samples.iter().filter(|verdict| verdict.is_failure()).count();
-        Self { verdicts: [samples, &self.verdicts].concat(), shares: self.shares.clone(), failed_samples }
-    }
-
-    /// A sample earns nothing, and failing it costs as much as failing one of the group's tests.
-    fn points(&self, group: &Group) -> f64 {
-        let shares = self.shares.iter().copied();
-        let share = match group.scoring {
-            Scoring::Each if !self.shares.is_empty() => {
-                (shares.sum::<f64>() - self.failed_samples as f64).max(0.0) / self.shares.len() as f64
+impl Scorer<'_> {
+    /// The root, for `None`.
+    fn group(&mut self, place: Option<usize>) -> Result<Mark> {
+        let group = self.groups.at(place);
+        if group.requires.iter().any(|&required| self.marks[required].verdict != Verdict::Ac) {
+            return Ok(Mark { verdict: Verdict::Skipped, score: 0.0 });
+        }
+        let mut marks = Vec::new();
+        for child in self.children[place.unwrap_or(self.groups.len())].clone() {
+            let mark = match child {
+                Child::Test(at) => self.test(at)?,
+                Child::Group(at) => self.group(Some(at)).inspect(|mark| self.marks[at] = *mark)?,
+            };
+            marks.push(mark);
+            if group.stops && mark.verdict != Verdict::Ac {
+                break;
             }
-            _ if self.failed_samples > 0 => 0.0,
-            _ => shares.fold(1.0, f64::min),
+        }
+        let mark = self.combine(group, &marks)?;
+        let (score, bound) = (mark.score, group.bound);
+        ensure!(score <= bound + 1e-6, "the score of {score} on data/{} is above its maximum of {bound}", group.path);
+        Ok(mark)
+    }
+
+    fn combine(&self, group: &Group, marks: &[Mark]) -> Result<Mark> {
+        match group.grader {
+            _ if marks.iter().any(|mark| mark.verdict == Verdict::Je) => Ok(Mark { verdict: Verdict::Je, score: 0.0 }),
+            Grader::Custom(ref program, ref arguments) => (self.ask_grader)(program, arguments, marks),
+            Grader::Default { verdicts, aggregate, ignore_sample, accept_if_any } => {
+                let counted = &marks[if ignore_sample { marks.len() - 1 } else { 0 }..];
+                let is_enough = accept_if_any && counted.iter().any(|mark| mark.verdict == Verdict::Ac);
+                let verdict = if is_enough { Verdict::Ac } else { worst(verdicts, counted) };
+                let scores: Vec<_> = counted.iter().map(|mark| mark.score).collect();
+                Ok(Mark { verdict, score: aggregate.of(&scores, verdict == Verdict::Ac) })
+            }
+        }
+    }
+
+    fn test(&self, at: usize) -> Result<Mark> {
+        let (test, Outcome { verdict, score, .. }) = (&self.tests[at], &self.outcomes[at]);
+        let group = &self.groups[test.group];
+        let is_whole = matches!(group.grader, Grader::Default { aggregate: Aggregate::Whole(_), .. });
+        let score = match *score {
+            _ if *verdict != Verdict::Ac => group.reject_score,
+            None => group.accept_score,
+            Some(_) if is_whole => bail!("the checker scored {}, whose group is pass-fail", test.name),
+            Some(_) if test.group == SAMPLES && group.bound == 0.0 => 0.0,
+            Some(Score::Points(points)) => points,
+            Some(Score::Share(share)) => share * group.accept_score,
         };
-        group.points.0 * share
+        Ok(Mark { verdict: *verdict, score })
     }
-}
 
-fn tallies(task: &Task, results: &[TestResult], outcomes: &[Option<Outcome>]) -> Vec<Tally> {
-    let groups = &task.problem.groups;
-    let mut tallies = vec![Tally::default(); groups.len()];
-    let mut unplaced = Vec::new();
-    for ((test, result), outcome) in task.set.tests.iter().zip(results).zip(outcomes) {
-        if test.group == SAMPLES {
-            match test.charged_to {
-                Some(at) => tallies[at] = tallies[at].with_samples(&[result.verdict]),
-                None => unplaced.push(result.verdict),
-            }
-            continue;
+    /// A sample earns nothing, and failing it costs as much as failing one of its group's tests. Gives the cost of all.
+    fn charge_samples(&mut self) -> f64 {
+        let samples_of = |group: Option<usize>| -> Vec<Verdict> {
+            let samples = self.tests.iter().zip(self.outcomes).filter(|(test, _)| test.group == SAMPLES);
+            samples.filter(|(test, _)| test.charged_to == group).map(|(_, outcome)| outcome.verdict).collect()
+        };
+        let total = |marks: &[Mark]| marks.iter().map(|mark| mark.score).sum::<f64>();
+        let before = total(&self.marks);
+        for at in 0..self.groups.len() {
+            self.marks[at] = self.charged(at, &samples_of(Some(at)));
         }
-        tallies[test.group].verdicts.push(result.verdict);
-        tallies[test.group].shares.push(match outcome.as_ref().and_then(|outcome| outcome.score) {
-            Some(Score::Share(share)) if result.verdict == Verdict::Ac => share,
-            _ => f64::from(result.verdict == Verdict::Ac),
-        });
-    }
-    // A guess must not cost marks, so samples of no known group count where they cost this submission least.
-    let cost = |at: usize| tallies[at].points(&groups[at]) - tallies[at].with_samples(&unplaced).points(&groups[at]);
-    let with_points = (0..groups.len()).filter(|at| groups[*at].points.0 > 0.0);
-    if let Some(at) = with_points.min_by(|a, b| cost(*a).total_cmp(&cost(*b))) {
-        tallies[at] = tallies[at].with_samples(&unplaced);
-    }
-    tallies
-}
-
-fn score_by_groups(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>]) {
-    let tallies = tallies(task, &graded.tests, outcomes);
-    for (group, tally) in task.problem.groups.iter().zip(&tallies).skip(SAMPLES + 1) {
-        let verdict = overall(tally.verdicts.iter().copied());
-        let score = (verdict != Verdict::Je).then(|| Points::new(tally.points(group)));
-        graded.groups.push(GroupResult { name: group.name.clone(), verdict, score, max_score: group.points });
-    }
-    if graded.verdict == Verdict::Je {
-        graded.score = None;
-        return;
-    }
-    let total = Points::new(graded.groups.iter().filter_map(|group| group.score).map(|score| score.0).sum());
-    graded.score = Some(total);
-    // Only a group without points can have failed, and its own row says so.
-    if total.0 > 0.0 && graded.groups.iter().all(|group| group.verdict == Verdict::Ac || group.max_score.0 == 0.0) {
-        graded.verdict = Verdict::Ac;
-    }
-}
-
-fn score_by_tree(runner: &Runner, graded: &mut Graded, task: &Task, package: &Package, outcomes: &[Option<Outcome>]) {
-    let marks = match task.marks(runner, package, outcomes) {
-        Ok(marks) => marks,
-        Err(error) => {
-            (graded.verdict, graded.message) = (Verdict::Je, Some(text::printable(format!("{error:#}").as_bytes())));
-            return;
+        // A guess must not cost marks, so samples of no known group count where they cost this submission least.
+        let unplaced = samples_of(None);
+        let cost = |at: usize| self.marks[at].score - self.charged(at, &unplaced).score;
+        let with_points = (0..self.groups.len()).filter(|at| self.groups[*at].points.0 > 0.0);
+        if let Some(at) = with_points.min_by(|a, b| cost(*a).total_cmp(&cost(*b))) {
+            self.marks[at] = self.charged(at, &unplaced);
         }
+        before - total(&self.marks)
+    }
+
+    fn charged(&self, at: usize, samples: &[Verdict]) -> Mark {
+        let (group, mark) = (&self.groups[at], self.marks[at]);
+        let failed = samples.iter().filter(|verdict| verdict.is_failure()).count();
+        let sharing = if group.stops { 1 } else { self.children[at].len().max(1) };
+        let score = (mark.score - group.points.0 * failed as f64 / sharing as f64).max(0.0);
+        Mark { verdict: overall(samples.iter().copied().chain([mark.verdict])), score }
+    }
+}
+
+fn worst(mode: Verdicts, marks: &[Mark]) -> Verdict {
+    let mut failures = marks.iter().map(|mark| mark.verdict).filter(|&verdict| verdict != Verdict::Ac);
+    let rank = |verdict: &Verdict| WORST_FIRST.iter().position(|own| own == verdict).unwrap_or(WORST_FIRST.len());
+    let found = match mode {
+        Verdicts::WorstError => failures.min_by_key(rank),
+        Verdicts::FirstError => failures.next(),
+        Verdicts::AlwaysAccept => None,
     };
-    for (branch, mark) in package.tree.branches.iter().zip(&marks) {
-        if let Some(group) = branch.group.map(|at| &task.problem.groups[at]) {
-            let (name, score) = (group.name.clone(), Some(Points::new(mark.score)));
-            graded.groups.push(GroupResult { name, verdict: mark.verdict, score, max_score: group.points });
-        }
-    }
-    let score = Points::new(marks[0].score);
-    graded.score = Some(score);
-    // The format calls a part of the points "accepted". Here the first failure says why the rest is missing.
-    if marks[0].verdict.is_failure() || score >= graded.max_score && package.has_best_score() {
-        graded.verdict = marks[0].verdict;
-    }
+    found.unwrap_or(Verdict::Ac)
 }
 
 /// JE if there is one, since the score is then unknown; else the first failure.
 fn overall(mut verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
     let unknown = verdicts.clone().find(|&verdict| verdict == Verdict::Je);
     unknown.or_else(|| verdicts.find(|verdict| verdict.is_failure())).unwrap_or(Verdict::Ac)
+}
+
+#[cfg(test)]
+mod tests {
+    use Verdict::{Ac, Je, Skipped, Tle, Wa};
+
+    use super::*;
+    use crate::problem::Scoring;
+
+    /// Each test is its group, the group that it is charged to, and its verdict.
+    fn scored(groups: &Groups, runs: &[(usize, Option<usize>, Verdict)]) -> (Verdict, f64) {
+        let test = |&(group, charged_to, _): &_| Test {
+            charged_to,
+            ..Test::new("", group, true, "".into(), "".into()).unwrap()
+        };
+        let tests: Vec<_> = runs.iter().map(test).collect();
+        let outcomes: Vec<_> = runs.iter().map(|run| Outcome::new(run.2, &Default::default())).collect();
+        let marks = marks(groups, &tests, &outcomes, &|_, _, _| unreachable!()).unwrap();
+        (marks.verdict, marks.root.score)
+    }
+
+    fn two_groups() -> Groups {
+        Groups::flat(vec![
+            Group::samples(),
+            Group::new("all", 40.0, Scoring::All),
+            Group::new("each", 60.0, Scoring::Each),
+        ])
+    }
+
+    #[test]
+    fn a_group_gives_all_or_a_share_and_the_first_failure_is_the_verdict() {
+        let run =
+            |verdicts: [Verdict; 4]| scored(&two_groups(), &[0, 1, 2, 3].map(|at| (at / 2 + 1, None, verdicts[at])));
+        assert_eq!(run([Ac, Ac, Ac, Ac]), (Ac, 100.0));
+        assert_eq!(run([Tle, Skipped, Wa, Ac]), (Tle, 30.0));
+        assert_eq!(run([Ac, Ac, Wa, Je]).0, Je);
+    }
+
+    #[test]
+    fn a_failed_sample_costs_what_a_test_of_its_group_does() {
+        let run = |group| scored(&two_groups(), &[(SAMPLES, group, Wa), (1, None, Ac), (2, None, Ac), (2, None, Ac)]);
+        assert_eq!([Some(1), Some(2), None].map(run), [(Wa, 60.0), (Wa, 70.0), (Wa, 70.0)]);
+    }
+
+    #[test]
+    fn a_nested_group_counts_only_after_those_that_it_requires() {
+        let inner =
+            |name, points, requires| Group { parent: Some(1), requires, ..Group::new(name, points, Scoring::All) };
+        let secret = Group {
+            grader: Grader::plain(Verdicts::AlwaysAccept, Aggregate::Sum),
+            ..Group::new("secret", 0.0, Scoring::Each)
+        };
+        let groups = Groups::flat(vec![Group::samples(), secret, inner("a", 30.0, vec![]), inner("b", 70.0, vec![2])]);
+        assert_eq!(scored(&groups, &[(2, None, Ac), (3, None, Wa)]), (Wa, 30.0));
+        assert_eq!(scored(&groups, &[(2, None, Wa), (3, None, Ac)]), (Wa, 0.0));
+    }
 }

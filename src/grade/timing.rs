@@ -1,25 +1,25 @@
-//! The time limit of a package that states none: a multiple of the jury's slowest run.
+//! A time limit that is not stated: a multiple of the slowest run of the known right solutions.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Task;
-use super::memory::Memory;
+use super::cache::RunCache;
+use super::task::Task;
 use crate::build::{Built, Program};
-use crate::problem::Test;
-use crate::problem::package::{Bound, Jury, Package};
+use crate::problem::{Bound, KnownSolution};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
-use crate::sandbox::Limits;
 use crate::store::{self, Key};
+use crate::test::{Limits, Test};
 use crate::units::show_duration;
 
 /// A run that takes longer says nothing about the limit.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Where a package's time limit comes from.
+/// Where a problem's time limit comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeLimit {
     Stated,
@@ -31,20 +31,19 @@ pub enum TimeLimit {
 }
 
 impl Task {
-    /// Gives a package its time limit. `announce` is called before any measuring.
+    /// Derives the time limit if need be. `announce` is called before any measuring.
     pub fn settle_time_limit(&mut self, runner: &Runner, announce: impl FnOnce()) -> Result<TimeLimit> {
-        let Some(package) = self.problem.package.clone().filter(|package| package.timing.stated.is_none()) else {
+        let Some(timing) = self.problem.timing.filter(|timing| !timing.is_stated) else {
             return Ok(TimeLimit::Stated);
         };
-        let bounds = |jury: &&Jury| self.set.tests.iter().any(|test| jury.bounds(Bound::Lower, &test.name));
-        let jury: Vec<_> = package.jury.iter().filter(bounds).collect();
+        let bounds = |jury: &&KnownSolution| self.set.tests.iter().any(|test| jury.bounds(Bound::Lower, &test.name));
+        let jury: Vec<_> = self.problem.expectations.solutions.iter().filter(bounds).collect();
         // Neither the machine nor its toolchains are in this key.
-        let mut key =
-            Key::new("time limit").bytes(format!("{} {}", package.timing.multiplier, package.timing.resolution));
+        let mut key = Key::new("time limit").bytes(format!("{} {}", timing.multiplier, timing.resolution));
         for test in &self.set.tests {
             key = key.hash(test.hash);
         }
-        for file in jury.iter().flat_map(|jury| package.files.code(&jury.path).unwrap_or_default()) {
+        for file in jury.iter().flat_map(|jury| jury.files.iter().flatten()) {
             key = key.hash(file.data.hash()?);
         }
         let path = runner.cache.join("time-limits").join(key.finish().short());
@@ -54,12 +53,11 @@ impl Task {
         }
 
         announce();
-        let measured: Vec<_> =
-            runner.map(&jury, |jury| self.measure(runner, &package, jury))?.into_iter().flatten().collect();
+        let measured: Vec<_> = runner.map(&jury, |jury| self.measure(runner, jury))?.into_iter().flatten().collect();
         let times = measured.iter().flat_map(|(_, runs)| runs).map(|(_, outcome)| outcome.cpu_ms);
         let Some(slowest) = times.reduce(f64::max) else { return Ok(TimeLimit::Guessed) };
         // Another process may have got there first, and all must agree.
-        let seconds = store::load(&path).unwrap_or(package.timing.limit_for(slowest).as_secs_f64());
+        let seconds = store::load(&path).unwrap_or(timing.limit_for(slowest).as_secs_f64());
         store::save(&path, &seconds)?;
         self.problem.limits.time = Duration::from_secs_f64(seconds);
         measured.iter().for_each(|(program, runs)| self.remember(runner, program, runs));
@@ -77,33 +75,33 @@ impl Task {
     }
 
     /// Its runs that bound the limit, if it can be run here and ends in reasonable time.
-    fn measure(&self, runner: &Runner, package: &Package, jury: &Jury) -> Result<Option<Measured>> {
-        let Ok(source) = jury.source(&self.problem, &package.files, &runner.languages) else { return Ok(None) };
+    fn measure(&self, runner: &Runner, jury: &KnownSolution) -> Result<Option<Measured>> {
+        let Ok(source) = jury.source(&*self.problem.kind, &self.problem.intake) else { return Ok(None) };
         let Ok(Built::Program(program)) = runner.builder.build(&source) else { return Ok(None) };
-        let limits = Limits::new(PATIENCE, self.problem.limits.memory, self.problem.limits.output);
+        let limits = Limits { time: PATIENCE, ..self.problem.limits }.of_run();
         let (mut seen, mut runs) = (BTreeSet::new(), Vec::new());
         for test in self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash))
         {
-            match runner.judge_within(&program, &self.problem, test, limits) {
+            match self.problem.judge_within(runner, &program, test, limits) {
                 Ok(outcome) if outcome.verdict != Verdict::Tle => runs.push((test.clone(), outcome)),
                 _ => return Ok(None),
             }
         }
-        Ok(Some((Program::clone(&program), runs)))
+        Ok(Some((program, runs)))
     }
 
     /// These runs need not be made again under the limit that they led to.
     fn remember(&self, runner: &Runner, program: &Program, runs: &[(Test, Outcome)]) {
         let limits = self.problem.limits_for(&program.source.language);
-        let mut memory = Memory::open(runner, &self.problem, &program.source.language, program.key, false);
+        let mut cache = RunCache::open(runner, &self.problem, &program.source.language, program.key);
         let is_within = |ms: f64, limit: Duration| ms / 1e3 <= limit.as_secs_f64();
         for (test, outcome) in runs {
             if is_within(outcome.cpu_ms, limits.cpu) && is_within(outcome.wall_ms, limits.wall) {
-                memory.keep(test, outcome);
+                cache.keep(test, outcome);
             }
         }
-        memory.save();
+        cache.save();
     }
 }
 
-type Measured = (Program, Vec<(Test, Outcome)>);
+type Measured = (Arc<Program>, Vec<(Test, Outcome)>);

@@ -78,10 +78,16 @@ pub struct Description {
 
 impl Intake {
     /// Finds the work among the files. `functions` are the names that it may have, if it is not a program.
-    pub fn select(&self, mut files: Vec<SourceFile>, functions: &[String], handouts: &[SourceFile]) -> Result<Selection> {
+    pub fn select(
+        &self,
+        mut files: Vec<SourceFile>,
+        functions: &[String],
+        handouts: &[SourceFile],
+    ) -> Result<Selection> {
         for file in &mut files {
             // A driver quotes these names, and has some of its own.
-            file.name = file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_").replace(DRIVER, "judge-driver");
+            file.name =
+                file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_").replace(DRIVER, "judge-driver");
         }
         let Self { languages, problem, takes_no_input, sanitize, start } = self;
         let wanted = Wanted { problem, takes_no_input: *takes_no_input, functions, handouts, start: start.as_deref() };

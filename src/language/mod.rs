@@ -86,14 +86,21 @@ pub struct Language {
     /// The course, from which a relative path in a command starts.
     root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
-    pub is_sanitized: bool,
+    /// Set if this is a language built with the sanitizers.
+    pub without_sanitizers: Option<Arc<Language>>,
     sanitized: OnceLock<Arc<Language>>,
 }
 
 impl Language {
     fn new(id: &str, rules: Rules, root: &Path) -> Self {
-        let (toolchain, is_sanitized, sanitized) = Default::default();
-        Self { id: id.into(), rules, root: root.into(), toolchain, is_sanitized, sanitized }
+        Self {
+            id: id.into(),
+            rules,
+            root: root.into(),
+            toolchain: OnceLock::new(),
+            without_sanitizers: None,
+            sanitized: OnceLock::new(),
+        }
     }
 
     /// One of `judge`'s own tools, which is found like a language but is none of a course's.
@@ -115,6 +122,26 @@ impl Language {
     pub fn grammar(&self) -> Option<Grammar> {
         let by_extension = self.rules.extensions.iter().find_map(|extension| Grammar::of_extension(extension));
         by_extension.or(self.rules.classes.then_some(Grammar::Java))
+    }
+
+    /// The files and folders that its settings name and that exist, as they are written: absolute, or from the course.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let commands = [&self.rules.compile, &self.rules.run];
+        let programs = commands.iter().filter_map(|command| command.0.first()).filter(|word| word.contains('/'));
+        let words = commands.iter().flat_map(|command| &command.0).chain(&self.rules.env);
+        // As in `-I/path` and `-cp {dir}:/path`.
+        let parts = words
+            .flat_map(|word| word.split([':', '=', ',']))
+            .map(|part| ["-I", "-L"].iter().find_map(|flag| part.strip_prefix(flag)).unwrap_or(part));
+        let absolute = parts.filter(|part| part.starts_with('/') && *part != "/");
+        let mut named: Vec<_> = programs.map(String::as_str).chain(absolute).map(PathBuf::from).collect();
+        for pattern in &self.rules.reads {
+            let found = toolchain::expand(&self.root.join(pattern));
+            let root = if pattern.starts_with('/') { Path::new("") } else { &self.root };
+            named.extend(found.iter().map(|path| path.strip_prefix(root).unwrap_or(path).into()));
+        }
+        named.retain(|path| self.root.join(path).exists());
+        named
     }
 
     fn compiles_all_sources(&self) -> bool {

@@ -54,7 +54,7 @@ impl Language {
             // They do not work in a static program, but it starts sooner with their own libraries built in.
             rules.shortcuts = vec![Words(vec!["-static-libasan".into(), "-static-libubsan".into()])];
             rules.env.extend(ENV.map(String::from));
-            Arc::new(Self { is_sanitized: true, ..Self::new(&self.id, rules, &self.root) })
+            Arc::new(Self { without_sanitizers: Some(self.clone()), ..Self::new(&self.id, rules, &self.root) })
         };
         self.sanitized.get_or_init(make).clone()
     }
@@ -75,7 +75,7 @@ impl Finding {
         static START: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"ERROR: AddressSanitizer: (.*)|[^\s:]+:\d+:\d+: runtime error: (.*)").expect("a valid pattern")
         });
-        let start = START.captures_iter(stderr).last().filter(|_| source.language.is_sanitized)?;
+        let start = START.captures_iter(stderr).last().filter(|_| source.language.without_sanitizers.is_some())?;
         let (said, known) = start.get(1).map(|said| (said, ADDRESS)).or(start.get(2).map(|said| (said, UNDEFINED)))?;
         let (_, what) = known.iter().find(|(words, _)| said.as_str().contains(words))?;
         let report = &stderr[start.get(0)?.start()..];
@@ -88,10 +88,6 @@ impl Finding {
         };
         let headline = said.as_str().split(" at pc ").next().unwrap_or_default();
         Some(Self { reason, headline: text::excerpt(headline.as_bytes(), 1, 200), report: tidied(report) })
-    }
-
-    pub fn is_behind(reason: &str) -> bool {
-        reason.starts_with(FOUND)
     }
 }
 

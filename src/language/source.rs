@@ -145,11 +145,6 @@ impl Source {
         })
     }
 
-    /// The student's data files, under the names that they have in a run's working folder.
-    pub fn data_files(&self) -> Vec<SourceFile> {
-        self.choice.data.clone()
-    }
-
     /// Equal for equal contents, whatever the files are called.
     pub fn hash(&self) -> Result<Hash> {
         let own = self.files.iter().filter(|file| Self::is_own(&file.name));

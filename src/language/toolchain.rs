@@ -149,7 +149,7 @@ fn on_path(word: &str, root: &Path) -> Option<PathBuf> {
 }
 
 /// The paths that match a pattern which may end in `*`.
-fn expand(pattern: &Path) -> Vec<PathBuf> {
+pub fn expand(pattern: &Path) -> Vec<PathBuf> {
     let Some(start) = pattern.to_str().and_then(|pattern| pattern.strip_suffix('*')) else {
         return vec![pattern.into()];
     };

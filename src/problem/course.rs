@@ -7,11 +7,12 @@ use std::{env, fmt};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::load::{self, SPEC};
+use super::checked::Problem;
+use super::package;
+use super::spec::{self, SPEC};
 use super::yaml::{point_at, with_suggestion};
-use super::{Problem, package, stored};
 use crate::language::{Languages, Rules};
-use crate::store::{self, Hash, Key};
+use crate::store::{self, Hash, Key, listing};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -64,11 +65,11 @@ impl Course {
 
     /// The names under `problems/`.
     pub fn problem_ids(&self) -> Result<Vec<String>> {
-        let dirs = stored::list(&self.path("problems"))?;
+        let dirs = listing::list(&self.path("problems"))?;
         let id = |path: &PathBuf| match path.is_dir() {
-            true => Some(stored::file_name(path)),
+            true => Some(listing::file_name(path)),
             // A zip that has been unpacked beside itself is the same problem.
-            false => (package::is_archive(path) && !path.with_extension("").is_dir()).then(|| stored::stem(path)),
+            false => (package::is_archive(path) && !path.with_extension("").is_dir()).then(|| listing::stem(path)),
         };
         Ok(dirs.iter().filter_map(id).collect())
     }
@@ -80,7 +81,7 @@ impl Course {
         let zipped = ["", ".zip", ".kpp"].map(|extension| self.path("problems").join(format!("{name}{extension}")));
         if let Some(archive) = zipped.iter().chain([&dir]).find(|path| package::is_archive(path) && !dir.is_dir()) {
             let dir = package::unpack(archive, &self.cache()?.join("packages"))?;
-            return package::problem(&shortest(&dir), &stored::stem(archive), Some(archive), &self.languages);
+            return package::load(&shortest(&dir), &listing::stem(archive), Some(archive), &self.languages);
         }
         if dir.ends_with(SPEC) {
             dir.set_file_name("");
@@ -98,11 +99,11 @@ impl Course {
         if dir.file_name().is_none() || dir.parent() == Some("".as_ref()) {
             dir = dir.canonicalize()?;
         }
-        let id = stored::file_name(&dir);
+        let id = listing::file_name(&dir);
         if package::is_package(&dir) {
-            package::problem(&dir, &id, None, &self.languages)
+            package::load(&dir, &id, None, &self.languages)
         } else {
-            load::problem(&dir, &id)
+            spec::load(&dir, &id, &self.languages)
         }
     }
 
@@ -112,7 +113,7 @@ impl Course {
         let checkout = self.root.ancestors().find(|dir| dir.join(".git").exists()).map(|dir| dir.join(".git"));
         let linked = ["problems", "submissions"]
             .into_iter()
-            .flat_map(|part| stored::list(&self.root.join(part)).unwrap_or_default());
+            .flat_map(|part| listing::list(&self.root.join(part)).unwrap_or_default());
         parts.into_iter().chain(checkout).chain(linked.filter(|path| path.is_symlink() && path.is_dir())).collect()
     }
 

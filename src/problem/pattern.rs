@@ -1,4 +1,4 @@
-//! The path patterns of `submissions.yaml`.
+//! Patterns for the paths of tests, groups and solutions.
 
 use anyhow::{Context, Result};
 use regex_lite::Regex;

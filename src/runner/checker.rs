@@ -1,20 +1,18 @@
 //! Calling a checker or an interactor, confined like any program, and reading what it decided.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
-use super::{Runner, Score};
+use super::runs::Runner;
 use crate::build::{Built, Program};
 use crate::data::Data;
-use crate::language::{Source, SourceFile};
-use crate::problem::package::Scores;
-use crate::problem::{Checker, Problem, Protocol, Test};
+use crate::language::SourceFile;
 use crate::results::Detail;
-use crate::sandbox::{Command, Company, Ending, Folder, Limits, Run};
-use crate::store::{Hash, Key};
+use crate::sandbox::{Command, Ending, Folder, Run};
+use crate::test::{Checker, Protocol, Scores, StaffProgram, Test};
 use crate::units::ByteSize;
 use crate::{text, verdict};
 
@@ -40,6 +38,14 @@ impl fmt::Display for CheckerFault {
 
 impl std::error::Error for CheckerFault {}
 
+/// What a checker gives for an output that it accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Score {
+    Points(f64),
+    /// Of what the test is worth, from 0 to 1.
+    Share(f64),
+}
+
 /// What a checker decided.
 #[derive(Default)]
 pub struct Ruling {
@@ -57,84 +63,40 @@ pub struct Pass {
     pub feedback: Vec<SourceFile>,
 }
 
+impl Pass {
+    pub fn first(test: &Test) -> Self {
+        Self { input: test.input.clone(), feedback: Vec::new() }
+    }
+}
+
 /// One call of a checker or an interactor, in a folder of its own.
 pub struct Call<'a> {
     pub command: Command,
     folder: Folder,
-    problem: &'a Problem,
-    protocol: Protocol,
+    checker: &'a Checker,
     role: &'static str,
 }
 
 impl Runner {
-    /// A checker, interactor, grader or input validator.
-    pub fn own_source(&self, problem: &Problem, path: &Path) -> Result<Source> {
-        match &problem.package {
-            Some(package) => package.files.program(path, &self.languages),
-            None => Source::read(path, &self.languages),
-        }
-    }
-
-    /// Like [`build_own`](Self::build_own), for what is needed on every test.
-    pub fn own_program(&self, problem: &Problem, path: &Path) -> Result<Arc<Program>> {
-        let built = self.own.get(path.into(), || {
-            self.own_source(problem, path)
-                .and_then(|source| self.builder.build(&source))
-                .map_err(|why| format!("{why:#}"))
-        });
-        let (reason, said) = match built {
+    /// Builds it once, since it is needed on every test.
+    pub fn build_staff_program(&self, program: &StaffProgram) -> Result<Arc<Program>> {
+        let build = || program.source().and_then(|source| self.builder.build(source)).map_err(|why| format!("{why:#}"));
+        let path = program.path.display();
+        let (reason, said) = match self.staff_builds.get(program.path.clone(), build) {
             Ok(Built::Program(program)) => return Ok(program),
-            Ok(Built::Failed(messages)) => (format!("{} does not compile", path.display()), messages),
-            Err(why) => (format!("cannot build {}: {why}", path.display()), String::new()),
+            Ok(Built::Failed(messages)) => (format!("{path} does not compile"), messages),
+            Err(why) => (format!("cannot build {path}: {why}"), String::new()),
         };
         bail!(CheckerFault { reason, said })
     }
 
-    /// Covers all that turns a run into a verdict, the checker's build included. Nothing is built for it.
-    pub fn comparison_key(&self, problem: &Problem) -> Hash {
-        let mut key = Key::new("comparison").settings(&problem.compare);
-        key = problem.form.function.iter().fold(key, |key, function| key.settings(&function.clauses));
-        if let Some(checker) = &problem.checker {
-            let scores = problem.package.as_ref().map(|package| package.scores);
-            key =
-                key.settings(&(checker.interactor.is_some(), checker.protocol, checker.passes, checker.limits, scores));
-            for path in checker.paths() {
-                // One that cannot be built gives only JE, which is never cached.
-                let build = || {
-                    let source = self.own_source(problem, path).ok()?;
-                    Some(
-                        Key::new("own")
-                            .hash(self.builder.key(&source).ok()?)
-                            .settings(&source.language.rules.run)
-                            .finish(),
-                    )
-                };
-                key = key.settings(&self.own_keys.get(path.clone(), build));
-            }
-        }
-        key.finish()
-    }
-
-    /// Runs one of the problem's own programs, again on its own if the machine got in its way.
-    pub fn run_own(&self, command: &Command, input: &Data) -> Result<Run> {
-        let run = self.sandbox.run(command, input, Company::Shared)?;
-        if run.facts.disturbed { self.sandbox.run(command, input, Company::Alone) } else { Ok(run) }
-    }
-
-    /// Has each of the problem's checkers look at an output, until one rejects it.
-    pub fn check(
-        &self,
-        problem: &Problem,
-        checker: &Checker,
-        test: &Test,
-        pass: &Pass,
-        output: &Data,
-    ) -> Result<Ruling> {
+    /// Has each of the checker's programs look at an output, until one rejects it.
+    pub(super) fn ask_checker(&self, checker: &Checker, test: &Test, pass: &Pass, output: &Data) -> Result<Ruling> {
         let mut ruling = Ruling { is_accepted: true, ..Ruling::default() };
-        for path in &checker.programs {
-            let call = Call::new(self, problem, checker, path, test, pass, Some(output))?;
+        for program in &checker.programs {
+            let call = Call::new(self, checker, program, test, pass, Some(output))?;
             let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
-            let own = call.ruling(&self.run_own(&call.command, input)?)?;
+            let own = call.ruling(&self.sandbox.run_steadily(&call.command, input)?)?;
             ruling = Ruling { score: own.score.or(ruling.score), ..own };
             if !ruling.is_accepted {
                 break;
@@ -148,14 +110,13 @@ impl<'a> Call<'a> {
     /// An interactor has no `output` to be given.
     pub fn new(
         runner: &Runner,
-        problem: &'a Problem,
-        checker: &Checker,
-        path: &Path,
+        checker: &'a Checker,
+        program: &StaffProgram,
         test: &Test,
         pass: &Pass,
         output: Option<&Data>,
     ) -> Result<Self> {
-        let (program, folder) = (runner.own_program(problem, path)?, runner.sandbox.folder()?);
+        let (program, folder) = (runner.build_staff_program(program)?, runner.sandbox.folder()?);
         let mut files = vec![(INPUT.to_string(), &pass.input), (ANSWER.into(), &test.answer)];
         let args = match checker.protocol {
             Protocol::Kattis => {
@@ -168,16 +129,16 @@ impl<'a> Call<'a> {
                 [INPUT, OUTPUT, ANSWER]
             }
         };
-        let mut limits = Limits::new(checker.limits.time, checker.limits.memory, checker.limits.output);
+        let mut limits = checker.limits.of_run();
         for (name, data) in files {
             data.save(&folder.path().join(name))?;
             limits.disk = ByteSize(limits.disk.0 + data.size()?);
         }
         let mut command = program.command(limits)?;
-        command.argv.extend(args.map(String::from).into_iter().chain(test.setup.checker_args.iter().cloned()));
+        command.argv.extend(args.map(String::from).into_iter().chain(test.setup.checker_arguments.iter().cloned()));
         command.dir = Some(folder.path().into());
         let role = if output.is_some() { "checker" } else { "interactor" };
-        Ok(Self { command, folder, problem, protocol: checker.protocol, role })
+        Ok(Self { command, folder, checker, role })
     }
 
     /// What a testlib interactor wrote for the checker. It lasts as long as this call.
@@ -202,12 +163,12 @@ impl<'a> Call<'a> {
                 bail!(fault(&failure.map(|failure| failure.reason).unwrap_or_default()))
             }
         };
-        let (is_accepted, scores) = match (self.protocol, code) {
+        let (is_accepted, scores) = match (self.checker.protocol, code) {
             (Protocol::Kattis, 42) => (true, [read("score.txt")?, read("score_multiplier.txt")?]),
             (Protocol::Testlib, 0) => (true, [None, None]),
             (Protocol::Testlib, 7) => (true, [None, Some(testlib_points(&message))]),
             (Protocol::Kattis, 43) | (Protocol::Testlib, 1 | 2 | 4 | 8) => (false, [None, None]),
-            (Protocol::Kattis, _) if self.problem.package.is_none() && code < 3 => bail!(fault(&format!(
+            (Protocol::Kattis, _) if self.checker.scores == Scores::Shares && code < 3 => bail!(fault(&format!(
                 "ended with exit code {code}, not 42 or 43; if it is written for testlib, say `protocol: testlib`"
             ))),
             (Protocol::Kattis, _) => bail!(fault(&format!("ended with exit code {code}, not 42 or 43"))),
@@ -219,20 +180,18 @@ impl<'a> Call<'a> {
             bail!(fault("rejected the output, yet asked for another pass"));
         }
         let score = if is_accepted && next.is_none() { self.score(scores).map_err(fault)? } else { None };
-        // In a spec, to earn nothing is to be wrong.
-        let earns_nothing = self.problem.package.is_none() && score == Some(Score::Share(0.0));
+        let earns_nothing = self.checker.scores == Scores::Shares && score == Some(Score::Share(0.0));
         Ok(Ruling { is_accepted: is_accepted && !earns_nothing, detail, score, next })
     }
 
     fn score(&self, [points, share]: [Option<String>; 2]) -> Result<Option<Score>, &'static str> {
         let number = |text: String| text.parse().ok().filter(|number: &f64| number.is_finite());
-        let scores = self.problem.package.as_ref().map(|package| package.scores);
-        match (points, share, scores) {
-            (_, _, Some(Scores::Ignored)) => Ok(None),
-            (None, None, Some(Scores::Required)) => Err("wrote no score.txt"),
+        match (points, share, self.checker.scores) {
+            (_, _, Scores::Ignored) => Ok(None),
+            (None, None, Scores::RequiredPoints) => Err("wrote no score.txt"),
             (None, None, _) => Ok(None),
             (Some(_), Some(_), _) => Err("wrote both score.txt and score_multiplier.txt"),
-            (Some(points), _, Some(_)) => {
+            (Some(points), _, Scores::OptionalPoints | Scores::RequiredPoints) => {
                 number(points).map(Score::Points).map(Some).ok_or("gave a score that is no number")
             }
             (Some(share), ..) | (_, Some(share), _) => {

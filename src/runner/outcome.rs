@@ -5,16 +5,17 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::CheckerFault;
+use super::checker::{CheckerFault, Score};
 use crate::build::Program;
 use crate::data::Data;
 use crate::language::Finding;
-use crate::problem::Test;
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Facts, Run};
+use crate::test::Test;
 use crate::text;
 use crate::verdict::Failure;
 
+/// How much of a test or an output is quoted.
 const EXCERPT_LINES: usize = 12;
 const EXCERPT_SIZE: usize = 600;
 
@@ -30,21 +31,30 @@ pub struct Outcome {
     pub detail: Option<Box<Detail>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
-}
-
-/// What a checker gives for an output that it accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Score {
-    Points(f64),
-    /// Of what the test is worth, from 0 to 1.
-    Share(f64),
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sanitizer_finding: bool,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, facts: &Facts) -> Self {
         let ms = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
         let (cpu_ms, wall_ms, memory_kib) = (ms(facts.cpu), ms(facts.wall), facts.memory.0 >> 10);
-        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None, score: None }
+        Self {
+            verdict,
+            cpu_ms,
+            wall_ms,
+            memory_kib,
+            reason: None,
+            detail: None,
+            score: None,
+            is_sanitizer_finding: false,
+        }
+    }
+
+    /// Whether a failure's excerpt of `data` is all of it.
+    pub fn quotes_all_of(data: &Data) -> Result<bool> {
+        let head = data.head(EXCERPT_SIZE + 1)?;
+        Ok(head.len() <= EXCERPT_SIZE && head.split_inclusive(|byte| *byte == b'\n').count() <= EXCERPT_LINES)
     }
 
     pub fn cpu(&self) -> Duration {
@@ -77,11 +87,15 @@ impl Outcome {
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
-        let (mut reason, mut detail) = (failure.reason, with_excerpts(detail, test, shown)?);
+        let mut detail = with_excerpts(detail, test, shown)?;
+        let mut outcome = Self { reason: Some(failure.reason), ..Self::new(failure.verdict, &run.facts) };
         if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| failure.verdict == Verdict::Re) {
-            (reason, detail.message, detail.stderr) = (found.reason, found.headline, found.report);
+            outcome.reason = Some(found.reason);
+            outcome.is_sanitizer_finding = true;
+            detail.message = found.headline;
+            detail.stderr = found.report;
         }
-        Ok(Self { reason: Some(reason), detail: Some(detail), ..Self::new(failure.verdict, &run.facts) })
+        Ok(Self { detail: Some(detail), ..outcome })
     }
 }
 

@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::Runner;
+use super::runs::Runner;
 
 impl Runner {
     /// Does `work` on every item. The results, and the error if there is one, are those of doing it in order.

@@ -9,6 +9,7 @@ mod command;
 mod gate;
 mod launcher;
 mod link;
+mod retry;
 mod wire;
 
 use std::os::fd::{AsFd, BorrowedFd};
@@ -25,6 +26,7 @@ pub use capture::{Stderr, pipe};
 pub use command::{Command, Ending, Facts, Limit, Limits, MAX_TASKS, Run};
 pub use gate::{Company, Permit, available_memory};
 pub use launcher::{landlock_abi, serve_if_launcher};
+pub use retry::{Attempt, Doubt};
 
 use crate::data::Data;
 use crate::store;
@@ -153,6 +155,7 @@ impl Sandbox {
 
     /// Starts a command on the caller's own standard streams. The output limit is the caller's to keep.
     pub fn start(&self, _permit: &Permit, command: &Command, streams: [BorrowedFd; 3]) -> Result<Running<'_>> {
+        log::info!("running {}", command.argv.join(" "));
         let mut link = self.launcher_for(command)?;
         link.run(command, streams)?;
         Ok(Running { sandbox: self, link })

@@ -23,6 +23,11 @@ impl Hash {
         Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
     }
 
+    /// Enough to tell things apart in a log.
+    pub fn tag(&self) -> String {
+        self.to_string()[..8].into()
+    }
+
     /// 128 bits in hex: a file name that cannot be guessed or made to collide by chance.
     pub fn short(&self) -> String {
         self.to_string()[..32].into()

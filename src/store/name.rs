@@ -39,7 +39,12 @@ impl EntryName {
     pub fn why_missing(&self, dir: &Path) -> String {
         let (subject, id) = &self.parts[0];
         let changes = |name: String| -> Vec<&str> {
-            self.parts.iter().zip(name.split('-')).filter(|((_, ours), theirs)| ours != theirs).map(|it| it.0.0).collect()
+            self.parts
+                .iter()
+                .zip(name.split('-'))
+                .filter(|((_, ours), theirs)| ours != theirs)
+                .map(|it| it.0.0)
+                .collect()
         };
         let names = list(dir).unwrap_or_default().into_iter().map(|path| file_name(&path));
         match names.filter(|name| name.starts_with(id)).map(changes).min_by_key(Vec::len) {

@@ -50,7 +50,9 @@ impl Pair {
     /// Its input, if it has that and at most one answer.
     pub fn checked_input(&self) -> Result<&Path> {
         match (&self.input, &self.answer, &self.second_answer) {
-            (_, Some(first), Some(second)) => bail!("{} and {} answer the same test; keep one", first.display(), second.display()),
+            (_, Some(first), Some(second)) => {
+                bail!("{} and {} answer the same test; keep one", first.display(), second.display())
+            }
             (Some(input), ..) => Ok(input),
             (None, answer, _) => {
                 let answer = answer.clone().unwrap_or_default();

@@ -3,36 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::Verification;
+use super::findings::{Bound, GroupCoverage, Verification};
 use crate::grade::Task;
 use crate::input::{Input, Kind};
-use crate::problem::{Group, SAMPLES, Test};
+use crate::problem::Group;
 use crate::runner::Runner;
+use crate::test::{SAMPLES, Test};
 use crate::text;
-
-#[derive(Debug, Serialize)]
-pub struct GroupCoverage {
-    pub name: String,
-    pub tests: usize,
-    pub distinct_answers: usize,
-    /// How many tests have the most common answer.
-    pub most_common: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub most_common_answer: Option<String>,
-    pub bounds: Vec<Bound>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Bound {
-    pub variable: String,
-    /// `min` or `max`.
-    pub end: &'static str,
-    pub value: String,
-    /// By a scored test of this group, or of another if it is a legal input of this one too.
-    pub reached: bool,
-}
 
 pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verification) -> Result<()> {
     let scored: Vec<_> = task.set.tests.iter().filter(|test| test.group != SAMPLES).collect();
@@ -44,10 +22,10 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
         }
         let Some(commonest) = answers.values().max_by_key(|same| same.len()) else { continue };
         let constant = &commonest[0].answer;
-        let passes = |test: &&Test| runner.accepts(&task.problem, test, constant);
-        let must_vary = group.points.0 > 0.0 && task.problem.spec.constant_answer != Some(true);
+        let passes = |test: &&Test| runner.accepts(&task.problem.check, test, constant);
+        let must_vary = group.points.0 > 0.0 && !task.problem.constant_answer;
         let first_failure = || tests.iter().map(passes).find(|passed| !matches!(passed, Ok(true))).transpose();
-        if must_vary && task.problem.has_one_output() && first_failure()?.is_none() {
+        if must_vary && task.problem.check.has_one_output() && first_failure()?.is_none() {
             let name = &group.name;
             found.faults.push(format!("a program that prints a constant passes every test of group `{name}`"));
         }

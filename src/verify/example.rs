@@ -13,7 +13,7 @@ use crate::grade::Task;
 use crate::language::Source;
 use crate::problem::{Course, Problem};
 use crate::results::{Example, Graded, Results, Verdict};
-use crate::runner::Runner;
+use crate::runner::{Outcome, Runner};
 use crate::store::{self, Key};
 
 const BUDGET: Budget = Budget { search: 80, shrink: 120, reach: Reach::Small, batch: 1, time: None };
@@ -55,13 +55,10 @@ fn add_for_problem(
     let mut missing = BTreeMap::<PathBuf, (Source, Vec<&mut Graded>)>::new();
     for (submission, graded) in needy {
         let Work::Path(path) = &submission.work else { continue };
-        let source = problem.read_source(path, &runner.languages)?;
+        let source = problem.read_source(path)?;
         let key = Key::new("example").hash(recipe.0).hash(runner.builder.key(&source)?);
-        let key = key.settings(&(
-            runner.comparison_key(problem),
-            problem.limits.for_language(&source.language),
-            &source.language.rules.run,
-        ));
+        let key =
+            key.settings(&(problem.verdict_key(runner), problem.limits_for(&source.language), &source.language.rules));
         let path = runner.cache.join("examples").join(key.finish().short());
         match store::load(&path) {
             Some(example) => graded.example = example,
@@ -85,7 +82,9 @@ fn add_for_problem(
 
 fn search(runner: &Runner, stress: &Stress, source: &Source) -> Result<Option<Example>> {
     let Built::Program(program) = runner.builder.build(source)? else { return Ok(None) };
-    let example = stress.run(&program, BUDGET)?.1.map(|failure| failure.example());
+    let Some(failure) = stress.run(&program, BUDGET)?.1 else { return Ok(None) };
     // An input that had to be cut short could not be tried by the student.
-    Ok(example.filter(|example| matches!(example.verdict, Verdict::Wa | Verdict::Re) && !example.input.ends_with('…')))
+    let is_useful =
+        matches!(failure.outcome.verdict, Verdict::Wa | Verdict::Re) && Outcome::quotes_all_of(&failure.test.input)?;
+    Ok(is_useful.then(|| failure.example()))
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{mutants, solutions};
+use super::mutants;
 use crate::build::{Built, Program};
 use crate::generate::hardening::Hardening;
 use crate::generate::{Oracle, Reach, Recipe, Supply};
 use crate::grade::Task;
-use crate::problem::{Course, SAMPLES, Test};
+use crate::problem::{Course, KnownSolution};
 use crate::results::Verdict;
 use crate::runner::Runner;
+use crate::test::{SAMPLES, Test};
 
 /// For each group: how many inputs are tried, a batch at a time, and the bytes after which only small ones are.
 const INPUTS: u16 = 1000;
@@ -53,17 +54,16 @@ pub fn harden(runner: &Runner, course: &Course, task: &Task, most_mutants: usize
 }
 
 fn targets(runner: &Runner, task: &Task, most_mutants: usize) -> Result<Vec<Target>> {
-    let mut targets = Vec::new();
-    for (known, graded) in task.problem.solutions.iter().zip(solutions::grade_known(runner, task)?) {
-        let is_wrong = known.expected.iter().any(|verdict| matches!(verdict, Verdict::Wa | Verdict::Re));
-        if is_wrong
-            && graded.verdict == Verdict::Ac
-            && let Built::Program(program) =
-                runner.builder.build(&task.problem.read_source(&known.path, &runner.languages)?)?
-        {
-            targets.push(Target { name: format!("solutions/{}", known.name), program });
-        }
-    }
+    let Task { problem, .. } = task;
+    let is_wrong = |known: &&KnownSolution| known.expected.iter().any(|it| matches!(it, Verdict::Wa | Verdict::Re));
+    let passing = runner.map(&Vec::from_iter(problem.expectations.solutions.iter().filter(is_wrong)), |known| {
+        let Built::Program(program) = runner.builder.build(&known.source(&*problem.kind, &problem.intake)?)? else {
+            return Ok(None);
+        };
+        let passes = task.outcomes(runner, &program, false).iter().all(|outcome| outcome.verdict == Verdict::Ac);
+        Ok(passes.then(|| Target { name: known.label(), program }))
+    })?;
+    let mut targets: Vec<_> = passing.into_iter().flatten().collect();
     let survivors = mutants::strength(runner, task, most_mutants)?.into_iter().flat_map(|strength| strength.survivors);
     targets.extend(
         survivors.map(|it| Target { name: format!("{}:{}: {}", it.file, it.line, it.after), program: it.program }),
@@ -104,7 +104,7 @@ fn test(supply: &Supply, number: u16, size_limit: u64) -> Result<Option<(u16, Te
 /// Only a wrong answer or a crash counts: a kill by time or memory might not happen on another machine.
 fn first_kill(oracle: &Oracle, program: &Program, tests: &[(u16, Test)]) -> Result<Option<u16>> {
     for (number, test) in tests {
-        match oracle.runner.judge(program, oracle.problem, test)?.verdict {
+        match oracle.problem.judge(oracle.runner, program, test)?.verdict {
             Verdict::Wa | Verdict::Re => return Ok(Some(*number)),
             Verdict::Ac => {}
             _ => break,

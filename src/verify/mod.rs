@@ -2,46 +2,28 @@
 
 mod coverage;
 mod example;
+mod findings;
 mod harden;
-mod jury;
 mod mutants;
 mod mutation;
-mod package;
+mod reference;
 mod shrink;
 mod solutions;
+mod staff;
 mod stress;
 
 use anyhow::Result;
-use serde::Serialize;
 
-pub use coverage::{Bound, GroupCoverage};
 pub use example::add_examples;
+pub use findings::{Bound, GroupCoverage, Margin, SolutionCheck, Strength, Survivor, Verification};
 pub use harden::{Hardened, harden};
-pub use mutants::{Strength, Survivor};
-pub use solutions::{Margin, SolutionCheck};
 pub use stress::{Budget, Counterexample, Stress};
 
 use crate::compare;
 use crate::generate::{self, Faults};
-use crate::grade::Task;
-use crate::problem::{Course, Problem};
+use crate::grade::{Task, TimeLimit};
+use crate::problem::{Course, Notes, Problem};
 use crate::runner::Runner;
-
-/// What `judge verify` found. It quotes no hidden test, unless told to reveal.
-#[derive(Debug, Default, Serialize)]
-pub struct Verification {
-    pub problem: String,
-    pub name: String,
-    /// A problem with any of these should not be set.
-    pub faults: Vec<String>,
-    pub warnings: Vec<String>,
-    /// What could not be checked on this machine, and why. None of it has passed.
-    pub not_run: Vec<String>,
-    pub groups: Vec<GroupCoverage>,
-    pub solutions: Vec<SolutionCheck>,
-    pub time: Option<Margin>,
-    pub strength: Option<Strength>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -51,32 +33,42 @@ pub struct Options {
 }
 
 pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Options) -> Result<Verification> {
-    let mut found = Verification { problem: problem.id.clone(), name: problem.name.clone(), ..Verification::default() };
-    let task = match generate::tests(runner, course, &problem) {
+    let Notes { faults, caveats, warnings, not_run } = problem.expectations.notes.clone();
+    let (id, name) = (problem.id.clone(), problem.name.clone());
+    let mut found = Verification {
+        problem: id,
+        name,
+        faults,
+        warnings: [caveats, warnings].concat(),
+        not_run,
+        ..Verification::default()
+    };
+    let mut task = match generate::tests(runner, course, &problem) {
         Ok(set) => Task { problem, set },
         Err(error) => return Ok(Verification { faults: error.downcast::<Faults>()?.0, ..found }),
     };
     found.warnings.extend(loose_integers(&task)?);
-    if let Some(package) = task.problem.package.clone() {
-        return package::check(runner, task, &package, options.reveal, &mut found).map(|()| found);
+    if !staff::check(runner, &task, options.reveal, &mut found)? {
+        return Ok(found);
     }
-    if task.problem.form.proof.is_some() {
-        // It has no tests to measure, and its limit is in steps.
-        solutions::check(runner, &task, &mut found)?;
-        return Ok(Verification { time: None, ..found });
+    let origin = task.settle_time_limit(runner, || {})?;
+    found.warnings.extend((origin == TimeLimit::Guessed).then(|| task.time_limit_note(origin)));
+    if task.problem.complete_set.is_none() {
+        coverage::check(runner, &task, options.reveal, &mut found)?;
     }
-    coverage::check(runner, &task, options.reveal, &mut found)?;
-    solutions::check(runner, &task, &mut found)?;
+    let reference = task.problem.reference.as_ref().map(|_| reference::rerun(runner, &task, &mut found)).transpose()?;
+    solutions::check(runner, &task, reference.map(|run| run.slowest_ms), &mut found)?;
     // Mutants of a reference that cannot repeat its own answers would all seem killed.
-    if found.time.as_ref().is_some_and(|time| time.is_repeatable) {
+    if reference.is_some_and(|run| run.is_repeatable) {
         found.strength = mutants::strength(runner, &task, options.mutants)?;
     }
     Ok(found)
 }
 
 fn loose_integers(task: &Task) -> Result<Option<String>> {
-    for test in task.set.tests.iter().filter(|_| task.problem.checker.is_none()) {
-        if compare::mixes_numbers(test.setup.compare.as_ref().unwrap_or(&task.problem.compare), &test.answer)? {
+    let check = &task.problem.check;
+    for test in task.set.tests.iter().filter(|_| check.checker.is_none()) {
+        if compare::mixes_numbers(test.setup.compare.as_ref().unwrap_or(&check.compare), &test.answer)? {
             return Ok(Some(format!(
                 "the answer to {} has both integers and fractions, and the tolerance lets a slightly wrong integer pass",
                 test.name

@@ -1,156 +1,238 @@
-//! Runs the reference again and grades the known solutions: their verdicts, and the room under the time limit.
+//! Holds each known solution to what is expected of it, and measures the room under the time limit.
 
-use std::slice;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use serde::Serialize;
+use anyhow::{Result, ensure};
 
-use super::Verification;
-use crate::class::Submission;
-use crate::generate::Oracle;
-use crate::grade::{self, Task};
-use crate::problem::{KnownSolution, Problem};
-use crate::results::{Graded, Verdict};
-use crate::runner::Runner;
-use crate::sandbox::Facts;
-use crate::units::{ByteSize, Points, show_duration};
+use super::findings::{Margin, SolutionCheck, Verification};
+use crate::build::{Built, Program};
+use crate::grade::{Marks, Task};
+use crate::problem::{Bound, KnownSolution, Problem, Rule};
+use crate::results::Verdict;
+use crate::runner::{Outcome, Runner};
+use crate::test::{Scores, Test};
+use crate::units::{Points, show_duration};
 
 /// A suggested limit is this many times what the slowest right program needs.
 const HEADROOM: f64 = 3.0;
 
-#[derive(Debug, Serialize)]
-pub struct SolutionCheck {
-    pub name: String,
-    pub expected: Vec<Verdict>,
-    pub verdict: Verdict,
-    /// Whether it does all that is expected of it.
-    pub holds: bool,
-    /// In a package that gives points.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<Points>,
-    /// The first test that it fails.
-    pub test: Option<String>,
+/// What was found about one solution.
+struct Report {
+    check: SolutionCheck,
+    faults: Vec<String>,
+    warnings: Vec<String>,
+    /// Its slowest run among those that bound the time limit from below.
+    slowest_ms: Option<f64>,
 }
 
-/// Times are divided by the language's time factor.
-#[derive(Debug, Serialize)]
-pub struct Margin {
-    pub limit_ms: u64,
-    /// The slowest of the reference and the accepted solutions, and its slowest run.
-    pub slowest: String,
-    pub slowest_ms: f64,
-    pub suggested_ms: u64,
-    #[serde(skip)]
-    pub is_repeatable: bool,
+/// One built solution on a problem.
+struct Solution<'a> {
+    runner: &'a Runner,
+    task: &'a Task,
+    known: &'a KnownSolution,
+    program: &'a Program,
 }
 
-pub fn check(runner: &Runner, task: &Task, found: &mut Verification) -> Result<()> {
-    let problem = &task.problem;
-    let reference = problem.reference.as_ref().map(|_| rerun_reference(runner, task, found)).transpose()?;
-    let mut times = Vec::new();
-    for (solution, graded) in problem.solutions.iter().zip(grade_known(runner, task)?) {
-        let check = checked(solution, &graded);
-        let SolutionCheck { name, verdict, test, .. } = &check;
-        if !solution.expected.contains(verdict) {
-            let place = test.as_ref().map(|test| format!(" on test {test}")).unwrap_or_default();
-            let why = graded.message.as_ref().map(|message| format!(":\n{message}")).unwrap_or_default();
-            found
-                .faults
-                .push(format!("solutions/{name} should get {}, but gets {verdict}{place}{why}", solution.expected[0]));
-        }
-        if solution.expected == [Verdict::Ac] && matches!(verdict, Verdict::Ac | Verdict::Tle) {
-            let language = graded.language.as_deref().and_then(|id| runner.languages.get(id));
-            let factor = language.and_then(|language| language.rules.time_factor).unwrap_or(1.0);
-            times.push((name.clone(), graded.tests.iter().map(|test| test.cpu_ms / factor).fold(0.0, f64::max)));
-        }
-        found.solutions.push(check);
-    }
-    let limit_ms = problem.limits.time.as_secs_f64() * 1e3;
-    match reference {
-        // A slow but plain reference is a good oracle, if an accepted solution shows that the limit can be met.
-        Some((ms, _)) if ms > limit_ms && !times.is_empty() => {}
-        Some((ms, _)) => {
-            times.push(("the reference".into(), ms));
-            if ms > limit_ms {
-                let took = show_duration(Duration::from_secs_f64(ms / 1e3));
-                found.faults.push(format!(
-                    "the reference needs {took}, and no accepted solution shows that the limit can be met"
-                ));
+pub fn check(runner: &Runner, task: &Task, reference_ms: Option<f64>, found: &mut Verification) -> Result<()> {
+    let (problem, mut times) = (&task.problem, Vec::new());
+    let solutions = &problem.expectations.solutions;
+    for (known, report) in solutions.iter().zip(runner.map(solutions, |known| Ok(report(runner, task, known)))?) {
+        let about = |what: String| format!("{} {what}", known.label());
+        match report {
+            Ok(Report { check, faults, warnings, slowest_ms }) => {
+                found.solutions.push(check);
+                found.faults.extend(faults.into_iter().map(about));
+                found.warnings.extend(warnings.into_iter().map(about));
+                times.extend(slowest_ms.map(|ms| (known.name.clone(), ms)));
             }
+            Err(why) => found.add_not_run(&known.label(), &why),
         }
-        None => {}
     }
-    let is_repeatable = reference.is_some_and(|(_, is_repeatable)| is_repeatable);
-    found.time =
-        times.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|slowest| margin(problem, slowest, is_repeatable));
+    if problem.timing.is_some() && !found.solutions.iter().any(|check| check.verdict == Verdict::Ac) {
+        found.faults.push("no jury submission that could be run is accepted".into());
+    }
+    // A slow but plain reference is a good oracle, if an accepted solution shows that the limit can be met.
+    let is_slow = |ms: f64| ms / 1e3 > problem.limits.time.as_secs_f64();
+    if let Some(ms) = reference_ms.filter(|ms| !is_slow(*ms) || times.is_empty()) {
+        times.push(("the reference".into(), ms));
+        let took = show_duration(Duration::from_secs_f64(ms / 1e3));
+        let fault = format!("the reference needs {took}, and no accepted solution shows that the limit can be met");
+        found.faults.extend(is_slow(ms).then_some(fault));
+    }
+    let slowest = times.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    found.time = slowest.filter(|_| problem.kind.limits().is_none()).map(|(name, ms)| margin(problem, name, ms));
     Ok(())
 }
 
-/// One result for each known solution. A judge error is an error.
-pub fn grade_known(runner: &Runner, task: &Task) -> Result<Vec<Graded>> {
-    let submission = |known: &KnownSolution| Submission::single(&known.name, &task.problem.id, &known.path);
-    let submissions: Vec<_> = task.problem.solutions.iter().map(submission).collect();
-    let results = grade::grade(runner, slice::from_ref(task), &submissions, grade::Options::default(), |_| {})?.results;
-    if let Some(broken) = results.iter().find(|graded| graded.verdict == Verdict::Je) {
-        bail!("cannot judge solutions/{}: {}", broken.student, broken.message.as_deref().unwrap_or_default());
+fn margin(problem: &Problem, slowest: String, ms: f64) -> Margin {
+    let needed = (ms * HEADROOM).ceil() as u64;
+    let round = [500, 1000, 1500].into_iter().find(|round| *round >= needed).unwrap_or(needed.next_multiple_of(1000));
+    let suggested_ms = problem.timing.map_or(round, |timing| timing.limit_for(ms).as_millis() as u64);
+    Margin {
+        limit_ms: problem.limits.time.as_millis() as u64,
+        slowest,
+        slowest_ms: (ms * 10.0).round() / 10.0,
+        suggested_ms,
     }
-    Ok(results)
 }
 
-fn checked(solution: &KnownSolution, graded: &Graded) -> SolutionCheck {
-    let test = graded.first_failure().map(|test| test.name.clone());
-    let (expected, verdict) = (solution.expected.to_vec(), graded.verdict);
-    SolutionCheck {
-        name: solution.name.clone(),
-        holds: expected.contains(&verdict),
+/// An error says why it could not be run.
+fn report(runner: &Runner, task: &Task, known: &KnownSolution) -> Result<Report> {
+    let shown = known.rules.first().map(|rule| if rule.required.is_empty() { &rule.permitted } else { &rule.required });
+    ensure!(
+        shown.is_some() || !known.expected.is_empty(),
+        "neither its folder nor submissions.yaml says what to expect of it"
+    );
+    let expected = shown.unwrap_or(&known.expected).clone();
+    let check = SolutionCheck {
+        name: known.name.clone(),
         expected,
-        verdict,
+        verdict: Verdict::Ce,
         score: None,
-        test,
-    }
-}
-
-/// Its slowest time, and whether it gave every answer again.
-fn rerun_reference(runner: &Runner, task: &Task, found: &mut Verification) -> Result<(f64, bool)> {
-    let oracle = Oracle::new(runner, &task.problem)?;
-    let reference = oracle.reference()?;
-    let limits = oracle.limits(reference);
-    let runs = runner.map(&task.set.tests, |test| {
-        if task.problem.checker.is_some() {
-            let outcome = runner.judge_within(reference, &task.problem, test, limits)?;
-            let facts = Facts { cpu: outcome.cpu(), memory: ByteSize::kib(outcome.memory_kib), ..Facts::default() };
-            return Ok((facts, outcome.verdict == Verdict::Ac));
+        test: None,
+        holds: true,
+    };
+    let mut report = Report { check, faults: Vec::new(), warnings: Vec::new(), slowest_ms: None };
+    match runner.builder.build(&known.source(&*task.problem.kind, &task.problem.intake)?)? {
+        Built::Failed(_) if known.expected.contains(&Verdict::Ce) => {}
+        Built::Failed(messages) => report.faults.push(format!("does not compile:\n{messages}")),
+        Built::Program(program) => {
+            if let Err(error) = (Solution { runner, task, known, program: &program }).judge(&mut report) {
+                report.check.verdict = Verdict::Je;
+                report.faults.push(format!("gets JE: {error:#}"));
+            }
         }
-        let (run, failure) = runner.run(reference, &test.input, limits)?;
-        // A typed answer may be spaced differently, and has been compared already.
-        let is_typed = task.problem.has_typed_answer(test);
-        Ok((run.facts, failure.is_none() && (is_typed || run.stdout.hash()? == test.answer.hash()?)))
-    })?;
-    let changed = runs.iter().position(|(_, is_same)| !is_same);
-    if let Some(at) = changed {
-        let name = &task.set.tests[at].name;
-        found.faults.push(match task.problem.checker {
-            Some(_) => format!("the reference is not accepted on test {name}"),
-            None => format!("the reference is not deterministic: on test {name} it does not repeat its answer"),
-        });
     }
-    let (memory, limit) =
-        (runs.iter().map(|(facts, _)| facts.memory).max().unwrap_or_default(), task.problem.limits.memory);
-    let has_accepted = task.problem.solutions.iter().any(|known| known.expected == [Verdict::Ac]);
-    if memory.0 > limit.0 + reference.source.language.rules.extra_memory.0 && !has_accepted {
-        found
-            .faults
-            .push(format!("the reference needs {memory}, and no accepted solution shows that {limit} is enough"));
-    }
-    let slowest = runs.iter().map(|(facts, _)| facts.cpu).max().unwrap_or_default();
-    Ok((slowest.as_secs_f64() * 1e3 / reference.source.language.rules.time_factor.unwrap_or(1.0), changed.is_none()))
+    report.check.holds = report.faults.is_empty();
+    Ok(report)
 }
 
-pub fn margin(problem: &Problem, (slowest, slowest_ms): (String, f64), is_repeatable: bool) -> Margin {
-    let needed = (slowest_ms * HEADROOM).ceil() as u64;
-    let suggested_ms =
-        [500, 1000, 1500].into_iter().find(|round| *round >= needed).unwrap_or(needed.next_multiple_of(1000));
-    let slowest_ms = (slowest_ms * 10.0).round() / 10.0;
-    Margin { limit_ms: problem.limits.time.as_millis() as u64, slowest, slowest_ms, suggested_ms, is_repeatable }
+impl Solution<'_> {
+    fn outcomes(&self, all_tests: bool) -> Result<Vec<Outcome>> {
+        let outcomes = self.task.outcomes(self.runner, self.program, all_tests);
+        let error = outcomes.iter().filter(|outcome| outcome.verdict == Verdict::Je).find_map(|it| it.reason.clone());
+        error.map_or(Ok(outcomes), |reason| anyhow::bail!(reason))
+    }
+
+    /// The tests that were run, with their outcomes.
+    fn runs<'o>(&'o self, outcomes: &'o [Outcome]) -> impl Iterator<Item = (&'o Test, &'o Outcome)> {
+        self.task.set.tests.iter().zip(outcomes).filter(|(_, outcome)| outcome.verdict != Verdict::Skipped)
+    }
+
+    fn judge(&self, report: &mut Report) -> Result<()> {
+        let Self { runner, task, known, program } = *self;
+        let (problem, mut outcomes) = (&task.problem, self.outcomes(false)?);
+        let marks = task.marks(runner, &outcomes)?;
+        // Rules speak of the root's verdict, which may be AC with only a part of the points.
+        let verdict = if known.rules.is_empty() { marks.verdict } else { marks.root.verdict };
+        let (score, best) = (Points::new(marks.root.score), problem.groups.root.points);
+        let failure = self.runs(&outcomes).find(|(_, outcome)| outcome.verdict.is_failure());
+        let timed = self.runs(&outcomes).filter(|(test, _)| known.bounds(Bound::Lower, &test.name));
+        let factor = problem.time_factor(&program.source.language);
+        report.slowest_ms = timed.map(|(_, outcome)| outcome.cpu_ms / factor).reduce(f64::max);
+        report.check.verdict = verdict;
+        report.check.score = problem.expectations.shows_scores.then_some(score);
+        report.check.test = failure.map(|(test, _)| test.name.clone());
+
+        let is_full = score >= best && failure.is_none();
+        let can_be_full = problem.groups.has_best_score;
+        if known.is_partial && verdict != Verdict::Ac {
+            report.faults.push(format!("should earn a part of the points, but gets {verdict}"));
+        } else if known.is_partial && is_full && can_be_full {
+            report.warnings.push("earns all of the points".into());
+        } else if known.expected == [Verdict::Ac] && verdict == Verdict::Ac {
+            let is_scored = problem.check.checker.as_ref().is_some_and(|checker| checker.scores != Scores::Ignored);
+            if let Some((test, outcome)) = failure {
+                report.warnings.push(format!("is accepted, but gets {} on test {}", outcome.verdict, test.name));
+            } else if !is_full && is_scored && can_be_full {
+                report.warnings.push(format!("earns only {score} of {best}"));
+            }
+        }
+        if known.rules.is_empty() && !known.expected.contains(&verdict) {
+            let place = report.check.test.as_ref().map(|test| format!(" on test {test}")).unwrap_or_default();
+            report.faults.push(format!("should get {}, but gets {verdict}{place}", known.expected[0]));
+        } else if !is_among(verdict, &known.expected) {
+            // More tests cannot mend a verdict that is forbidden outright.
+            if known.rules.iter().all(|rule| self.forbidden(rule, &outcomes).is_none()) {
+                outcomes = self.outcomes(true)?;
+            }
+            report.faults.extend(known.rules.iter().filter_map(|rule| self.breach(rule, &outcomes, &marks)));
+        }
+        if report.faults.is_empty() && known.rules.iter().any(|rule| rule.bound() == Bound::Upper) {
+            report.warnings.extend(self.barely_too_slow(&outcomes));
+        }
+        Ok(())
+    }
+
+    fn forbidden(&self, rule: &Rule, outcomes: &[Outcome]) -> Option<String> {
+        let is_forbidden = |verdict| !rule.permitted.is_empty() && !is_among(verdict, &rule.permitted);
+        let (test, outcome) =
+            self.runs(outcomes).find(|(test, it)| rule.covers(&test.name) && is_forbidden(it.verdict))?;
+        Some(format!("may get only {}, but gets {} on test {}", either(&rule.permitted), outcome.verdict, test.name))
+    }
+
+    fn breach(&self, rule: &Rule, outcomes: &[Outcome], marks: &Marks) -> Option<String> {
+        let place = rule.about.as_ref().map_or("any test".into(), |pattern| format!("`{}`", pattern.text));
+        let any = |holds: &dyn Fn(&Outcome) -> bool| {
+            self.runs(outcomes).any(|(test, it)| rule.covers(&test.name) && holds(it))
+        };
+        if let Some(fault) = self.forbidden(rule, outcomes) {
+            return Some(fault);
+        } else if !rule.required.is_empty() && !any(&|outcome| is_among(outcome.verdict, &rule.required)) {
+            return Some(format!("should get {}, but does not on {place}", either(&rule.required)));
+        } else if let Some(message) = &rule.message
+            && !any(&|outcome| outcome.detail.as_ref().is_some_and(|detail| detail.message.contains(message)))
+        {
+            return Some(format!("does not get the message `{message}` on {place}"));
+        }
+        let [least, most] = rule.score?;
+        let groups = &self.task.problem.groups;
+        let outermost =
+            groups.iter().zip(&marks.groups).filter(|(group, _)| !rule.covers(&groups.at(group.parent).path));
+        let (group, mark) = [(&groups.root, &marks.root)]
+            .into_iter()
+            .chain(outermost)
+            .find(|(group, mark)| rule.covers(&group.path) && !(least - 1e-6..=most + 1e-6).contains(&mark.score))?;
+        let wanted = if least == most { least.to_string() } else { format!("from {least} to {most}") };
+        let place = if group.path.is_empty() { String::new() } else { format!(" on {}", group.path) };
+        Some(format!("should earn {wanted}{place}, but earns {}", Points::new(mark.score)))
+    }
+
+    /// A slow solution that would pass with a little more time may pass on a faster machine.
+    fn barely_too_slow(&self, outcomes: &[Outcome]) -> Option<String> {
+        let margin = self.task.problem.timing.map(|timing| timing.margin).filter(|margin| *margin > 1.0)?;
+        let mut longer = self.task.clone();
+        longer.problem.limits.time = longer.problem.limits.time.mul_f64(margin);
+        let may_be_slow = self
+            .task
+            .set
+            .tests
+            .iter()
+            .zip(outcomes)
+            .filter(|(_, it)| matches!(it.verdict, Verdict::Tle | Verdict::Skipped));
+        for (test, _) in may_be_slow.filter(|(test, _)| self.known.bounds(Bound::Upper, &test.name)) {
+            longer.set.tests = vec![test.clone()];
+            if is_among(longer.outcomes(self.runner, self.program, true)[0].verdict, &[Verdict::Tle]) {
+                return None;
+            }
+        }
+        Some(format!(
+            "is only just too slow: no run of it needs more than {}",
+            show_duration(longer.problem.limits.time)
+        ))
+    }
+}
+
+/// The package format knows no MLE or OLE, and each judge counts them as something else.
+fn is_among(verdict: Verdict, allowed: &[Verdict]) -> bool {
+    let also: &[_] = match verdict {
+        Verdict::Mle => &[Verdict::Re],
+        Verdict::Ole => &[Verdict::Wa, Verdict::Tle, Verdict::Re],
+        _ => &[],
+    };
+    allowed.iter().any(|own| *own == verdict || also.contains(own))
+}
+
+fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
 }

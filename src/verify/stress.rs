@@ -10,10 +10,10 @@ use super::shrink::shrink;
 use crate::build::Program;
 use crate::data::Data;
 use crate::generate::{Drawn, Oracle, Reach, Supply};
-use crate::problem::{SAMPLES, Test};
 use crate::results::{Example, Verdict};
 use crate::runner::Outcome;
 use crate::store::Hash;
+use crate::test::{SAMPLES, Test};
 
 /// Answers are kept for other programs when input and answer are at most this large.
 const REMEMBERED: u64 = 8 << 10;
@@ -104,7 +104,7 @@ impl<'a> Stress<'a> {
 
     fn trial(&self, program: &Program, test: Test) -> Result<Option<Counterexample>> {
         let oracle = self.supply.oracle;
-        let outcome = oracle.runner.judge(program, oracle.problem, &test)?;
+        let outcome = oracle.problem.judge(oracle.runner, program, &test)?;
         Ok((outcome.verdict != Verdict::Ac).then_some(Counterexample { test, outcome }))
     }
 

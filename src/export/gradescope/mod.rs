@@ -12,12 +12,13 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task, deadline: Duration)
     let mut bundle = frozen::course(course, problem, &set.tests.iter().collect::<Vec<_>>())?;
     let run = include_str!("run_autograder").replace("$DEADLINE", &format!("{}ms", deadline.as_millis()));
     bundle.add_executable("run_autograder", run);
-    let prover = if problem.form.proof.is_some() {
-        "apt-get install -y -qq --no-install-recommends frama-c-base why3 cvc4\n"
+    let packages = problem.kind.description()?.packages;
+    let more = if packages.is_empty() {
+        String::new()
     } else {
-        ""
+        format!("apt-get install -y -qq --no-install-recommends {packages}\n")
     };
-    bundle.add_executable("setup.sh", format!("{}{prover}", include_str!("setup.sh")));
+    bundle.add_executable("setup.sh", format!("{}{more}", include_str!("setup.sh")));
     bundle.add_executable("judge", own_binary()?);
     Ok(bundle)
 }

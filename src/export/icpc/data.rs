@@ -1,7 +1,9 @@
 //! A package's `data/`: the tests, and the settings that score them as `judge` does.
 
 use super::{Writer, plain};
-use crate::problem::{SAMPLES, Scoring, Test};
+use crate::problem::Scoring;
+use crate::test::files;
+use crate::test::{SAMPLES, Test};
 
 impl Writer<'_> {
     pub fn data(&mut self) {
@@ -23,8 +25,8 @@ impl Writer<'_> {
         let mut costs = Vec::new();
         for (at, group) in self.problem.groups.iter().enumerate().skip(SAMPLES + 1) {
             let (own, charged, points) = (of_group(at), charged_to(Some(at)), group.points.0);
-            let cost = if group.scoring == Scoring::Each { points / own.len() as f64 } else { points };
-            let settings = match group.scoring {
+            let cost = if group.scoring() == Scoring::Each { points / own.len() as f64 } else { points };
+            let settings = match group.scoring() {
                 Scoring::All => scoring("break", points, points, "default", "min"),
                 Scoring::Each if charged.is_empty() => {
                     scoring("continue", points, points, "default", "avg first_error accept_if_any_accepted")
@@ -36,7 +38,7 @@ impl Writer<'_> {
             self.bundle.add(format!("{folder}testdata.yaml"), settings + &self.validator_flags(at));
             costs.push(cost);
         }
-        let (unplaced, total) = (charged_to(None), self.problem.max_score().0);
+        let (unplaced, total) = (charged_to(None), self.problem.groups.root.points.0);
         let settings = match unplaced.len() {
             0 => scoring("continue", 0.0, total, "default", "first_error accept_if_any_accepted"),
             count => self.with_grader(0.0, total, count, &costs),
@@ -50,9 +52,7 @@ impl Writer<'_> {
     fn add_tests(&mut self, prefix: &str, tests: &[&Test]) {
         let width = tests.len().to_string().len();
         for (number, test) in (1..).zip(tests) {
-            let stem = format!("{prefix}{number:0width$}-{}", plain(&test.name));
-            self.bundle.add(format!("{stem}.in"), test.input.clone());
-            self.bundle.add(format!("{stem}.ans"), test.answer.clone());
+            self.bundle.add_all(files::of(test, &format!("{prefix}{number:0width$}-{}", plain(&test.name))));
         }
     }
 

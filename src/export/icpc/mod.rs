@@ -18,10 +18,11 @@ use crate::compare;
 use crate::data::Data;
 use crate::grade::{self, Task};
 use crate::language::Source;
-use crate::problem::{Compare, Problem, Scoring, Test, Tokens};
+use crate::problem::{Problem, Scoring};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
 use crate::store::Key;
+use crate::test::{Check, Compare, Test};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -34,17 +35,19 @@ struct Writer<'a> {
 
 pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
     let problem = &task.problem;
-    ensure!(problem.package.is_none(), "{} is an ICPC package already; copy its folder", problem.id);
-    let is_whole_program = problem.form.function.is_none() && problem.form.proof.is_none();
-    ensure!(is_whole_program, "{} takes a function or a proof, and a package takes whole programs", problem.id);
-    let passes = problem.checker.as_ref().map_or(1, |checker| checker.passes);
+    // What no spec can state came from a package already.
+    crate::problem::write_spec(problem, &[], Vec::new())?;
+    if let Some(work) = problem.kind.description()?.not_a_program {
+        anyhow::bail!("{} takes {work}, and a package takes whole programs", problem.id);
+    }
+    let passes = problem.check.checker.as_ref().map_or(1, |checker| checker.passes);
     ensure!(passes == 1, "{} has several passes, which a legacy package cannot hold", problem.id);
     let mut writer = Writer { runner, task, problem, bundle: Bundle::default() };
     writer.settings()?;
     writer.statement()?;
     writer.data();
     writer.input_validators()?;
-    problem.checker.iter().try_for_each(|checker| writer.checker(checker))?;
+    problem.check.checker.iter().try_for_each(|checker| writer.checker(checker))?;
     writer.submissions()?;
     Ok(writer.bundle)
 }
@@ -52,7 +55,7 @@ pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
 impl Writer<'_> {
     /// With one group that is passed or failed, points add nothing.
     fn is_scored(&self) -> bool {
-        !matches!(&self.problem.groups[..], [_, only] if only.scoring == Scoring::All && only.points.0 == 100.0)
+        !matches!(&self.problem.groups[..], [_, only] if only.scoring() == Scoring::All && only.points.0 == 100.0)
     }
 
     /// Numbered, since a package is judged in the order of its names.
@@ -62,7 +65,7 @@ impl Writer<'_> {
     }
 
     fn settings(&mut self) -> Result<()> {
-        let Problem { id, name, limits, compare, checker, .. } = self.problem;
+        let Problem { id, name, limits, check: Check { compare, checker, .. }, .. } = self.problem;
         let hash = Key::new("package uuid").bytes(id).bytes(name).finish().short();
         let uuid = format!("{}-{}-4{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..]);
         let mib = |size: ByteSize| size.0.div_ceil(1 << 20);
@@ -88,7 +91,9 @@ impl Writer<'_> {
 
     /// Whether the format's default validator could give another verdict than `judge` does.
     fn needs_own_comparison(&self) -> Result<bool> {
-        let (Compare::Tokens(rules), None) = (&self.problem.compare, &self.problem.checker) else { return Ok(false) };
+        let (Compare::Tokens(rules), None) = (&self.problem.check.compare, &self.problem.check.checker) else {
+            return Ok(false);
+        };
         if rules.has_tolerance() || rules.spaces_count {
             return Ok(rules.has_tolerance());
         }
@@ -137,7 +142,8 @@ impl Writer<'_> {
     fn submissions(&mut self) -> Result<()> {
         let Self { runner, task, problem, .. } = *self;
         let reference = problem.reference.iter().map(|path| (path, &[Verdict::Ac][..]));
-        let known: Vec<_> = reference.chain(problem.solutions.iter().map(|it| (&it.path, it.expected))).collect();
+        let known: Vec<_> =
+            reference.chain(problem.expectations.solutions.iter().map(|it| (&it.path, &it.expected[..]))).collect();
         let submissions: Vec<_> =
             known.iter().map(|(path, _)| Submission::single(&path.to_string_lossy(), &problem.id, path)).collect();
         let results =
@@ -161,7 +167,7 @@ impl Writer<'_> {
             }
             // A package has one limit for all languages, and each right solution must meet it.
             let is_close = graded.tests.iter().any(|test| test.cpu_ms / 1e3 * 2.0 > problem.limits.time.as_secs_f64());
-            let language = graded.language.as_deref().and_then(|id| runner.languages.get(id));
+            let language = graded.language.as_deref().and_then(|id| problem.intake.languages.get(id));
             if let Some(language) = language.filter(|_| is_close && graded.verdict == Verdict::Ac) {
                 limit = limit.max(problem.limits_for(language).cpu);
             }
@@ -194,8 +200,7 @@ impl Writer<'_> {
 }
 
 fn flags(compare: &Compare) -> String {
-    let rules =
-        if let Compare::Tokens(rules) = compare { *rules } else { Tokens { spaces_count: true, ..Tokens::default() } };
+    let rules = compare.as_tokens();
     let flags = [
         (!rules.ignore_case).then(|| "case_sensitive".into()),
         rules.spaces_count.then(|| "space_change_sensitive".into()),

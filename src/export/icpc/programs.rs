@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Writer;
 use crate::language::{Source, Words};
-use crate::problem::{Checker, Protocol};
+use crate::test::{Checker, Protocol};
 
 const SCRIPT: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
 const FROM_TESTLIB: &str = "case $? in 0 | 7) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac\n";
@@ -15,9 +15,10 @@ const FROM_TESTLIB: &str = "case $? in 0 | 7) exit 42 ;; 1 | 2 | 4 | 8) exit 43 
 impl Writer<'_> {
     pub fn checker(&mut self, checker: &Checker) -> Result<()> {
         const HOME: &str = "output_validators/checker";
-        let (interactor, program) = (checker.interactor.as_ref(), checker.programs.first());
+        let (interactor, program) =
+            (checker.interactor.as_ref().map(|it| &it.path), checker.programs.first().map(|it| &it.path));
         if checker.protocol == Protocol::Kattis {
-            return checker.paths().try_for_each(|path| self.source(HOME, path).map(drop));
+            return interactor.into_iter().chain(program).try_for_each(|path| self.source(HOME, path).map(drop));
         }
         let call = "\"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"";
         let start = if interactor.is_some() { "" } else { "cat >\"$3/output\"\n" };
@@ -39,7 +40,7 @@ impl Writer<'_> {
     }
 
     fn source(&mut self, folder: &str, path: &Path) -> Result<Source> {
-        let source = Source::read(path, &self.runner.languages)?;
+        let source = Source::read(path, &self.problem.intake.languages)?;
         source.files.iter().for_each(|file| self.bundle.add(format!("{folder}/{}", file.name), file.data.clone()));
         Ok(source)
     }

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::input::Fault;
 use crate::data::Data;
+use crate::input::Fault;
 use crate::results::Detail;
 use crate::runner::{Outcome, Trial};
 use crate::{compare, text};
@@ -59,17 +59,24 @@ pub fn name_broken(clauses: &[Clause], trial: &Trial, mut wrong: Outcome, output
     // A program that ended inside the function printed nothing, and only a checker can read its own outputs.
     for clause in clauses.iter().filter(|_| !has_report && !start.is_empty() && trial.check.checker.is_none()) {
         let Some(range) = &clause.lines else { continue };
-        let mismatch = compare::compare(&trial.check.compare, &lines(&trial.test.answer, range)?, &lines(output, range)?)?;
+        let mismatch =
+            compare::compare(&trial.check.compare, &lines(&trial.test.answer, range)?, &lines(output, range)?)?;
         broken.extend(mismatch.map(|_| clause));
     }
     if broken.is_empty() {
         return Ok(wrong);
     }
-    let named: Vec<_> = broken.iter().map(|clause| format!("broke the clause `{}`: {}", clause.name, clause.says)).collect();
+    let named: Vec<_> =
+        broken.iter().map(|clause| format!("broke the clause `{}`: {}", clause.name, clause.says)).collect();
     let reason = text::printable(named.join("\n").as_bytes());
     if let Some(detail) = &mut wrong.detail {
         if has_report {
-            **detail = Detail { message: reason.clone(), input: detail.input.clone(), stderr: detail.stderr.clone(), ..Detail::default() };
+            **detail = Detail {
+                message: reason.clone(),
+                input: detail.input.clone(),
+                stderr: detail.stderr.clone(),
+                ..Detail::default()
+            };
         } else {
             detail.message = format!("{reason}\n{}", detail.message);
         }

@@ -90,7 +90,10 @@ impl Function {
             return Err(Fault::at(&["function"], "a function cannot talk to an `interactor`"));
         }
         if raw.returns_floats() && !check.compare.as_tokens().has_tolerance() && check.checker.is_none() {
-            return Err(Fault::at(&["function"], "languages print floats differently; add `compare: { tolerance: 1e-6 }`"));
+            return Err(Fault::at(
+                &["function"],
+                "languages print floats differently; add `compare: { tolerance: 1e-6 }`",
+            ));
         }
         let versions = raw.versions(input, dir)?;
         Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)? })

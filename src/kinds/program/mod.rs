@@ -70,4 +70,3 @@ pub fn with_contest_python(mut source: Source, languages: &Languages) -> Result<
     }
     Ok(source)
 }
-

@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::gate::{self, CFile};
 use super::{prover, tools};
 use crate::data::Data;
-use crate::kinds::{Description, Intake, Kind};
-use crate::runner::{Outcome, Trial};
-use crate::test::{Limits, SAMPLES, Test, TestSet};
 use crate::input::Fault;
+use crate::kinds::{Description, Intake, Kind};
 use crate::language::{Source, SourceFile};
+use crate::runner::{Outcome, Trial};
 use crate::syntax::Grammar;
+use crate::test::{Limits, SAMPLES, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
 

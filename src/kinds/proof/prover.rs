@@ -8,8 +8,8 @@ use super::goals::{Goal, Goals, ProverAnswer, Status};
 use super::tools;
 use crate::data::Data;
 use crate::language::Source;
-use crate::runner::{Outcome, Runner};
 use crate::results::Verdict;
+use crate::runner::{Outcome, Runner};
 use crate::sandbox::{Command, Facts, Folder, Run};
 use crate::text;
 
@@ -56,78 +56,78 @@ impl Tally {
     }
 }
 
-    pub fn prove(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
-        let outcome = prove_source(runner, source, contracts, steps)?;
-        if outcome.verdict != Verdict::Ac {
-            try_prover(runner)?;
+pub fn prove(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
+    let outcome = prove_source(runner, source, contracts, steps)?;
+    if outcome.verdict != Verdict::Ac {
+        try_prover(runner)?;
+    }
+    Ok(outcome)
+}
+
+/// Fails unless a small, true contract is proved here. A student is blamed only after this has passed.
+pub fn try_prover(runner: &Runner) -> Result<()> {
+    let source = tools::source(tools::HELLO, Vec::new())?;
+    let proved = prove_source(runner, &source, &[("square", 1)], 250_000).and_then(|outcome| {
+        ensure!(outcome.verdict == Verdict::Ac, "{}", outcome.reason.unwrap_or_default());
+        Ok(())
+    });
+    proved.context("Frama-C does not work on this machine (try `judge doctor`)")
+}
+
+fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
+    let (folder, run) = write_goals(runner, source)?;
+    let (mut facts, log) = (run.facts, String::from_utf8_lossy(&run.stdout.bytes()?).into_owned());
+    let failure = if facts.exceeded.is_some() {
+        Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
+    } else if !facts.succeeded() {
+        let complaint = log.find("rror").and_then(|at| log[..at].rfind('\n')).map_or(&*log, |at| &log[at..]);
+        let complaint = text::excerpt(&[complaint.as_bytes(), &run.stderr].concat(), 10, 800);
+        Some((Verdict::Ce, format!("WP cannot handle the annotations:{complaint}")))
+    } else {
+        let goals = Goals::read(&log, &folder.files()?, source, contracts)?;
+        try_goals(runner, &goals.left, steps, &mut facts)?.failure(&goals, steps)
+    };
+    Ok(match failure {
+        Some((verdict, reason)) => Outcome { reason: Some(reason), ..Outcome::new(verdict, &facts) },
+        None => Outcome::new(Verdict::Ac, &facts),
+    })
+}
+
+fn write_goals(runner: &Runner, source: &Source) -> Result<(Folder, Run)> {
+    let folder = runner.sandbox.folder()?;
+    source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
+    let run = runner
+        .sandbox
+        .run_steadily(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
+    Ok((folder, run))
+}
+
+/// The tally is that of trying the goals in order, however many were tried at once.
+fn try_goals(runner: &Runner, goals: &[Goal], steps: u64, facts: &mut Facts) -> Result<Tally> {
+    let (command, so_far) = (tools::prove_goal(steps)?, Mutex::new(Tally::default()));
+    let _turn = PROVING.lock().unwrap();
+    let try_goal = |goal: &Goal| {
+        let run = runner.sandbox.run_steadily(&command, &goal.problem()?)?;
+        anyhow::Ok((goal.answer(&run)?, run.facts))
+    };
+    let answers = runner.map(goals, |goal| {
+        if so_far.lock().unwrap().is_settled(steps) {
+            return Ok(None);
         }
-        Ok(outcome)
-    }
-
-    /// Fails unless a small, true contract is proved here. A student is blamed only after this has passed.
-    pub fn try_prover(runner: &Runner) -> Result<()> {
-        let source = tools::source(tools::HELLO, Vec::new())?;
-        let proved = prove_source(runner, &source, &[("square", 1)], 250_000).and_then(|outcome| {
-            ensure!(outcome.verdict == Verdict::Ac, "{}", outcome.reason.unwrap_or_default());
-            Ok(())
-        });
-        proved.context("Frama-C does not work on this machine (try `judge doctor`)")
-    }
-
-    fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
-        let (folder, run) = write_goals(runner, source)?;
-        let (mut facts, log) = (run.facts, String::from_utf8_lossy(&run.stdout.bytes()?).into_owned());
-        let failure = if facts.exceeded.is_some() {
-            Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
-        } else if !facts.succeeded() {
-            let complaint = log.find("rror").and_then(|at| log[..at].rfind('\n')).map_or(&*log, |at| &log[at..]);
-            let complaint = text::excerpt(&[complaint.as_bytes(), &run.stderr].concat(), 10, 800);
-            Some((Verdict::Ce, format!("WP cannot handle the annotations:{complaint}")))
-        } else {
-            let goals = Goals::read(&log, &folder.files()?, source, contracts)?;
-            try_goals(runner, &goals.left, steps, &mut facts)?.failure(&goals, steps)
-        };
-        Ok(match failure {
-            Some((verdict, reason)) => Outcome { reason: Some(reason), ..Outcome::new(verdict, &facts) },
-            None => Outcome::new(Verdict::Ac, &facts),
-        })
-    }
-
-    fn write_goals(runner: &Runner, source: &Source) -> Result<(Folder, Run)> {
-        let folder = runner.sandbox.folder()?;
-        source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
-        let run =
-            runner.sandbox.run_steadily(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
-        Ok((folder, run))
-    }
-
-    /// The tally is that of trying the goals in order, however many were tried at once.
-    fn try_goals(runner: &Runner, goals: &[Goal], steps: u64, facts: &mut Facts) -> Result<Tally> {
-        let (command, so_far) = (tools::prove_goal(steps)?, Mutex::new(Tally::default()));
-        let _turn = PROVING.lock().unwrap();
-        let try_goal = |goal: &Goal| {
-            let run = runner.sandbox.run_steadily(&command, &goal.problem()?)?;
-            anyhow::Ok((goal.answer(&run)?, run.facts))
-        };
-        let answers = runner.map(goals, |goal| {
-            if so_far.lock().unwrap().is_settled(steps) {
-                return Ok(None);
-            }
-            let tried = try_goal(goal)?;
-            so_far.lock().unwrap().add(goal, tried.0);
-            Ok(Some(tried))
-        })?;
-        let mut tally = Tally::default();
-        for (goal, tried) in goals.iter().zip(answers) {
-            if tally.is_settled(steps) {
-                break;
-            }
-            let (answer, used) = tried.map_or_else(|| try_goal(goal), Ok)?;
-            tally.add(goal, answer);
-            facts.cpu += used.cpu;
-facts.wall += used.wall;
-            facts.memory.0 = facts.memory.0.max(used.memory.0);
+        let tried = try_goal(goal)?;
+        so_far.lock().unwrap().add(goal, tried.0);
+        Ok(Some(tried))
+    })?;
+    let mut tally = Tally::default();
+    for (goal, tried) in goals.iter().zip(answers) {
+        if tally.is_settled(steps) {
+            break;
         }
-        Ok(tally)
+        let (answer, used) = tried.map_or_else(|| try_goal(goal), Ok)?;
+        tally.add(goal, answer);
+        facts.cpu += used.cpu;
+        facts.wall += used.wall;
+        facts.memory.0 = facts.memory.0.max(used.memory.0);
     }
-
+    Ok(tally)
+}

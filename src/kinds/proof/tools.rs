@@ -48,8 +48,12 @@ static CVC4: LazyLock<Arc<Language>> = LazyLock::new(|| {
 });
 
 fn toolchain(tool: &'static Language) -> Result<&'static Toolchain> {
-    tool.toolchain()
-        .map_err(|_| anyhow!("proofs need {}, which was not found; install it (apt install --no-install-recommends {PACKAGES})", tool.rules.name))
+    tool.toolchain().map_err(|_| {
+        anyhow!(
+            "proofs need {}, which was not found; install it (apt install --no-install-recommends {PACKAGES})",
+            tool.rules.name
+        )
+    })
 }
 
 fn prover_version() -> Result<&'static str> {
@@ -83,7 +87,12 @@ pub fn write_goals() -> Result<Command> {
 
 /// Reads one goal.
 pub fn prove_goal(steps: u64) -> Result<Command> {
-    command(&CVC4, "cvc4", &format!("--lang=smt2 --no-interactive --stats --rlimit={steps}"), goal_limits(steps).of_run())
+    command(
+        &CVC4,
+        "cvc4",
+        &format!("--lang=smt2 --no-interactive --stats --rlimit={steps}"),
+        goal_limits(steps).of_run(),
+    )
 }
 
 /// These are only for a search that stops counting steps. The steps themselves take a fraction of this time.
@@ -95,5 +104,5 @@ pub fn goal_limits(steps: u64) -> test::Limits {
 fn command(tool: &'static Language, program: &str, words: &str, limits: Limits) -> Result<Command> {
     let toolchain = toolchain(tool)?;
     let argv = [toolchain.program(program)].into_iter().chain(words.split_whitespace().map(String::from)).collect();
-    Ok(Command { argv, env: toolchain.env.clone(), reads: toolchain.reads.clone(), dir: None, limits, warm: false })
+    Ok(Command { env: toolchain.env.clone(), reads: toolchain.reads.clone(), ..Command::new(argv, limits) })
 }

@@ -9,15 +9,14 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::is_package;
-use crate::problem::stored;
-use crate::store::{self, Hash};
+use crate::store::{self, Hash, listing};
 use crate::units::ByteSize;
 
 const MAX_FILES: usize = 100_000;
 const MAX_SIZE: ByteSize = ByteSize::mib(8 << 10);
 
 pub fn is_archive(path: &Path) -> bool {
-    (stored::has_extension(path, "zip") || stored::has_extension(path, "kpp")) && path.is_file()
+    (listing::has_extension(path, "zip") || listing::has_extension(path, "kpp")) && path.is_file()
 }
 
 /// The package's folder in `cache`, where it is unpacked once.
@@ -29,7 +28,7 @@ pub fn unpack(archive: &Path, cache: &Path) -> Result<PathBuf> {
         store::publish_dir(draft, &home)?;
     }
     // People zip the folder as often as what is in it.
-    let mut found = if is_package(&home) { vec![home] } else { stored::list(&home)? };
+    let mut found = if is_package(&home) { vec![home] } else { listing::list(&home)? };
     found.retain(|dir| !dir.is_symlink() && is_package(dir));
     ensure!(!found.is_empty(), "{} is not a problem package: it has no data/secret", archive.display());
     ensure!(found.len() == 1, "{} holds several packages; unpack it into problems/", archive.display());

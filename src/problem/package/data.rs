@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
+use super::files::Files;
+use super::flags;
 use super::settings::{Settings, Version, is_yes, number, words};
-use super::{Aggregate, Branch, Child, Files, Grader, Notes, Scores, Tree, Verdicts, flags};
 use crate::data::Data;
-use crate::problem::saved::Repairs;
-use crate::problem::stored::{self, file_name, has_extension};
-use crate::problem::{Compare, Group, SAMPLES, Scoring, Setup, StoredTest};
+use crate::problem::expectations::Notes;
+use crate::problem::groups::{Aggregate, Grader, Group, Groups, Scoring, Verdicts};
+use crate::store::listing::{file_name, has_extension, stem};
+use crate::test::saved::Repairs;
+use crate::test::{Compare, Scores, Setup, Test, files};
 use crate::units::Points;
 
 const MAX_DEPTH: usize = 32;
@@ -22,20 +25,13 @@ const WHOLE: f64 = 100.0;
 const LEGACY_SCORING: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "range"];
 const NOT_INHERITED: [&str; 5] = ["max_score", "score", "score_aggregation", "aggregation", "require_pass"];
 
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub hidden: bool,
-    pub setup: Setup,
-    pub validator_args: ValidatorArgs,
-}
-
 /// Arguments for every input validator, or for each by its name.
 #[derive(Clone, Debug, Default)]
 pub struct ValidatorArgs(Value);
 
 impl ValidatorArgs {
     pub fn of(&self, validator: &Path) -> Vec<String> {
-        let names = [file_name(validator), stored::stem(validator)];
+        let names = [file_name(validator), stem(validator)];
         match &self.0 {
             Value::Object(map) if map.get("name").is_some_and(|name| names.iter().any(|own| name == own)) => {
                 words(&self.0["flags"])
@@ -46,12 +42,11 @@ impl ValidatorArgs {
     }
 }
 
-#[derive(Default)]
 pub struct Tests {
-    pub stored: Vec<StoredTest>,
-    pub cases: Vec<Case>,
-    pub groups: Vec<Group>,
-    pub tree: Tree,
+    pub tests: Vec<Test>,
+    /// One for each test.
+    pub validator_args: Vec<ValidatorArgs>,
+    pub groups: Groups,
 }
 
 /// The keys of a `testdata.yaml`, a `test_group.yaml` or a test's own file, with those that it inherits.
@@ -68,7 +63,8 @@ struct Folder {
 }
 
 enum Entry {
-    Input(PathBuf),
+    /// Its input and its answer.
+    Test(PathBuf, Option<PathBuf>),
     Folder(Folder),
 }
 
@@ -80,20 +76,34 @@ struct Reader<'a> {
     entries: usize,
     /// Groups share tests through links, and each file is looked through once.
     contents: BTreeMap<(PathBuf, bool), Data>,
-    tests: Tests,
+    tests: Vec<Test>,
+    validator_args: Vec<ValidatorArgs>,
+    groups: Vec<Group>,
 }
 
 pub fn read(files: &Files, settings: &Settings, has_checker: bool, notes: &mut Notes) -> Result<Tests> {
-    let (contents, tests) = Default::default();
-    let mut reader = Reader { files, settings, has_checker, notes, entries: 0, contents, tests };
-    let root = reader.folder(&files.dir.join("data"), "", &Keys::default())?;
-    ensure!(!root.entries.is_empty(), "{} has no tests in data/sample or data/secret", files.dir.display());
-    reader.branch(&root, None, settings.version == Version::Legacy || root.scores_the_legacy_way())?;
-    if reader.tests.tree.find("secret").is_none() {
-        reader.notes.caveats.push("data/secret has no tests, so the samples alone decide".into());
-    }
-    reader.name_groups();
-    Ok(reader.tests)
+    let mut reader = Reader {
+        files,
+        settings,
+        has_checker,
+        notes,
+        entries: 0,
+        contents: BTreeMap::new(),
+        tests: Vec::new(),
+        validator_args: Vec::new(),
+        groups: Vec::new(),
+    };
+    let data = reader.folder(&files.dir.join("data"), "", &Keys::default())?;
+    ensure!(!data.entries.is_empty(), "{} has no tests in data/sample or data/secret", files.dir.display());
+    // The samples have the first place, even if there are none.
+    reader.groups.extend(data.folders().all(|folder| folder.name != "sample").then(Group::samples));
+    let root = reader.group(&data, None, settings.version == Version::Legacy || data.scores_the_legacy_way())?;
+    reader.choose_reported();
+    let Reader { tests, validator_args, groups: all, .. } = reader;
+    let is_open = all.iter().any(|group| group.bound.is_infinite() && group.path == "secret");
+    let mut groups = Groups { root, all, has_best_score: true, charges_samples: false };
+    groups.has_best_score = !is_open || settings.scores == Scores::Ignored && groups.graders().next().is_none();
+    Ok(Tests { tests, validator_args, groups })
 }
 
 impl Keys {
@@ -134,7 +144,10 @@ impl Reader<'_> {
         let own = file.as_ref().map(|file| self.files.settings(file)).transpose()?;
         let keys = inherited.beneath(own.flatten().unwrap_or_default());
         let mut entries = Vec::new();
-        for path in self.files.list(self.files.name(path))? {
+        let listed = self.files.list(self.files.name(path))?;
+        let pairs = files::pairs(&listed);
+        for path in listed {
+            let answer = pairs.get(&stem(&path)).and_then(|pair| pair.answer.clone());
             let inner = if name.is_empty() { file_name(&path) } else { format!("{name}/{}", file_name(&path)) };
             self.entries += 1;
             let is_sane = self.entries <= MAX_ENTRIES && inner.matches('/').count() < MAX_DEPTH;
@@ -145,10 +158,10 @@ impl Reader<'_> {
             } else if path.is_dir() && !has_extension(&path, "files") {
                 let folder = self.folder(&path, &inner, &keys)?;
                 entries.extend((!folder.entries.is_empty()).then_some(Entry::Folder(folder)));
-            } else if is_input && inner.starts_with("sample/") && self.lacks_answer(&path) {
+            } else if is_input && inner.starts_with("sample/") && answer.is_none() && !self.settings.is_interactive {
                 self.notes.warnings.push(format!("data/{inner} has no answer, so it is not judged"));
             } else if is_input && path.exists() {
-                entries.push(Entry::Input(path));
+                entries.push(Entry::Test(path, answer));
             } else if has_extension(&path, "ans") && !path.with_extension("in").exists() && !inner.starts_with("sample")
             {
                 self.notes.faults.push(format!("data/{inner} has no input beside it, so that test is left out"));
@@ -157,66 +170,80 @@ impl Reader<'_> {
         Ok(Folder { path: path.into(), name: name.into(), keys, has_settings: file.is_some(), entries })
     }
 
-    fn branch(&mut self, folder: &Folder, parent: Option<usize>, is_legacy: bool) -> Result<usize> {
-        let at = self.tests.tree.branches.len();
-        let rules = if is_legacy { self.legacy_rules(folder, parent) } else { self.final_rules(folder, parent) };
-        let about = || format!("the settings of {}", folder.path.display());
-        self.tests.tree.branches.push(rules.with_context(about)?);
-        let children = self.children(folder, at, is_legacy)?;
-        let branch = &mut self.tests.tree.branches[at];
-        if !is_legacy && branch.bound.is_finite() {
-            let is_sum = matches!(branch.grader, Grader::Default { aggregate: Aggregate::Sum, .. });
-            branch.accept_score = branch.bound / if is_sum { children.len() as f64 } else { 1.0 };
-            branch.stops &= !self.settings.is_scored || matches!(children[0], Child::Test(_));
+    /// Reads a folder as the group at `place`, or as the root.
+    fn group(&mut self, folder: &Folder, place: Option<usize>, is_legacy: bool) -> Result<Group> {
+        let rules = if is_legacy { self.legacy_rules(folder) } else { self.final_rules(folder) };
+        let mut group = rules.with_context(|| format!("the settings of {}", folder.path.display()))?;
+        // It keeps its place while the groups in it are read.
+        self.groups.extend(place.map(|_| Group::samples()));
+        let children = self.children(folder, place, is_legacy)?;
+        if !is_legacy && group.bound.is_finite() {
+            let is_sum = matches!(group.grader, Grader::Default { aggregate: Aggregate::Sum, .. });
+            group.accept_score = group.bound / if is_sum { children.len() as f64 } else { 1.0 };
+            group.stops &= !self.settings.is_scored || children[0].is_none();
         }
-        branch.children = children;
-        self.tests.tree.branches[at].best = self.best(&self.tests.tree.branches[at]);
-        Ok(at)
+        group.points = self.best(&group, &children);
+        Ok(group)
     }
 
-    fn children(&mut self, folder: &Folder, branch: usize, is_legacy: bool) -> Result<Vec<Child>> {
+    /// For each child, the points of the group that it is, or `None` for a test.
+    fn children(&mut self, folder: &Folder, place: Option<usize>, is_legacy: bool) -> Result<Vec<Option<Points>>> {
         let mut children = Vec::new();
         for entry in &folder.entries {
             match entry {
-                Entry::Input(path) => children.push(self.test(folder, path, branch)?),
-                Entry::Folder(inner) if is_legacy || branch == 0 || folder.name == "secret" && inner.has_settings => {
-                    children.push(Child::Branch(self.branch(inner, Some(branch), is_legacy)?));
+                Entry::Test(input, answer) => {
+                    self.test(folder, input, answer.as_deref(), place.context("a test is in no group")?)?;
+                    children.push(None);
+                }
+                Entry::Folder(inner)
+                    if is_legacy || place.is_none() || folder.name == "secret" && inner.has_settings =>
+                {
+                    let at = self.groups.len();
+                    let group = self.group(inner, Some(at), is_legacy)?;
+                    self.groups[at] = Group { parent: place, ..group };
+                    children.push(Some(self.groups[at].points));
                 }
                 // In 2025-09 any other folder only keeps files tidy.
-                Entry::Folder(inner) => children.extend(self.children(inner, branch, is_legacy)?),
+                Entry::Folder(inner) => children.extend(self.children(inner, place, is_legacy)?),
             }
         }
         Ok(children)
     }
 
-    fn legacy_rules(&self, folder: &Folder, parent: Option<usize>) -> Result<Branch> {
+    fn find(&self, path: &str) -> Option<usize> {
+        self.groups.iter().position(|group| group.path == path)
+    }
+
+    fn legacy_rules(&self, folder: &Folder) -> Result<Group> {
         let keys = &folder.keys;
         let flags = words(keys.get(&["grader_flags"]));
-        let mut branch = pass_or_fail(folder, parent);
-        branch.stops = keys.get(&["on_reject"]) != "continue";
-        branch.grader = Grader::from_flags(&flags, parent.is_none());
+        let mut group = pass_or_fail(folder);
+        group.stops = keys.get(&["on_reject"]) != "continue";
+        group.grader = flags::grader(&flags, folder.name.is_empty());
         if !self.settings.is_scored {
-            if let Grader::Default { aggregate, .. } = &mut branch.grader {
+            if let Grader::Default { aggregate, .. } = &mut group.grader {
                 *aggregate = Aggregate::Whole(WHOLE);
             }
-            return Ok(branch);
+            return Ok(group);
         }
         if keys.get(&["grading"]) == "custom" {
-            branch.grader = Grader::Custom(flags);
+            let program = self.files.programs("graders")?.into_iter().next();
+            let program = program.context("it says `grading: custom`, but graders/ has no program")?;
+            group.grader = Grader::Custom(self.files.staff_program(&program), flags);
         }
-        (branch.accept_score, branch.reject_score) =
-            (keys.number("accept_score", 1.0)?, keys.number("reject_score", 0.0)?);
-        branch.bound = match &words(keys.get(&["range"]))[..] {
+        group.accept_score = keys.number("accept_score", 1.0)?;
+        group.reject_score = keys.number("reject_score", 0.0)?;
+        group.bound = match &words(keys.get(&["range"]))[..] {
             [] => f64::INFINITY,
             range => range.get(1).and_then(|most| most.parse().ok()).context("`range` is two numbers, like `0 100`")?,
         };
-        Ok(branch)
+        Ok(group)
     }
 
-    fn final_rules(&self, folder: &Folder, parent: Option<usize>) -> Result<Branch> {
-        let (keys, mut branch) = (&folder.keys, pass_or_fail(folder, parent));
+    fn final_rules(&self, folder: &Folder) -> Result<Group> {
+        let (keys, mut group) = (&folder.keys, pass_or_fail(folder));
         if !self.settings.is_scored {
-            return Ok(branch);
+            return Ok(group);
         }
         let (usual_bound, usual_mode) = match folder.name.as_str() {
             "" => (f64::INFINITY, "sum"),
@@ -224,82 +251,63 @@ impl Reader<'_> {
             "secret" => (WHOLE, "sum"),
             _ => (f64::INFINITY, "pass-fail"),
         };
-        branch.bound = match keys.get(&["max_score", "score"]) {
+        group.bound = match keys.get(&["max_score", "score"]) {
             Value::Null => usual_bound,
             value if value == "unbounded" => f64::INFINITY,
             value => number(value).filter(|most| *most >= 0.0).context("`max_score` is a number, or `unbounded`")?,
         };
         let aggregate = match keys.get(&["score_aggregation", "aggregation"]).as_str().unwrap_or(usual_mode) {
-            "pass-fail" if branch.bound.is_finite() => Aggregate::Whole(branch.bound),
+            "pass-fail" if group.bound.is_finite() => Aggregate::Whole(group.bound),
             "pass-fail" => bail!("a pass-fail group needs a `max_score`"),
             "sum" => Aggregate::Sum,
             "min" => Aggregate::Min,
             _ => bail!("`score_aggregation` is pass-fail, sum or min"),
         };
-        branch.stops = aggregate != Aggregate::Sum;
-        let (verdicts, ignore_sample) = (Verdicts::FirstError, parent.is_none());
-        branch.grader = Grader::Default { verdicts, aggregate, ignore_sample, accept_if_any: false };
+        group.stops = aggregate != Aggregate::Sum;
+        let (verdicts, ignore_sample) = (Verdicts::FirstError, folder.name.is_empty());
+        group.grader = Grader::Default { verdicts, aggregate, ignore_sample, accept_if_any: false };
         for name in words(keys.get(&["require_pass"])) {
-            let (name, tree) = (name.trim_matches('/'), &self.tests.tree);
-            let earlier =
-                tree.find(name).or_else(|| tree.find(&format!("secret/{name}"))).filter(|at| Some(*at) != parent);
+            let name = name.trim_matches('/');
+            let earlier = self.find(name).or_else(|| self.find(&format!("secret/{name}")));
             ensure!(earlier.is_some() || name == "sample", "`require_pass` names `{name}`, which is no earlier group");
-            branch.requires.extend(earlier);
+            group.requires.extend(earlier);
         }
-        Ok(branch)
+        Ok(group)
     }
 
     /// Where a program gives the scores, only the stated range tells what can be had.
-    fn best(&self, branch: &Branch) -> f64 {
-        let branches = &self.tests.tree.branches;
-        let scores = branch.children.iter().map(|child| match child {
-            Child::Test(_) if self.settings.scores == Scores::Required && branch.bound.is_finite() => branch.bound,
-            Child::Test(_) => branch.accept_score,
-            Child::Branch(at) => branches[*at].best,
-        });
-        let scores: Vec<_> = scores.collect();
-        let best = match branch.grader {
+    fn best(&self, group: &Group, children: &[Option<Points>]) -> Points {
+        let is_open = self.settings.scores == Scores::RequiredPoints && group.bound.is_finite();
+        let of_test = if is_open { group.bound } else { group.accept_score };
+        let scores: Vec<_> = children.iter().map(|child| child.map_or(of_test, |points| points.0)).collect();
+        let best = match group.grader {
             Grader::Default { aggregate, ignore_sample: true, .. } => aggregate.of(&scores[scores.len() - 1..], true),
             Grader::Default { aggregate, .. } => aggregate.of(&scores, true),
-            Grader::Custom(_) if branch.bound.is_finite() => branch.bound,
-            Grader::Custom(_) => scores.iter().sum(),
+            Grader::Custom(..) if group.bound.is_finite() => group.bound,
+            Grader::Custom(..) => scores.iter().sum(),
         };
-        Points::new(best.min(branch.bound)).0
+        Points::new(best.min(group.bound))
     }
 
-    fn test(&mut self, folder: &Folder, path: &Path, branch: usize) -> Result<Child> {
-        let name = format!("{}/{}", folder.name, stored::stem(path));
+    fn test(&mut self, folder: &Folder, path: &Path, answer: Option<&Path>, group: usize) -> Result<()> {
+        let name = format!("{}/{}", folder.name, stem(path));
         let keys = folder.keys.beneath(self.files.settings(&path.with_extension("yaml"))?.unwrap_or_default());
         let own_flags = words(keys.get(&["output_validator_args", "output_validator_flags"]));
-        let checker_args = [self.settings.flags.clone(), own_flags].concat();
-        let compare = (!self.has_checker).then(|| flags::comparison(&checker_args));
+        let checker_arguments = [self.settings.flags.clone(), own_flags].concat();
+        let compare = (!self.has_checker).then(|| flags::comparison(&checker_arguments));
         let compare = compare.transpose().with_context(|| path.display().to_string())?;
 
-        ensure!(!self.lacks_answer(path), "{} has no .ans file beside it", path.display());
+        ensure!(answer.is_some() || self.settings.is_interactive, "{} has no .ans file beside it", path.display());
         let spaces_count = matches!(compare, Some(Compare::Tokens(rules)) if rules.spaces_count);
-        let answer = answer_to(path).map(|path| self.content(&path, spaces_count)).transpose()?.unwrap_or_default();
+        let answer = answer.map(|path| self.content(path, spaces_count)).transpose()?.unwrap_or_default();
         let extras = path.with_extension("files");
         let files = if extras.is_dir() { self.files.beneath(&extras)? } else { Vec::new() };
         let hidden = keys.0.get("full_feedback").map_or(!name.starts_with("sample/"), |shown| !is_yes(shown));
-        self.tests.cases.push(Case {
-            hidden,
-            setup: Setup { compare, checker_args, args: words(keys.get(&["args"])), files, branch },
-            validator_args: ValidatorArgs(keys.get(&["input_validator_args", "input_validator_flags"]).clone()),
-        });
+        let setup = Setup { arguments: words(keys.get(&["args"])), files, compare, checker_arguments };
         let input = self.content(path, true)?;
-        self.tests.stored.push(StoredTest {
-            name,
-            group: SAMPLES,
-            charged_to: None,
-            path: path.into(),
-            input,
-            answer: Some(answer),
-        });
-        Ok(Child::Test(self.tests.stored.len() - 1))
-    }
-
-    fn lacks_answer(&self, input: &Path) -> bool {
-        !self.settings.is_interactive && answer_to(input).is_none()
+        self.tests.push(Test::new(&name, group, hidden, input, answer)?.with_setup(setup)?);
+        self.validator_args.push(ValidatorArgs(keys.get(&["input_validator_args", "input_validator_flags"]).clone()));
+        Ok(())
     }
 
     fn content(&mut self, path: &Path, line_ends_matter: bool) -> Result<Data> {
@@ -312,48 +320,26 @@ impl Reader<'_> {
     }
 
     /// Results show the folders in `secret` if they are what is scored, and else `secret` as a whole.
-    fn name_groups(&mut self) {
-        let Tests { stored, cases, groups, tree } = &mut self.tests;
-        let mut shown = Vec::from_iter(tree.find("secret"));
-        if let Some(secret) = tree.find("secret").filter(|_| self.settings.is_scored) {
-            let inner = tree.branches[secret].children.iter().map(|child| match child {
-                Child::Branch(at) => Some(*at),
-                Child::Test(_) => None,
-            });
-            shown = inner.collect::<Option<_>>().unwrap_or(shown);
-        }
-        groups.push(Group { name: "samples".into(), points: Points(0.0), scoring: Scoring::Each, input: None });
-        for at in shown {
-            let branch = &mut tree.branches[at];
-            branch.group = Some(groups.len());
-            let name = branch.name.strip_prefix("secret/").unwrap_or(&branch.name).into();
-            let scoring = if branch.stops { Scoring::All } else { Scoring::Each };
-            groups.push(Group { name, points: Points(branch.best), scoring, input: None });
-        }
-        for (test, case) in stored.iter_mut().zip(cases) {
-            test.group = tree.lineage(case.setup.branch).find_map(|at| tree.branches[at].group).unwrap_or(SAMPLES);
+    fn choose_reported(&mut self) {
+        let Some(secret) = self.find("secret") else {
+            return self.notes.caveats.push("data/secret has no tests, so the samples alone decide".into());
+        };
+        let is_split = self.settings.is_scored && self.tests.iter().all(|test| test.group != secret);
+        for (at, group) in self.groups.iter_mut().enumerate() {
+            group.is_reported = if is_split { group.parent == Some(secret) } else { at == secret };
         }
     }
 }
 
-/// Older DOMjudge packages call it `.out`.
-fn answer_to(input: &Path) -> Option<PathBuf> {
-    ["ans", "out"].into_iter().map(|extension| input.with_extension(extension)).find(|path| path.exists())
-}
-
-fn pass_or_fail(folder: &Folder, parent: Option<usize>) -> Branch {
-    let (verdicts, aggregate) = (Verdicts::FirstError, Aggregate::Whole(WHOLE));
-    Branch {
-        name: folder.name.clone(),
-        parent,
-        children: Vec::new(),
-        stops: true,
-        requires: Vec::new(),
-        grader: Grader::Default { verdicts, aggregate, ignore_sample: false, accept_if_any: false },
+fn pass_or_fail(folder: &Folder) -> Group {
+    let name =
+        if folder.name == "sample" { "samples" } else { folder.name.strip_prefix("secret/").unwrap_or(&folder.name) };
+    let grader = Grader::plain(Verdicts::FirstError, Aggregate::Whole(WHOLE));
+    Group {
+        path: folder.name.clone(),
+        is_reported: false,
+        grader,
         accept_score: 1.0,
-        reject_score: 0.0,
-        bound: f64::INFINITY,
-        best: 0.0,
-        group: None,
+        ..Group::new(name, 0.0, Scoring::All)
     }
 }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
-use super::Package;
 use crate::data::Data;
-use crate::language::{Languages, Source, SourceFile, Unclear};
-use crate::problem::stored::{self, file_name, has_extension};
+use crate::kinds::program::with_contest_python;
+use crate::language::{Languages, Source, SourceFile};
 use crate::problem::yaml::Document;
+use crate::store::listing::{self, file_name, has_extension};
+use crate::test::StaffProgram;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -46,11 +47,12 @@ pub struct Files {
     real: PathBuf,
     /// Each `{{name}}`, with what stands for it.
     constants: Vec<(String, String)>,
+    pub languages: Languages,
 }
 
 impl Files {
-    pub fn new(dir: &Path, constants: Vec<(String, String)>) -> Result<Self> {
-        Ok(Self { dir: dir.into(), real: dir.canonicalize()?, constants })
+    pub fn new(dir: &Path, constants: Vec<(String, String)>, languages: &Languages) -> Result<Self> {
+        Ok(Self { dir: dir.into(), real: dir.canonicalize()?, constants, languages: languages.clone() })
     }
 
     /// Where a path leads, which must be inside the package.
@@ -73,7 +75,7 @@ impl Files {
             return Ok(Vec::new());
         }
         self.resolve(&dir)?;
-        let mut paths = stored::list(&dir)?;
+        let mut paths = listing::list(&dir)?;
         paths.retain(|path| !path.ends_with("__pycache__") && !file_name(path).ends_with('~'));
         paths.sort();
         Ok(paths)
@@ -84,6 +86,10 @@ impl Files {
         path.strip_prefix(&self.dir).unwrap_or(path)
     }
 
+    pub fn label(&self, path: &Path) -> String {
+        self.name(path).display().to_string()
+    }
+
     /// The entries of a folder that may be programs.
     pub fn programs(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let is_stray = |path: &Path| {
@@ -91,9 +97,9 @@ impl Files {
                 || ["README", "Makefile", "LICENSE"].contains(&&*file_name(path))
         };
         let mut paths = self.list(folder)?;
-        paths.retain(
-            |path| if path.is_dir() { stored::list(path).is_ok_and(|all| !all.is_empty()) } else { !is_stray(path) },
-        );
+        paths.retain(|path| {
+            if path.is_dir() { listing::list(path).is_ok_and(|all| !all.is_empty()) } else { !is_stray(path) }
+        });
         Ok(paths)
     }
 
@@ -140,7 +146,17 @@ impl Files {
     }
 
     /// A validator or a grader.
-    pub fn program(&self, path: &Path, languages: &Languages) -> Result<Source> {
+    pub fn staff_program(&self, path: &Path) -> StaffProgram {
+        let files = self.clone();
+        StaffProgram::new(path, move |path| files.program(path))
+    }
+
+    fn program(&self, path: &Path) -> Result<Source> {
+        if let Some((_, tool)) =
+            [("ctd", "checktestdata"), ("viva", "VIVA")].iter().find(|it| has_extension(path, it.0))
+        {
+            bail!("`judge` does not run {tool} scripts");
+        }
         let mut path = path.to_path_buf();
         if let [only] = &self.programs(self.name(&path))?[..]
             && only.is_dir()
@@ -159,14 +175,14 @@ impl Files {
                 files.extend(self.code(header)?);
             }
         }
-        with_contest_python(Source::from_files(files, languages)?, languages)
+        with_contest_python(Source::from_files(files, &self.languages)?, &self.languages)
     }
 
     /// What `include/` adds to a submission, by the id of its language.
-    pub fn includes(&self, languages: &Languages) -> Result<BTreeMap<String, Vec<SourceFile>>> {
+    pub fn includes(&self) -> Result<BTreeMap<String, Vec<SourceFile>>> {
         let folders = self.list("include")?;
         let mut includes = BTreeMap::new();
-        for language in languages.iter() {
+        for language in self.languages.iter() {
             let named = |id: &str| folders.iter().find(|folder| language_id(&file_name(folder)) == id);
             if let Some(folder) = named(&language.id).or(named("default")) {
                 includes.insert(language.id.clone(), self.code(folder)?);

@@ -1,12 +1,13 @@
-//! The flags of the format's default output validator.
+//! The flags of the format's default output validator and default grader.
 
 use anyhow::{Context, Result, bail};
 
-use crate::problem::{Compare, Numbers, Tokens};
+use crate::problem::groups::{Aggregate, Grader, Verdicts};
+use crate::test::{Compare, Numbers, Tokens};
 
 /// A later tolerance replaces an earlier one, since a group's flags follow the problem's.
 pub fn comparison(flags: &[String]) -> Result<Compare> {
-    let mut rules = Tokens { ignore_case: true, numbers: Numbers::Icpc, ..Tokens::default() };
+    let mut rules = Tokens { ignore_case: true, numbers: Numbers::WholeTokens, ..Tokens::default() };
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
         let mut tolerance = || {
@@ -32,3 +33,27 @@ const KNOWN: [&str; 5] = [
     "float_relative_tolerance",
     "float_tolerance",
 ];
+
+/// From legacy `grader_flags`, where the last mode named wins.
+pub fn grader(flags: &[String], is_root: bool) -> Grader {
+    let (mut verdicts, mut aggregate) = (Verdicts::WorstError, Aggregate::Sum);
+    for flag in flags {
+        match flag.as_str() {
+            "worst_error" | "no_errors" => verdicts = Verdicts::WorstError,
+            "first_error" => verdicts = Verdicts::FirstError,
+            "always_accept" => verdicts = Verdicts::AlwaysAccept,
+            "sum" => aggregate = Aggregate::Sum,
+            "avg" => aggregate = Aggregate::Average,
+            "min" => aggregate = Aggregate::Min,
+            "max" => aggregate = Aggregate::Max,
+            _ => {}
+        }
+    }
+    let has = |flag| flags.iter().any(|own| own == flag);
+    Grader::Default {
+        verdicts,
+        aggregate,
+        ignore_sample: is_root && has("ignore_sample"),
+        accept_if_any: has("accept_if_any_accepted"),
+    }
+}

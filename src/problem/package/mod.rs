@@ -7,84 +7,28 @@ mod data;
 mod files;
 mod flags;
 mod jury;
-mod pattern;
 mod settings;
-mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 pub use archive::{is_archive, unpack};
-pub use data::{Case, ValidatorArgs};
-pub use files::Files;
-pub use jury::{Bound, Jury, Rule};
-pub use tree::{Aggregate, Branch, Child, Grader, Tree, Verdicts};
 
-use super::{Checker, Compare, Form, Problem, Protocol, RawSpec, Test};
+use super::checked::{Counts, Problem};
+use super::expectations::{Expectations, KnownOutput, Notes, Validator};
+use crate::data::Data;
+use crate::kinds::Intake;
+use crate::kinds::program::WholeProgram;
 use crate::language::Languages;
+use crate::store::Key;
+use crate::store::listing::file_name;
+use crate::test::{Check, Checker, Compare, Protocol, SAMPLES, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
+use files::Files;
 use settings::Settings;
-
-/// What a package has beyond what every problem has.
-#[derive(Clone, Debug)]
-pub struct Package {
-    pub files: Files,
-    /// The zip that it was unpacked from.
-    pub archive: Option<PathBuf>,
-    /// One for each of the problem's stored tests.
-    pub cases: Vec<Case>,
-    pub tree: Tree,
-    /// It has points of its own, and is not merely passed or failed.
-    pub is_scored: bool,
-    pub scores: Scores,
-    pub grader: Option<PathBuf>,
-    pub timing: Timing,
-    pub validators: Vec<PathBuf>,
-    pub jury: Vec<Jury>,
-    /// The only languages that it takes, by their ids. Empty for all.
-    pub languages: Vec<String>,
-    pub notes: Notes,
-}
-
-/// What becomes of a score that the checker gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scores {
-    Ignored,
-    Optional,
-    Required,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Timing {
-    pub stated: Option<Duration>,
-    /// From the slowest run of a right solution to the limit.
-    pub multiplier: f64,
-    /// From the limit to what a slow solution should still exceed.
-    pub margin: f64,
-    /// A derived limit is a multiple of these seconds.
-    pub resolution: f64,
-}
-
-impl Timing {
-    /// The limit that suits a right solution whose slowest run takes this long.
-    pub fn limit_for(&self, slowest_ms: f64) -> Duration {
-        let steps = (slowest_ms / 1e3 * self.multiplier / self.resolution).ceil().max(1.0);
-        Duration::from_secs_f64(steps * self.resolution)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Notes {
-    /// It can be judged, but not as its setter meant.
-    pub faults: Vec<String>,
-    /// Warnings that whoever grades with it should see too.
-    pub caveats: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 pub fn is_package(dir: &Path) -> bool {
     let signs = ["data/secret", "data/sample", "problem_statement", "domjudge-problem.ini"];
@@ -93,10 +37,10 @@ pub fn is_package(dir: &Path) -> bool {
         || text::read(&dir.join("problem.yaml"), ByteSize::mib(1)).is_ok_and(has_version)
 }
 
-pub fn problem(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages) -> Result<Problem> {
+pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages) -> Result<Problem> {
     let mut notes = Notes::default();
     let settings = Settings::read(dir, &mut notes)?;
-    let files = Files::new(dir, settings.constants.clone())?;
+    let files = Files::new(dir, settings.constants.clone(), languages)?;
     ensure!(
         !dir.join("static_validator").exists(),
         "{} has a static validator, which `judge` does not run; remove it to grade by the tests alone",
@@ -104,55 +48,108 @@ pub fn problem(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languag
     );
     let checker = checker(&files, &settings, &mut notes)?;
     let data = data::read(&files, &settings, checker.is_some(), &mut notes)?;
-    let grader = files.programs("graders")?.into_iter().next();
-    ensure!(
-        grader.is_some() || data.tree.branches.iter().all(|branch| !matches!(branch.grader, Grader::Custom(_))),
-        "{} says `grading: custom`, but graders/ has no program",
-        dir.display()
-    );
     let statements = [files.list("statement")?, files.list("problem_statement")?].concat();
     let statement = ["problem.en.md", "problem.md", "problem.en.tex", "problem.tex", "problem.en.pdf", "problem.pdf"]
         .iter()
         .find_map(|name| statements.iter().find(|path| path.ends_with(name)))
-        .or_else(|| statements.iter().find(|path| super::stored::file_name(path).starts_with("problem.")));
+        .or_else(|| statements.iter().find(|path| file_name(path).starts_with("problem.")));
     if statement.is_none() {
         notes.warnings.push("there is no statement".into());
     }
-    let form = Form { include: files.includes(languages)?, ..Form::default() };
-    let package = Package {
-        archive: archive.map(Into::into),
-        cases: data.cases,
-        tree: data.tree,
-        is_scored: settings.is_scored,
-        scores: settings.scores,
-        grader,
-        timing: settings.timing,
-        validators: [files.programs("input_validators")?, files.programs("input_format_validators")?].concat(),
-        jury: jury::read(&files, settings.version, &mut notes)?,
-        languages: settings.languages,
-        files,
+    let check = Check {
+        compare: data.tests[0].setup.compare.clone().unwrap_or(Compare::Exact),
+        forgives_file_ends: false,
+        checker,
+    };
+    let expectations = Expectations {
+        solutions: jury::read(&files, settings.version, &mut notes)?,
+        shows_scores: settings.is_scored,
+        validators: validators(&files, &data, &mut notes)?,
+        illegal_inputs: inputs_in(&files, "invalid_input")?
+            .into_iter()
+            .map(|path| (files.label(&path), Data::File(path)))
+            .collect(),
+        outputs: known_outputs(&files, &check, &data.tests[0], &mut notes)?,
         notes,
     };
+    let set_id = data.tests.iter().fold(Key::new("package"), |key, test| key.bytes(&test.name).hash(test.hash));
+    let takes_no_input =
+        !check.is_interactive() && data.tests.iter().all(|test| test.input.size().is_ok_and(|size| size == 0));
     Ok(Problem {
         id: id.into(),
         name: settings.name.or_else(|| title(statement?)).unwrap_or_else(|| id.into()),
         dir: dir.into(),
         parents: Vec::new(),
+        archive: archive.map(Into::into),
         statement: statement.cloned(),
+        kind: Arc::new(WholeProgram {
+            provided: files.includes()?,
+            languages: settings.languages,
+            uses_contest_python: true,
+        }),
+        intake: Intake {
+            languages: languages.clone(),
+            problem: id.into(),
+            takes_no_input,
+            sanitize: false,
+            start: None,
+        },
         limits: settings.limits,
+        timing: Some(settings.timing),
+        check,
+        groups: data.groups,
+        complete_set: Some(TestSet { id: set_id.finish().short(), tests: data.tests }),
         input: None,
+        typed_input: None,
         reference: None,
         generator: None,
         validator: None,
-        compare: package.cases[0].setup.compare.clone().unwrap_or(Compare::Exact),
-        checker,
-        form,
-        groups: data.groups,
-        stored: data.stored,
-        solutions: Vec::new(),
-        spec: RawSpec::default(),
-        package: Some(Arc::new(package)),
+        counts: Counts::default(),
+        stored: Vec::new(),
+        constant_answer: true,
+        expectations,
     })
+}
+
+fn validators(files: &Files, data: &data::Tests, notes: &mut Notes) -> Result<Vec<Validator>> {
+    let paths = [files.programs("input_validators")?, files.programs("input_format_validators")?].concat();
+    notes.warnings.extend(paths.is_empty().then(|| "there is no input validator".into()));
+    let validator = |path: &PathBuf| {
+        let arguments =
+            data.tests.iter().zip(&data.validator_args).map(|(test, all)| (test.name.clone(), all.of(path)));
+        Validator { program: files.staff_program(path), arguments: arguments.collect() }
+    };
+    Ok(paths.iter().map(validator).collect())
+}
+
+/// They are compared as the package's `first` test is.
+fn known_outputs(files: &Files, check: &Check, first: &Test, notes: &mut Notes) -> Result<Vec<KnownOutput>> {
+    let mut outputs = Vec::new();
+    for (folder, is_right) in [("valid_output", true), ("invalid_output", false)] {
+        for input in inputs_in(files, folder)? {
+            let (output, answer) = (input.with_extension("out"), input.with_extension("ans"));
+            let name = files.label(&output);
+            if check.is_interactive() || !output.exists() || !answer.exists() {
+                notes.not_run.push(format!("{name}: it needs an .out and an .ans file, and no interactor"));
+                continue;
+            }
+            let test = Test {
+                setup: first.setup.clone(),
+                ..Test::new(&name, SAMPLES, false, Data::File(input), Data::File(answer))?
+            };
+            outputs.push(KnownOutput { test, output: Data::File(output), is_right });
+        }
+    }
+    Ok(outputs)
+}
+
+fn inputs_in(files: &Files, folder: &str) -> Result<Vec<PathBuf>> {
+    let dir = files.dir.join("data").join(folder);
+    let all = if dir.is_dir() { files.beneath(&dir)? } else { Vec::new() };
+    let mut inputs: Vec<_> =
+        all.iter().filter(|file| file.name.ends_with(".in")).map(|file| dir.join(&file.name)).collect();
+    inputs.sort();
+    Ok(inputs)
 }
 
 fn checker(files: &Files, settings: &Settings, notes: &mut Notes) -> Result<Option<Checker>> {
@@ -173,14 +170,15 @@ fn checker(files: &Files, settings: &Settings, notes: &mut Notes) -> Result<Opti
         );
         return Ok(None);
     }
+    let mut programs: Vec<_> = programs.iter().map(|path| files.staff_program(path)).collect();
     let interactor = settings.is_interactive.then(|| programs.remove(0));
     ensure!(
         interactor.is_none() || programs.is_empty(),
         "{}: an interactive problem has one output validator; remove the others",
         files.dir.display()
     );
-    let (passes, limits) = (settings.passes, settings.checker_limits);
-    Ok(Some(Checker { interactor, programs, protocol: Protocol::Kattis, passes, limits }))
+    let Settings { passes, checker_limits: limits, scores, .. } = *settings;
+    Ok(Some(Checker { interactor, programs, protocol: Protocol::Kattis, passes, limits, scores }))
 }
 
 /// A legacy package often names itself only in its statement.
@@ -188,26 +186,4 @@ fn title(statement: &Path) -> Option<String> {
     let text = text::read(statement, ByteSize::mib(1)).ok()?;
     let name = text.split_once("\\problemname{")?.1.split_once('}')?.0.trim();
     (!name.is_empty() && !name.contains(['\\', '{'])).then(|| name.into())
-}
-
-impl Package {
-    /// The jury's submission that a path names. It may need constants, or an entry point.
-    pub fn jury_at(&self, path: &Path) -> Option<&Jury> {
-        let real = path.canonicalize().ok()?;
-        let mut namesakes = self.jury.iter().filter(|jury| jury.path.file_name() == path.file_name());
-        namesakes.find(|jury| jury.path.canonicalize().is_ok_and(|own| own == real))
-    }
-
-    /// Whether no submission can earn more than the problem's maximum.
-    pub fn has_best_score(&self) -> bool {
-        let is_open = |branch: &Branch| branch.bound.is_infinite() && branch.name == "secret";
-        self.scores == Scores::Ignored && self.grader.is_none() || !self.tree.branches.iter().any(is_open)
-    }
-
-    /// One of the problem's stored tests, by its index.
-    pub fn test(&self, problem: &Problem, at: usize) -> Result<Test> {
-        let (stored, case) = (&problem.stored[at], &self.cases[at]);
-        let answer = stored.answer.clone().context("a package's test has no answer")?;
-        Test::new(&stored.name, stored.group, case.hidden, stored.input.clone(), answer)?.with_setup(case.setup.clone())
-    }
 }

@@ -9,9 +9,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::files::language_id;
-use super::{Notes, Scores, Timing};
+use crate::problem::checked::Timing;
+use crate::problem::expectations::Notes;
 use crate::problem::yaml::Document;
-use crate::problem::{Checker, Limits};
+use crate::test::{Checker, Limits, Scores};
 use crate::text;
 use crate::units::{ByteSize, parse_duration};
 
@@ -94,11 +95,12 @@ impl Settings {
         };
         let size = |key, usual| limit(&[key], usual).map(|mib| ByteSize((mib * f64::from(1 << 20)) as u64));
         let (multiplier, margin) = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let stated_time = match raw.limits["time_limit"] {
+            Value::Null => time_limit_beside(dir)?,
+            _ => Some(Duration::from_secs_f64(limit(&["time_limit"], 0.0)?)),
+        };
         let timing = Timing {
-            stated: match raw.limits["time_limit"] {
-                Value::Null => time_limit_beside(dir)?,
-                _ => Some(Duration::from_secs_f64(limit(&["time_limit"], 0.0)?)),
-            },
+            is_stated: stated_time.is_some(),
             multiplier: limit(&["time_multipliers", "ac_to_time_limit"], limit(&["time_multiplier"], multiplier)?)?,
             margin: limit(&["time_multipliers", "time_limit_to_tle"], limit(&["time_safety_margin"], margin)?)?,
             resolution: limit(&["time_resolution"], 1.0)?,
@@ -116,13 +118,13 @@ impl Settings {
             passes: if is("multi-pass") { limit(&["validation_passes"], 2.0)? as u32 } else { 1 },
             scores: match version {
                 _ if !is("scoring") => Scores::Ignored,
-                Version::Legacy if is("score") => Scores::Required,
+                Version::Legacy if is("score") => Scores::RequiredPoints,
                 Version::Legacy => Scores::Ignored,
-                _ => Scores::Optional,
+                _ => Scores::OptionalPoints,
             },
             flags: words(&raw.validator_flags),
             limits: Limits {
-                time: timing.stated.unwrap_or(UNSTATED_TIME),
+                time: stated_time.unwrap_or(UNSTATED_TIME),
                 memory: size("memory", 2048.0)?,
                 output: size("output", 8.0)?,
             },

@@ -1,16 +1,33 @@
 //! Checking a spec, and those that it extends, into a [`Problem`].
 
+mod raw;
+mod stored;
+mod unread;
+mod write;
+
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Error, Result, ensure};
 
-use super::spec::{RawCompare, RawGroup, RawSpec};
+pub use raw::RawSpec;
+pub use write::write;
+
+use super::checked::{Counts, Problem, StoredTest};
+use super::expectations::Expectations;
+use super::groups::{Group, Groups, Scoring};
 use super::yaml::Document;
-use super::{Checker, Compare, Form, Group, Limits, Numbers, Problem, Protocol, Scoring, Tokens, stored, unread};
 use crate::input::{Fault, Input};
+use crate::kinds::function::Function;
+use crate::kinds::program::WholeProgram;
+use crate::kinds::proof::Proof;
+use crate::kinds::{Intake, Kind};
+use crate::language::{Languages, Source};
+use crate::test::{Check, Checker, Compare, Limits, Numbers, Protocol, SAMPLES, Scores, StaffProgram, Tokens};
 use crate::text;
-use crate::units::{Points, parse_duration};
+use crate::units::parse_duration;
+use raw::{RawCompare, RawGroup};
 
 pub const SPEC: &str = "problem.yaml";
 
@@ -23,59 +40,60 @@ struct Layer {
     spec: RawSpec,
 }
 
-pub fn problem(dir: &Path, id: &str) -> Result<Problem> {
+pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let lineage = Lineage::read(dir)?;
-    let spec = lineage.merged().for_its_form();
+    let spec =
+        lineage.0.iter().fold(RawSpec::default(), |nearer, layer| nearer.extending(layer.spec.clone())).for_its_kind();
+    let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
     let limits = lineage.limits(&spec)?;
-    let typed = spec.compare.clone().unwrap_or_default().0;
-    let (compare, checker) = (lineage.compare(&typed)?, lineage.checker(&typed, &limits)?);
+    let check = lineage.check(&spec, &limits, languages)?;
     let program = |key, name: &Option<String>| name.as_ref().map(|name| lineage.file(&[key], name)).transpose();
     let reference = program("reference", &spec.reference)?;
-    let (generator, validator) = (program("generator", &spec.generator)?, program("validator", &spec.validator)?);
+    let generator = program("generator", &spec.generator)?;
     let is_answered = generator.is_none() || reference.is_some();
     ensure!(is_answered, lineage.fault(&["generator"], "there is no `reference` to answer its inputs"));
-    let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
-    let form = Form::new(&spec, input.as_ref(), |key| lineage.giver(&[key]).dir.clone());
-    let form = form.map_err(|fault| lineage.input_fault(&[], fault))?;
-    let test_dirs = if form.proof.is_some() { &[][..] } else { &dirs };
-    test_dirs.iter().try_for_each(|dir| unread::check(dir))?;
-    let is_verbatim = spec.verbatim.unwrap_or(false);
-    let mut stored = stored::tests(test_dirs, &groups, (!is_verbatim).then_some(&compare))?;
-    if typed.interactor.is_some() {
-        stored.iter_mut().for_each(|test| test.answer = Some(test.answer.take().unwrap_or_default()));
-    }
-    if reference.is_none() && form.proof.is_none() {
-        if let Some(test) = stored.iter().find(|test| test.answer.is_none()) {
-            let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());
-            return Err(lineage.fault(&[], message));
-        }
-        if stored.iter().all(|test| test.group == super::SAMPLES) {
-            let message =
-                "there is nothing to score: give `input` and a `reference`, or put NAME.in and NAME.ans in tests/";
-            return Err(lineage.fault(&[], message));
-        }
-    }
+    let kind = lineage.kind(&spec, input.as_ref(), &check).map_err(|fault| lineage.input_fault(&[], fault))?;
+    let complete_set = kind.tests()?;
+    let stored = if complete_set.is_some() { Vec::new() } else { lineage.stored(&spec, &dirs, &groups, &check)? };
+
+    let is_blank = |test: &StoredTest| test.input.head(16).is_ok_and(|head| head.trim_ascii().is_empty());
+    let makes_inputs = input.is_some() || generator.is_some() || check.is_interactive();
+    let intake = Intake {
+        languages: languages.clone(),
+        problem: id.into(),
+        takes_no_input: !makes_inputs && stored.iter().all(is_blank),
+        sanitize: spec.sanitize.unwrap_or(false),
+        start: None,
+    };
     Ok(Problem {
         id: id.into(),
-        name: spec.name.clone().unwrap_or_else(|| id.into()),
+        name: spec.name.unwrap_or_else(|| id.into()),
         dir: dir.into(),
         parents: dirs[1..].into(),
+        archive: None,
         statement: dirs.iter().map(|dir| dir.join("statement.md")).find(|path| path.exists()),
-        limits: form.proof_limits().unwrap_or(limits),
+        limits: kind.limits().unwrap_or(limits),
+        kind,
+        intake,
+        timing: None,
+        check,
+        groups,
+        complete_set,
         input,
+        typed_input: spec.input.map(|raw| (raw, spec.require.unwrap_or_default())),
         reference,
         generator,
-        validator,
-        compare,
-        checker,
-        form,
-        groups,
+        validator: program("validator", &spec.validator)?,
+        counts: spec.tests.map_or_else(Counts::default, |it| Counts {
+            public: it.public,
+            hidden: it.hidden,
+            search: it.search,
+        }),
         stored,
-        solutions: stored::solutions(dir)?,
-        spec,
-        package: None,
+        constant_answer: spec.constant_answer.unwrap_or(false),
+        expectations: Expectations { solutions: stored::solutions(dir)?, ..Expectations::default() },
     })
 }
 
@@ -99,40 +117,38 @@ impl Lineage {
         Ok(Self(layers))
     }
 
-    /// For each key, the nearest value.
-    fn merged(&self) -> RawSpec {
-        macro_rules! nearest {
-            ($($key:ident),*) => {
-                RawSpec { $($key: self.0.iter().find_map(|layer| layer.spec.$key.clone()),)* }
-            };
+    fn kind(&self, spec: &RawSpec, input: Option<&Input>, check: &Check) -> Result<Arc<dyn Kind>, Fault> {
+        Ok(match (&spec.proof, &spec.function) {
+            (Some(raw), _) => Arc::new(Proof::new(raw, &self.giver(&["proof"]).dir)?),
+            (_, Some(raw)) => Arc::new(Function::new(raw, input, check, &self.giver(&["function"]).dir)?),
+            _ => Arc::new(WholeProgram::default()),
+        })
+    }
+
+    fn stored(&self, spec: &RawSpec, dirs: &[PathBuf], groups: &[Group], check: &Check) -> Result<Vec<StoredTest>> {
+        dirs.iter().try_for_each(|dir| unread::check(dir))?;
+        let mut tests = stored::tests(dirs, groups, (spec.verbatim != Some(true)).then_some(&check.compare))?;
+        for test in tests.iter_mut().filter(|_| check.is_interactive()) {
+            test.answer.get_or_insert_default();
         }
-        let mut spec = nearest!(
-            name,
-            extends,
-            reference,
-            generator,
-            validator,
-            tests,
-            public,
-            limits,
-            input,
-            require,
-            groups,
-            compare,
-            function,
-            proof,
-            sanitize,
-            constant_answer,
-            verbatim
-        );
-        if let Some(limits) = &mut spec.limits {
-            for farther in self.0.iter().filter_map(|layer| layer.spec.limits.clone()) {
-                limits.time = limits.time.take().or(farther.time);
-                limits.memory = limits.memory.take().or(farther.memory);
-                limits.output = limits.output.take().or(farther.output);
+        for name in spec.public.iter().flatten() {
+            let suggestion = || text::suggestion(name, tests.iter().map(|test| &test.name));
+            let unknown = || self.fault(&["public"], format!("`{name}` is not a test in tests/{}", suggestion()));
+            let at = tests.iter().position(|test| test.name == *name).ok_or_else(unknown)?;
+            tests[at].hidden = false;
+        }
+        // Public tests come first, so that their failures are seen.
+        tests.sort_by_key(|test| test.hidden);
+        if spec.reference.is_none() {
+            if let Some(test) = tests.iter().find(|test| test.answer.is_none()) {
+                let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());
+                return Err(self.fault(&[], message));
             }
+            let message =
+                "there is nothing to score: give `input` and a `reference`, or put NAME.in and NAME.ans in tests/";
+            ensure!(tests.iter().any(|test| test.group != SAMPLES), self.fault(&[], message));
         }
-        spec
+        Ok(tests)
     }
 
     /// The layer that a key's value came from.
@@ -186,14 +202,8 @@ impl Lineage {
         }
     }
 
-    fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<Vec<Group>> {
-        let whole = |name: &str, points, scoring| Group {
-            name: name.into(),
-            points: Points(points),
-            scoring,
-            input: input.cloned(),
-        };
-        let mut groups = vec![whole("samples", 0.0, Scoring::Each)];
+    fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<Groups> {
+        let mut groups = vec![Group { input: input.cloned(), ..Group::samples() }];
         for (name, RawGroup { points, require, scoring }) in spec.groups.iter().flatten() {
             let is_plain =
                 name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) && (1..=64).contains(&name.len());
@@ -206,19 +216,31 @@ impl Lineage {
             );
             let narrowed = input.map(|input| input.narrowed(require)).transpose();
             let input = narrowed.map_err(|fault| self.input_fault(&["groups", name], fault))?;
-            groups.push(Group { input, ..whole(name, *points, *scoring) });
+            groups.push(Group { input, conditions: require.clone(), ..Group::new(name, *points, *scoring) });
         }
         if groups.len() == 1 {
-            groups.push(whole("all", 100.0, Scoring::All));
+            groups.push(Group { input: input.cloned(), ..Group::new("all", 100.0, Scoring::All) });
         }
-        Ok(groups)
+        Ok(Groups::flat(groups))
     }
 
-    fn checker(&self, raw: &RawCompare, limits: &Limits) -> Result<Option<Checker>> {
+    fn check(&self, spec: &RawSpec, limits: &Limits, languages: &Languages) -> Result<Check> {
+        let raw = spec.compare.clone().unwrap_or_default().0;
+        let forgives_file_ends = spec.reference.is_none() && spec.verbatim != Some(true);
+        Ok(Check { compare: self.compare(&raw)?, forgives_file_ends, checker: self.checker(&raw, limits, languages)? })
+    }
+
+    fn checker(&self, raw: &RawCompare, limits: &Limits, languages: &Languages) -> Result<Option<Checker>> {
         let fault = |key, message| self.fault(&["compare", key], message);
-        let file =
-            |key, name: &Option<String>| name.as_ref().map(|name| self.file(&["compare", key], name)).transpose();
-        let (program, interactor) = (file("checker", &raw.checker)?, file("interactor", &raw.interactor)?);
+        let named = |key, name: &Option<String>| -> Result<_> {
+            let Some(name) = name else { return Ok(None) };
+            let languages = languages.clone();
+            Ok(Some(StaffProgram::new(&self.file(&["compare", key], name)?, move |path| {
+                Source::read(path, &languages)
+            })))
+        };
+        let program = named("checker", &raw.checker)?;
+        let interactor = named("interactor", &raw.interactor)?;
         if program.is_none() && interactor.is_none() {
             let key = if raw.protocol.is_some() { "protocol" } else { "passes" };
             ensure!(
@@ -242,7 +264,14 @@ impl Lineage {
         ensure!((1..=100).contains(&passes), fault("passes", "there are from 1 to 100 passes"));
         ensure!(protocol == Protocol::Kattis || passes == 1, fault("passes", "only the `kattis` protocol has passes"));
         let limits = Limits { time: Checker::USUAL_LIMITS.time + limits.time, ..Checker::USUAL_LIMITS };
-        Ok(Some(Checker { interactor, programs: program.into_iter().collect(), protocol, passes, limits }))
+        Ok(Some(Checker {
+            interactor,
+            programs: program.into_iter().collect(),
+            protocol,
+            passes,
+            limits,
+            scores: Scores::Shares,
+        }))
     }
 
     fn compare(&self, raw: &RawCompare) -> Result<Compare> {
@@ -257,7 +286,7 @@ impl Lineage {
                 spaces_count: exact,
                 absolute: tolerance,
                 relative: tolerance,
-                numbers: Numbers::Spec,
+                numbers: Numbers::InText,
             })
         })
     }

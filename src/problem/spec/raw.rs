@@ -6,12 +6,13 @@ use std::fmt;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Protocol, Scoring};
 use crate::input::RawInput;
 use crate::kinds::function::RawFunction;
 use crate::kinds::proof::RawProof;
+use crate::problem::groups::Scoring;
+use crate::test::Protocol;
 
 /// A problem for `judge`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -53,6 +54,33 @@ pub struct RawSpec {
     pub verbatim: Option<bool>,
 }
 
+impl RawSpec {
+    /// Takes over the keys that it lacks, and so each of the limits.
+    pub fn extending(self, parent: Self) -> Self {
+        let limits = match (self.limits, parent.limits) {
+            (Some(own), Some(other)) => Some(RawLimits {
+                time: own.time.or(other.time),
+                memory: own.memory.or(other.memory),
+                output: own.output.or(other.output),
+            }),
+            (own, other) => own.or(other),
+        };
+        macro_rules! nearest {
+            ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
+        }
+        nearest!(name extends reference generator validator tests public input require groups compare function proof
+            sanitize constant_answer verbatim)
+    }
+
+    /// A proof is about all inputs, so it keeps nothing that makes or judges tests.
+    pub fn for_its_kind(self) -> Self {
+        match self.proof {
+            Some(_) => Self { name: self.name, proof: self.proof, ..Self::default() },
+            None => self,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 68 }`")]
 pub struct RawCounts {
@@ -75,7 +103,7 @@ pub struct RawLimits {
     pub output: Option<String>,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a group, like `{ points: 40, require: [n <= 10] }`")]
 pub struct RawGroup {
     pub points: f64,
@@ -86,7 +114,7 @@ pub struct RawGroup {
     pub scoring: Scoring,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RawCompare {
     /// Letter case does not matter.

@@ -4,10 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::saved::Repairs;
-use super::{Compare, Group, KnownSolution, SAMPLES, StoredTest};
 use crate::data::Data;
+use crate::language::Source;
+use crate::problem::checked::StoredTest;
+use crate::problem::expectations::KnownSolution;
+use crate::problem::groups::Group;
 use crate::results::Verdict;
+use crate::store::listing::{file_name, has_extension, list, stem};
+use crate::test::saved::Repairs;
+use crate::test::{Compare, SAMPLES, files};
 use crate::text;
 
 const EXPECTED: &[(&str, &[Verdict])] = &[
@@ -57,33 +62,27 @@ fn read_folder(
     compare: Option<&Compare>,
     group: &dyn Fn(&Path, &Data) -> Result<usize>,
 ) -> Result<Vec<StoredTest>> {
-    let files: Vec<_> = list(dir)?.into_iter().filter(|path| !path.is_dir()).collect();
-    let mut answers = std::collections::BTreeMap::new();
-    for path in files.iter().filter(|path| has_extension(path, "ans") || has_extension(path, "out")) {
-        if let Some(other) = answers.insert(stem(path), path) {
-            bail!("{} and {} answer the same test; keep one", other.display(), path.display());
-        }
-    }
+    let entries = list(dir)?;
+    let pairs = files::pairs(&entries);
+    pairs.values().try_for_each(|pair| pair.checked_input().map(drop))?;
     let read = |path: &Path, repairs: fn(&Compare) -> Repairs| match compare {
         Some(compare) => repairs(compare).read(path),
         None => Ok(Data::File(path.into())),
     };
     let mut tests = Vec::new();
-    for path in files.iter().filter(|path| has_extension(path, "in")) {
+    for path in entries.iter().filter(|path| has_extension(path, "in") && path.is_file()) {
         let input = read(path, |_| Repairs::OF_INPUT)?;
-        let answer = answers.remove(&stem(path)).map(|path| read(path, Repairs::of_answer)).transpose()?;
-        let name = format!("{prefix}{}", stem(path));
+        let answer = pairs[&stem(path)].answer.as_ref().map(|path| read(path, Repairs::of_answer)).transpose()?;
+        let (name, group) = (format!("{prefix}{}", stem(path)), group(path, &input)?);
         tests.push(StoredTest {
             name,
-            group: group(path, &input)?,
+            group,
             charged_to: None,
+            hidden: group != SAMPLES,
             path: path.clone(),
             input,
             answer,
         });
-    }
-    if let Some((name, path)) = answers.pop_first() {
-        bail!("{} has no {name}.in beside it", path.display());
     }
     Ok(tests)
 }
@@ -141,39 +140,14 @@ pub fn solutions(dir: &Path) -> Result<Vec<KnownSolution>> {
         for path in
             list(folder)?.into_iter().filter(|path| !has_extension(path, "md") && !path.ends_with("__pycache__"))
         {
-            solutions.push(KnownSolution { name: format!("{kind}/{}", file_name(&path)), path, expected });
+            let known = KnownSolution::new(
+                "solutions",
+                format!("{kind}/{}", file_name(&path)),
+                path.clone(),
+                Source::list(&path),
+            );
+            solutions.push(KnownSolution { expected: expected.to_vec(), ..known });
         }
     }
     Ok(solutions)
-}
-
-/// A folder's visible entries, with `2` before `10`. A missing folder has none.
-pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
-    if !dir.exists() {
-        return Ok(Vec::new());
-    }
-    let entries =
-        dir.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-    let mut paths = entries.with_context(|| format!("cannot read {}", dir.display()))?;
-    paths.retain(|path| !file_name(path).starts_with('.'));
-    paths.sort_by_cached_key(|path| {
-        let name = file_name(path);
-        let parts = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        parts
-            .map(|part| (if part[0].is_ascii_digit() { part.len() } else { usize::MAX }, part.to_vec()))
-            .collect::<Vec<_>>()
-    });
-    Ok(paths)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

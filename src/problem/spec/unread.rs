@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::stored::{file_name, has_extension, list, stem};
 use crate::data::Data;
+use crate::store::listing::{file_name, has_extension, list, stem};
 
 /// The folders that are read, and how deep.
 const FOLDERS: [(&str, usize); 2] = [("samples", 1), ("tests", 2)];

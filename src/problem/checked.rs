@@ -1,0 +1,185 @@
+//! A problem as every loader gives it.
+
+use std::path::{Path, PathBuf};
+use std::slice;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::expectations::{Expectations, KnownSolution};
+use super::groups::Groups;
+use crate::build::Program;
+use crate::data::Data;
+use crate::input::{Input, RawInput};
+use crate::kinds::{Intake, Kind};
+use crate::language::{Language, Source};
+use crate::runner::{Outcome, Runner, Trial};
+use crate::sandbox;
+use crate::store::{Hash, Key};
+use crate::test::{Check, Limits, Test, TestSet};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The name of its folder.
+    pub id: String,
+    pub name: String,
+    pub dir: PathBuf,
+    /// The folders of the problems that it extends, nearest first.
+    pub parents: Vec<PathBuf>,
+    /// The zip that it was unpacked from.
+    pub archive: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
+
+    pub kind: Arc<dyn Kind>,
+    pub intake: Intake,
+    pub limits: Limits,
+    /// Set if the time limit follows a contest's rules: it is the same for every language, and may be derived.
+    pub timing: Option<Timing>,
+    pub check: Check,
+    pub groups: Groups,
+
+    /// Set if the tests need neither making nor checking. The fields down to `stored` are then empty.
+    pub complete_set: Option<TestSet>,
+    pub input: Option<Input>,
+    /// The same as it was typed, with its conditions.
+    pub typed_input: Option<(RawInput, Vec<String>)>,
+    pub reference: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub counts: Counts,
+    /// Samples and hand-written tests.
+    pub stored: Vec<StoredTest>,
+    /// Whether all tests may have the same answer.
+    pub constant_answer: bool,
+
+    pub expectations: Expectations,
+}
+
+/// How many tests are generated, where that is not the usual number.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub public: Option<u16>,
+    pub hidden: Option<u16>,
+    pub search: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    pub is_stated: bool,
+    /// From the slowest run of a right solution to the limit.
+    pub multiplier: f64,
+    /// From the limit to what a slow solution should still exceed.
+    pub margin: f64,
+    /// A derived limit is a multiple of these seconds.
+    pub resolution: f64,
+}
+
+impl Timing {
+    /// The limit that suits a right solution whose slowest run takes this long.
+    pub fn limit_for(&self, slowest_ms: f64) -> Duration {
+        let steps = (slowest_ms / 1e3 * self.multiplier / self.resolution).ceil().max(1.0);
+        Duration::from_secs_f64(steps * self.resolution)
+    }
+}
+
+/// A test that lies in the problem's folder.
+#[derive(Clone, Debug)]
+pub struct StoredTest {
+    pub name: String,
+    pub group: usize,
+    /// As in [`Test`].
+    pub charged_to: Option<usize>,
+    pub hidden: bool,
+    /// Its `.in` file.
+    pub path: PathBuf,
+    pub input: Data,
+    /// Without one, the reference gives it.
+    pub answer: Option<Data>,
+}
+
+impl Problem {
+    /// Whether `judge` can make new inputs and answer them.
+    pub fn is_generated(&self) -> bool {
+        self.reference.is_some() && (self.input.is_some() || self.generator.is_some())
+    }
+
+    /// `None` for a generated test.
+    pub fn stored_as(&self, test: &Test) -> Option<&StoredTest> {
+        self.stored.iter().find(|stored| stored.name == test.name)
+    }
+
+    /// Whether a person wrote the test's answer. The reference is judged on such a test when it is first read.
+    pub fn has_typed_answer(&self, test: &Test) -> bool {
+        self.stored_as(test).is_some_and(|stored| stored.answer.is_some())
+    }
+
+    /// Where its files lie.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parents.iter().chain([&self.dir]).chain(&self.archive)
+    }
+
+    pub fn time_factor(&self, language: &Language) -> f64 {
+        language.rules.time_factor.filter(|_| self.timing.is_none()).unwrap_or(1.0)
+    }
+
+    pub fn limits_for(&self, language: &Language) -> sandbox::Limits {
+        Limits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
+    }
+
+    /// Reads a submission. A known solution may need what the problem says of it.
+    pub fn read_source(&self, path: &Path) -> Result<Source> {
+        let is_it = |known: &&KnownSolution| {
+            known.path.file_name() == path.file_name() && known.path.canonicalize().ok() == path.canonicalize().ok()
+        };
+        match self.expectations.solutions.iter().find(is_it) {
+            Some(known) => known.source(&*self.kind, &self.intake),
+            None => self.kind.source(Source::list(path)?, &self.intake),
+        }
+    }
+
+    /// The reference with its kind's driver. `None` if it is to be built as a whole program.
+    pub fn driven_reference(&self) -> Result<Option<Source>> {
+        let Some(path) = &self.reference else { return Ok(None) };
+        self.kind.reference(Source::list(path)?, &self.intake)
+    }
+
+    /// Runs a program on a test and gives the verdict. An error is a JE.
+    pub fn judge(&self, runner: &Runner, program: &Program, test: &Test) -> Result<Outcome> {
+        self.judge_within(runner, program, test, self.limits_for(&program.source.language))
+    }
+
+    /// Like [`judge`](Self::judge), under other limits than the problem's.
+    pub fn judge_within(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        test: &Test,
+        limits: sandbox::Limits,
+    ) -> Result<Outcome> {
+        self.judge_first(runner, program, slice::from_ref(test), limits)?.pop().context("a run has no outcome")
+    }
+
+    /// The outcome of the first test, and of as many more as the same run answers.
+    pub fn judge_first(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        tests: &[Test],
+        limits: sandbox::Limits,
+    ) -> Result<Vec<Outcome>> {
+        log::info!("judging {} on test {} of {}", program.name(), tests[0].name, self.id);
+        self.kind.judge(&Trial { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
+    }
+
+    /// Covers all that turns a run into a verdict, besides the program, the test and the limits. Nothing is built for it.
+    pub fn verdict_key(&self, runner: &Runner) -> Hash {
+        let mut key = Key::new("verdicts").settings(&(&self.check, self.kind.verdict_settings()));
+        for program in self.check.programs() {
+            // One that cannot be built gives only JE, which is never cached.
+            let source = program.source().ok();
+            key = key.settings(&source.map(|source| (runner.builder.key(source).ok(), &source.language.rules)));
+        }
+        key.finish()
+    }
+}

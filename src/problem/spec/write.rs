@@ -1,0 +1,81 @@
+//! A checked problem as one spec that extends nothing, for a course that has its tests as files.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+use serde_yaml::{Mapping, Value, to_value};
+
+use super::raw::{RawCompare, RawGroup};
+use crate::problem::checked::Problem;
+use crate::problem::groups::Group;
+use crate::store::listing::file_name;
+use crate::test::{Check, Limits, StaffProgram};
+use crate::units::ByteSize;
+
+/// The spec's text, and the files that it names with where each lies. It has these of the problem's `groups`, and
+/// `public` names the tests that students may see.
+pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Result<(String, Vec<(String, PathBuf)>)> {
+    let cannot = || format!("{} has rules that a spec cannot state; copy its own folder", problem.id);
+    ensure!(problem.timing.is_none() && problem.groups.iter().all(|group| group.parent.is_none()), cannot());
+    let kind = problem.kind.description().with_context(cannot)?;
+    let mut files = kind.files;
+    let mut spec = Mapping::new();
+    let mut set = |key: &str, value: Value| spec.extend(without_defaults(value).map(|value| (key.into(), value)));
+
+    set("name", problem.name.clone().into());
+    let Limits { time, memory, output } = problem.limits;
+    let limits = [("time", format!("{}s", time.as_secs_f64())), ("memory", size(memory)), ("output", size(output))];
+    set("limits", to_value(IndexMap::from(limits))?);
+    if let Some((input, conditions)) = &problem.typed_input {
+        set("input", to_value(input)?);
+        set("require", to_value(conditions)?);
+    }
+    let raw = |group: &&Group| RawGroup {
+        points: group.points.0,
+        require: group.conditions.clone(),
+        scoring: group.scoring(),
+    };
+    set("groups", to_value(groups.iter().map(|group| (&group.name, raw(group))).collect::<IndexMap<_, _>>())?);
+    set("public", public.into());
+
+    let Check { compare, forgives_file_ends, checker } = &problem.check;
+    let mut named = |role: &str, program: &StaffProgram| {
+        files.push((format!("{role}/{}", file_name(&program.path)), program.path.clone()));
+        files[files.len() - 1].0.clone()
+    };
+    let rules = compare.as_tokens();
+    let raw = RawCompare {
+        ignore_case: rules.ignore_case,
+        exact: rules.spaces_count,
+        tolerance: rules.absolute,
+        checker: checker.as_ref().and_then(|checker| Some(named("checker", checker.programs.first()?))),
+        interactor: checker.as_ref().and_then(|checker| Some(named("interactor", checker.interactor.as_ref()?))),
+        protocol: checker.as_ref().map(|checker| checker.protocol),
+        passes: checker.as_ref().map(|checker| checker.passes),
+    };
+    set("compare", to_value(raw)?);
+    // What a program printed is to be compared as it is.
+    set("verbatim", (!forgives_file_ends).into());
+    set("sanitize", problem.intake.sanitize.into());
+    kind.keys.into_iter().for_each(|(key, value)| set(key.as_str().unwrap_or_default(), value));
+    Ok((serde_yaml::to_string(&spec)?, files))
+}
+
+fn size(size: ByteSize) -> String {
+    if size.0.is_multiple_of(1 << 20) { format!("{}MiB", size.0 >> 20) } else { format!("{}B", size.0) }
+}
+
+/// Without the keys that have no value.
+fn without_defaults(value: Value) -> Option<Value> {
+    match value {
+        Value::Null => None,
+        Value::Sequence(items) => Some(items.into_iter().filter_map(without_defaults).collect()),
+        Value::Mapping(keys) => {
+            let keys: Mapping =
+                keys.into_iter().filter_map(|(key, value)| Some((key, without_defaults(value)?))).collect();
+            (!keys.is_empty()).then_some(keys.into())
+        }
+        value => Some(value),
+    }
+}
