@@ -243,3 +243,37 @@ fn repair_extensions(files: &mut [SourceFile], languages: &Languages, repairs: &
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const READS: &str = "print(input())";
+
+    /// The files that are judged on the problem `sum`, and whether that is a guess; or else why none are.
+    fn chosen(files: &[(&str, &str)]) -> Result<(Vec<String>, bool), String> {
+        let files = files.iter().map(|(name, code)| SourceFile::new(*name, *code)).collect();
+        let languages = Languages::new(toml::Table::new(), "/".as_ref()).unwrap();
+        let selection = Selection::new(files, &languages, &Wanted { problem: "sum", ..Wanted::default() });
+        let choice = selection.and_then(Selection::program).map_err(|error| error.to_string())?.choice;
+        Ok((choice.judged, choice.guess.is_some()))
+    }
+
+    #[test]
+    fn a_program_takes_the_files_that_it_needs_and_no_others() {
+        let files = [("a.c", "int main() { return f(getchar()); }"), ("f.c", "int f(int x) {}"), ("g.c", "int g() {}")];
+        assert_eq!(chosen(&files), Ok((vec!["a.c".into(), "f.c".into()], false)));
+    }
+
+    #[test]
+    fn tests_and_templates_leave_no_doubt_but_a_second_program_does() {
+        let beside = |name, code| chosen(&[("lab.py", READS), (name, code)]);
+        assert_eq!(beside("test_lab.py", "import pytest, lab\nlab.f(input)"), Ok((vec!["lab.py".into()], false)));
+        assert_eq!(beside("main.py", "print('Hello, World!')"), Ok((vec!["lab.py".into()], false)));
+        assert_eq!(beside("sum.py", "input()"), Ok((vec!["sum.py".into()], true)));
+        assert_eq!(
+            beside("other.py", "input()"),
+            Err("more than one file could be the program: lab.py, other.py".into())
+        );
+    }
+}

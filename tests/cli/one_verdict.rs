@@ -1,0 +1,182 @@
+//! One submission, one verdict: cached or not, with or without shortcuts, at home or in any export.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::Value;
+
+use crate::languages::{C, PYTHON};
+use crate::support::{Course, assert_verdict, files_in, has, shipped};
+
+const NO_SHORTCUTS: &str = "[languages.c]\nshortcuts = []\n[languages.cpp]\nshortcuts = []\nprecompile = []\n\
+    [languages.python]\nstartup = 'plain'\n[languages.java]\nshort_run = []\n";
+
+/// The results by student.
+fn grade(course: &Course, home: &str, problem: &str, more: &[&str]) -> BTreeMap<String, Value> {
+    let class = course.path("class");
+    let args = [&["-C", home, "grade", class.to_str().unwrap(), "-p", problem, "--json"], more].concat();
+    let results = course.judge(&args).exits(0).json()["results"].as_array().unwrap().clone();
+    results.into_iter().map(|result| (result["student"].as_str().unwrap().into(), result)).collect()
+}
+
+fn grades(results: &BTreeMap<String, Value>) -> Vec<String> {
+    results.iter().map(|(student, result)| format!("{student}: {} {}", result["verdict"], result["score"])).collect()
+}
+
+/// Copies a shipped problem with those that it may extend, and makes a class of its known solutions.
+fn course_of(folder: &str, problem: &str) -> Course {
+    let course = Course::new();
+    for name in [problem, problem.split('-').next().unwrap()].into_iter().filter(|it| shipped(folder).join(it).exists())
+    {
+        course.copy(&format!("{folder}/{name}"), &format!("problems/{name}"));
+    }
+    let solutions = course.path(&format!("problems/{problem}/solutions"));
+    for path in files_in(&solutions) {
+        let student = path.strip_prefix(&solutions).unwrap().display().to_string().replace(['/', '.'], "-");
+        course.write(&format!("class/{student}/{}", path.file_name().unwrap().display()), fs::read(&path).unwrap());
+    }
+    course
+}
+
+fn check(folder: &str, problem: &str) {
+    let course = course_of(folder, problem);
+    let home = grade(&course, ".", problem, &[]);
+    assert!(home.values().all(|result| result["score"].is_number()), "{problem}: {:?}", grades(&home));
+    let same = |way: &str, other: &BTreeMap<_, _>| assert_eq!(grades(other), grades(&home), "{problem}, {way}");
+    same("cached", &grade(&course, ".", problem, &[]));
+    same("with --rerun", &grade(&course, ".", problem, &["--rerun"]));
+
+    // The exports share the builds, but not the runs.
+    let export = |to: &str, out: &str| course.judge(&["export", problem, "--to", to, "--out", out]);
+    let grade_in = |export: &str| {
+        fs::create_dir_all(course.path(&format!("{export}/.judge"))).unwrap();
+        std::os::unix::fs::symlink(course.path(".judge/builds"), course.path(&format!("{export}/.judge/builds")))
+            .unwrap();
+        grade(&course, export, problem, &[])
+    };
+    export("gradescope", "gradescope").exits(0);
+    same("on Gradescope", &grade_in("gradescope"));
+
+    export("public", "public").exits(0);
+    let public = |result: &Value| -> Vec<_> {
+        let tests = result["tests"].as_array().unwrap().iter().filter(|test| test["hidden"] == false);
+        let mut verdicts: Vec<_> = tests.map(|test| test["verdict"].to_string()).collect();
+        verdicts.sort();
+        verdicts
+    };
+    for (student, result) in grade_in("public") {
+        assert_eq!(public(&result), public(&home[&student]), "{problem} for students: {student}");
+    }
+
+    let package = export("icpc", &format!("contest/problems/{problem}"));
+    if package.code == 0 {
+        // A package has one time limit, and runs Python as PyPy unless the course names its own.
+        course.write("contest/judge.toml", "[languages.python]\nrun = '/usr/bin/env python3 {main}'\n");
+        let limit = course.path(&format!("contest/problems/{problem}/.timelimit"));
+        assert!(limit.exists());
+        let in_contest = grade_in("contest");
+        for (student, result) in &home {
+            let is_timed = |result: &Value| result["tests"].as_array().unwrap().iter().any(|it| it["verdict"] == "TLE");
+            let other = &in_contest[student];
+            if !is_timed(result) {
+                assert_eq!(other["score"], result["score"], "{problem} as a package: {student}");
+            }
+            assert_eq!(other["verdict"] == "AC", result["verdict"] == "AC", "{problem} as a package: {student}");
+        }
+    } else {
+        package.exits(2).says("a package takes whole programs");
+    }
+
+    course.write("judge.toml", NO_SHORTCUTS);
+    same("without shortcuts", &grade(&course, ".", problem, &[]));
+}
+
+#[test]
+fn every_known_solution_of_every_shipped_problem_has_one_verdict() {
+    let mut checked = 0;
+    for entry in fs::read_dir(shipped("problems")).unwrap().map(Result::unwrap).filter(|it| it.path().is_dir()) {
+        let needs_prover = fs::read_to_string(entry.path().join("problem.yaml")).unwrap().contains("proof:");
+        if !needs_prover || has("frama-c") {
+            check("problems", entry.file_name().to_str().unwrap());
+            checked += 1;
+        }
+    }
+    assert!(checked >= 4);
+}
+
+fn exported(course: &Course, problem: &str, file: &str, code: &str) -> [Value; 2] {
+    let home = course.run(problem, file, code);
+    let _ = fs::remove_dir_all(course.path("out"));
+    course.judge(&["export", problem, "--to", "gradescope", "--out", "out"]).exits(0);
+    [home, course.judge(&["-C", "out", "run", problem, file, "--json"]).json()["results"][0].take()]
+}
+
+#[test]
+fn a_function_keeps_its_words_and_arguments_in_an_export() {
+    let course = Course::new();
+    let spec = "reference: odd.py\ntests: { public: 1, hidden: 4 }\ninput:\n  - tests: { type: int, min: 0, max: 1e3 }\n\
+        function: { name: odd, arguments: [tests], returns: bool, booleans: [True, False] }\n";
+    course.write("problems/odd/problem.yaml", spec);
+    course.write("problems/odd/odd.py", "print(int(input()) % 2 == 1)");
+    course.write("problems/odd/tests/one.in", "1\n");
+    for result in exported(&course, "odd", "a.py", "def odd(n): return n % 2 == 1") {
+        assert_verdict(&result, "AC");
+    }
+
+    course.write(
+        "judge.toml",
+        "[languages.c99]\nextensions = ['c']\ncompile = 'gcc -std=c99 -o {binary} {sources}'\nrun = '{binary}'\n",
+    );
+    for result in exported(&course, "odd", "a.c", "bool odd(int n) { return n % 2; }") {
+        assert_verdict(&result, "AC");
+        assert_eq!(result["language"], "c99");
+    }
+}
+
+#[test]
+fn an_exact_comparison_is_as_strict_in_an_export_and_in_the_cache() {
+    let course = Course::with_sum();
+    course.write("problems/sum/reference.py", "print(sum(map(int, input().split())), end='')");
+    for (name, answer) in [("samples/1", "3"), ("tests/a", "42"), ("tests/b", "7654")] {
+        course.write(&format!("problems/sum/{name}.ans"), answer);
+    }
+    for (spec, verdict) in [("compare: exact\n", "AC"), ("compare: exact\nreference: reference.py\n", "WA")] {
+        course.write("problems/sum/problem.yaml", spec);
+        exported(&course, "sum", "a.py", PYTHON).iter().for_each(|result| assert_verdict(result, verdict));
+    }
+}
+
+#[test]
+fn an_export_holds_the_files_that_the_languages_name_or_is_refused() {
+    let course = Course::with_sum();
+    course.write_executable("tools/cc", "#!/bin/sh\nexec gcc -DPLUS=+ \"$@\"\n");
+    course.write("judge.toml", "[languages.c]\ncompile = './tools/cc -o {binary} {sources}'\n");
+    exported(&course, "sum", "a.c", &C.replace("a + b", "a PLUS b"))
+        .iter()
+        .for_each(|result| assert_verdict(result, "AC"));
+
+    let refused = |settings: String, why| {
+        course.write("judge.toml", format!("[languages.c]\n{settings}\n"));
+        course.judge(&["export", "sum", "--to", "public", "--out", "refused"]).exits(2).says(why);
+    };
+    refused(
+        format!("compile = 'gcc -I{} -o {{binary}} {{sources}}'", course.path("tools").display()),
+        "no other machine will have that",
+    );
+    refused("reads = ['problems']".into(), "would give away");
+}
+
+#[test]
+fn the_log_says_what_was_run_and_why() {
+    let course = Course::with_sum();
+    course.write("a.c", C.replace("a + b", "a - b"));
+    let log = || course.judge(&["run", "sum", "a.c", "-v"]).exits(1);
+    let first =
+        log().says("the source is new").says("the program is new").says("gcc -O2").says("on test sample-1 of sum");
+    first.says("again with a plain build: it got WA");
+    assert!(!log().stderr.contains("running"));
+    course.write("problems/sum/problem.yaml", "limits: { time: 2s, memory: 128MiB }\n");
+    assert!(!log().says("the limits changed").stderr.contains("building"));
+    course.write("judge.toml", "[languages.c]\ncompile = 'gcc -o {binary} {sources}'\n");
+    log().says("the compile command changed");
+}
