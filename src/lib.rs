@@ -1,5 +1,7 @@
 //! The inside of the `judge` command. A module imports only from those listed above it.
 
+#![deny(unsafe_code)]
+
 pub mod units;
 
 pub mod text;
@@ -18,6 +20,7 @@ pub mod syntax;
 
 pub mod language;
 
+#[allow(unsafe_code)]
 pub mod sandbox;
 
 pub mod function;

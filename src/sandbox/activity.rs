@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::Running;
+use super::proc_stat::ProcStat;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Activity {
@@ -24,13 +25,10 @@ impl Running<'_> {
         let mut activity = Activity { is_awake: pending.is_empty() && !launcher.is_empty(), ..Activity::default() };
         while let Some(pid) = pending.pop() {
             for (at, thread) in threads(&pid).enumerate() {
-                let stat = read(thread.join("stat"));
-                // The name comes first, and the program chooses it.
-                let fields: Vec<_> = stat.rsplit(") ").next().unwrap_or_default().split(' ').collect();
-                activity.is_awake |= matches!(fields[0], "R" | "D");
+                let Some(stat) = ProcStat::read(&thread) else { continue };
+                activity.is_awake |= matches!(stat.state, 'R' | 'D');
                 activity.is_napping |= at == 0 && read(thread.join("wchan")).contains("nanosleep");
-                activity.ticks +=
-                    fields.iter().skip(11).take(2).filter_map(|time| time.parse::<u64>().ok()).sum::<u64>();
+                activity.ticks += stat.ticks;
             }
             pending.extend(children(&pid));
         }

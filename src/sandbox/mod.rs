@@ -9,6 +9,7 @@ mod command;
 mod gate;
 mod launcher;
 mod link;
+mod proc_stat;
 mod wire;
 
 use std::os::fd::{AsFd, BorrowedFd};

@@ -17,7 +17,7 @@ use super::caller::Places;
 use super::clerk::Case;
 use super::jail::Additions;
 use super::landlock::{self, Rule};
-use super::spawn::{self, Entry, Step, Words};
+use super::spawn::{self, Entry, Words};
 use super::view::View;
 use super::watch::{Interpreter, Watch};
 use super::workdir::Workdir;
@@ -125,7 +125,8 @@ impl<'a> Cell<'a> {
         self.prepare_ruleset()?;
         let mut tries = 1;
         loop {
-            match self.spawn(fds, &|| spawn::execute(&self.argv, &self.env)) {
+            // SAFETY: `execute` makes one system call.
+            match unsafe { self.entry(fds).spawn(&|| spawn::execute(&self.argv, &self.env)) } {
                 // A process that `judge` forked while it wrote this program holds it open for a moment.
                 Err(error)
                     if tries < 100
@@ -149,9 +150,9 @@ impl<'a> Cell<'a> {
         Ok(())
     }
 
-    fn spawn(&self, fds: &[BorrowedFd], then: &dyn Fn() -> Step) -> Result<Pid> {
+    fn entry<'b>(&'b self, fds: &'b [BorrowedFd]) -> Entry<'b> {
         let (root, ruleset) = (self.root.as_deref(), self.ruleset.as_ref());
-        Entry { launcher: self.launcher, root, dir: &self.dir, ruleset, limits: &self.limits, fds }.spawn(then)
+        Entry { launcher: self.launcher, root, dir: &self.dir, ruleset, limits: &self.limits, fds }
     }
 }
 
@@ -170,12 +171,14 @@ pub fn try_out(launcher: &Launcher) -> Result<()> {
     let mut cell = Cell::new(launcher, &command)?;
     cell.prepare_ruleset()?;
     let read = |path| open(path, OFlags::RDONLY, Mode::empty());
-    let pid = cell.spawn(&[], &|| {
+    let look = || {
         spawn::step("open the working folder", read(c"."))?;
         spawn::step("open /dev/null", read(c"/dev/null"))?;
         let hidden = read(c"/etc/passwd").is_err() && read(c"/sys").is_err();
         spawn::step("hide files", if hidden { Ok(()) } else { Err(rustix::io::Errno::NOTSUP) })
-    })?;
+    };
+    // SAFETY: `look` only opens files, by paths that are C strings already.
+    let pid = unsafe { cell.entry(&[]).spawn(&look) }?;
     processes::wait(pid.as_raw_pid(), 0);
     Ok(())
 }

@@ -41,7 +41,8 @@ pub fn unshare_processes(identity: &mut Identity) -> Result<()> {
 }
 
 fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
-    // SAFETY: only unsharing the descriptor table is unsafe, and no caller does that.
+    assert!(!flags.contains(UnshareFlags::FILES));
+    // SAFETY: only unsharing the descriptor table is unsafe.
     unsafe { rustix::thread::unshare_unsafe(flags) }
 }
 

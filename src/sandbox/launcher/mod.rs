@@ -21,6 +21,7 @@ mod processes;
 mod seccomp;
 mod sockets;
 mod spawn;
+mod stack;
 mod stat;
 mod tmp;
 mod view;
@@ -47,6 +48,7 @@ use jail::Jail;
 use landlock::Landlock;
 use processes::Reaper;
 use seccomp::{Filter, Support};
+use stack::ChildStack;
 use view::View;
 
 /// Unlike `judge`, so that `pkill judge` leaves launchers to clean up.
@@ -124,6 +126,7 @@ struct Launcher {
     filter: Filter,
     clerk: Clerk,
     reaper: Reaper,
+    child_stack: ChildStack,
 }
 
 impl Launcher {
@@ -147,8 +150,18 @@ impl Launcher {
             filter = Filter::install(&clerk, support)?;
         }
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        let launcher =
-            Self { home, private: setup.private.clone(), system, identity, jail, landlock, filter, clerk, reaper };
+        let launcher = Self {
+            home,
+            private: setup.private.clone(),
+            system,
+            identity,
+            jail,
+            landlock,
+            filter,
+            clerk,
+            reaper,
+            child_stack: ChildStack::new()?,
+        };
         if protection.confines() {
             cell::try_out(&launcher)?;
         }

@@ -13,6 +13,7 @@ use super::seccomp::Filter;
 use super::{check, number};
 use crate::sandbox::Ending;
 use crate::sandbox::gate::field;
+use crate::sandbox::proc_stat::ProcStat;
 
 /// What `/proc` calls a run's input.
 pub const INPUT: &str = "/memfd:input (deleted)";
@@ -71,13 +72,9 @@ impl Reaper {
     }
 
     fn sample_one(&self, pid: i32) -> Option<Sample> {
-        let stat = self.read(pid, "stat")?;
-        // The name comes first, and the program chooses it.
-        let fields: Vec<u64> = stat.rsplit_once(") ")?.1.split(' ').map(|field| field.parse().unwrap_or(0)).collect();
-        let time = |at: usize| {
-            Duration::from_millis((fields[at] + fields[at + 1]) * 1000 / rustix::param::clock_ticks_per_second())
-        };
-        let (threads, mut pages) = (*fields.get(17)?, *fields.get(21)?);
+        let stat = ProcStat::read(&self.proc.join(pid.to_string()))?;
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        let (threads, mut pages) = (stat.threads, stat.resident_pages);
         if pages == 0 && threads > 1 {
             // The main thread has ended, and only the others still show the memory.
             let resident = |task| self.read(pid, &format!("task/{task}/statm"))?.split(' ').nth(1)?.parse().ok();
@@ -85,8 +82,8 @@ impl Reaper {
         }
         Some(Sample {
             pid,
-            cpu: time(11),
-            children_cpu: time(13),
+            cpu: time(stat.ticks),
+            children_cpu: time(stat.children_ticks),
             threads,
             memory: pages * rustix::param::page_size() as u64,
         })
@@ -106,8 +103,8 @@ impl Reaper {
 
     /// Whether one of its threads has a core or is waiting for one. The kernel counts a wait only once it ends.
     pub fn is_runnable(&self, pid: i32) -> bool {
-        let state = |task| Some(self.read(pid, &format!("task/{task}/stat"))?.rsplit_once(") ")?.1.starts_with('R'));
-        self.tasks(pid).any(|task| state(task) == Some(true))
+        let stat = |task| ProcStat::read(&self.proc.join(format!("{pid}/task/{task}")));
+        self.tasks(pid).filter_map(stat).any(|stat| stat.state == 'R')
     }
 
     /// The files that it has deleted but still has open, apart from its input.

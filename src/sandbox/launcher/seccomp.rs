@@ -228,7 +228,8 @@ fn when(offset: u32, test: u32, value: u32, then: Code) -> Code {
 }
 
 fn branch(test: u32, value: u32, then: Code) -> Code {
-    [vec![instruction(BPF_JMP | test, value, 0, then.len() as u8)], then].concat()
+    let skip = u8::try_from(then.len()).expect("a BPF branch skips at most 255 instructions");
+    [vec![instruction(BPF_JMP | test, value, 0, skip)], then].concat()
 }
 
 fn read(offset: u32) -> sock_filter {
@@ -241,4 +242,15 @@ fn end(action: u32) -> Code {
 
 fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
     sock_filter { code: code as u16, jt, jf, k }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "at most 255")]
+    fn a_branch_that_is_too_long_is_not_cut_short() {
+        branch(BPF_JEQ, 0, vec![read(0); 256]);
+    }
 }

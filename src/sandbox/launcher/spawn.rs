@@ -4,7 +4,6 @@
 //! only make system calls: no allocation, and nothing that the launcher would not expect to change.
 
 use std::ffi::{CStr, CString, c_int, c_void};
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::{io, ptr};
 
@@ -30,7 +29,10 @@ pub struct Entry<'a> {
 
 impl Entry<'_> {
     /// Starts a process in a group of its own, confines it, and has it call `then`.
-    pub fn spawn(&self, then: &dyn Fn() -> Step) -> Result<Pid> {
+    ///
+    /// # Safety
+    /// `then` runs in the launcher's memory. It may only make system calls: it must not allocate, lock or panic.
+    pub unsafe fn spawn(&self, then: &dyn Fn() -> Step) -> Result<Pid> {
         let mut outcome = Ok(());
         let mut child = || outcome = self.confine().and_then(|()| then());
         let mut child: &mut dyn FnMut() = &mut child;
@@ -39,10 +41,10 @@ impl Entry<'_> {
             unsafe { (*child.cast::<&mut dyn FnMut()>())() };
             0
         }
-        let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the stack and the closure outlive the child's use of them, because of `CLONE_VFORK`.
-        let pid = unsafe { libc::clone(enter, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut child).cast()) };
+        // The launcher is not `Sync`, so no other child is on that stack.
+        let pid = unsafe { libc::clone(enter, self.launcher.child_stack.top(), flags, (&raw mut child).cast()) };
         let pid = check(pid.into()).map_err(|error| anyhow!("cannot start a process: {error}"))?;
         let pid = Pid::from_raw(pid as i32).expect("the child does not return here");
         outcome.map(|()| pid).map_err(|(step, error)| {
