@@ -162,19 +162,16 @@ impl<'a> Workdir<'a> {
         self.launcher.clerk.case().has_set_times
     }
 
-    fn may_hold_files(&self) -> bool {
-        let was_written = |folder| fs::metadata(folder).is_ok_and(|meta| meta.mtime() != 0);
-        self.is_given
-            || self.data.is_some()
-            || self.has_set_times()
-            || was_written(&self.path)
-            || was_written(&self.tmp)
+    fn was_written(&self) -> bool {
+        let has_moved = |folder| fs::metadata(folder).is_ok_and(|meta| meta.mtime() != 0);
+        self.has_set_times() || has_moved(&self.path) || has_moved(&self.tmp)
     }
 
     /// What its files take. A folder that cannot be measured counts as too large.
     pub fn size(&self) -> u64 {
         let (mut size, mut entries) = (0, 0);
-        let mut pending = if self.may_hold_files() { vec![self.path.clone(), self.tmp.clone()] } else { Vec::new() };
+        let may_hold_files = self.is_given || self.data.is_some() || self.was_written();
+        let mut pending = if may_hold_files { vec![self.path.clone(), self.tmp.clone()] } else { Vec::new() };
         while let Some(dir) = pending.pop() {
             let listing = match dir.read_dir() {
                 Ok(listing) => listing,
@@ -197,7 +194,7 @@ impl<'a> Workdir<'a> {
 
     /// A program that wrote files and failed on a full disk is not at fault.
     pub fn ensure_room(&self) -> Result<()> {
-        if self.is_on_disk() && self.may_hold_files() {
+        if self.is_on_disk() && self.was_written() {
             let disk = rustix::fs::statvfs(&self.path)?;
             let free = ByteSize(disk.f_bavail * disk.f_frsize);
             ensure!(
