@@ -70,7 +70,8 @@ def data() -> None:
         file.write(" no more")
 
 
-def report(queue: Any, lock: Any, value: Any) -> None:
+def report(shared: tuple[Any, Any, Any]) -> None:
+    queue, lock, value = shared
     with lock:
         value.value += 1
         queue.put(7)
@@ -81,7 +82,7 @@ def processes(method: str | None) -> None:
     with context.Pool(2) as pool:
         assert pool.map(abs, [-1, -2]) == [1, 2]
     shared = context.Queue(), context.Lock(), context.Value("i", 0)
-    process = context.Process(target=report, args=shared)
+    process = context.Process(target=report, args=(shared,))
     process.start()
     assert shared[0].get() == 7
     process.join()
