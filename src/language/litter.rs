@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::paths;
+use crate::syntax::Grammar;
+
 const NAMES: &str = "__MACOSX __pycache__ node_modules site-packages venv CMakeFiles htmlcov Thumbs.db desktop.ini";
 const BUILT: &str = "class o obj pyc exe gch pch pdb ilk";
 
@@ -37,6 +40,9 @@ pub fn drop_generated<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &str) {
         let parts = MARKERS.iter().filter(|(marker, _)| *marker == name).flat_map(|(_, parts)| *parts);
         made.extend(parts.map(|part| format!("{folder}{part}")));
         pages.extend((name == "index.html" || name == "index-all.html").then(|| folder.to_string()));
+    }
+    if !files.iter().any(|file| Grammar::of_extension(paths::extension(path(file))).is_some()) {
+        pages.clear();
     }
     files.retain(|file| {
         let path = path(file);

@@ -1,5 +1,6 @@
 //! Languages as data, the toolchains that they name, and sources written in them.
 
+mod data_files;
 mod fitting;
 pub mod litter;
 pub mod paths;

@@ -41,7 +41,7 @@ impl File {
     fn symbols(&self) -> impl Iterator<Item = String> {
         let outline = self.outline();
         let public = outline.functions.iter().filter(|function| !function.is_private && function.name != "main");
-        let functions = public.map(|it| format!("{:?} {} {:?}", it.owners, it.name, it.parameter_types));
+        let functions = public.map(|it| format!("{:?} {} {}", it.owners, it.name, it.signature));
         let is_java = self.grammar == Some(Grammar::Java);
         let globals = outline.globals.iter().filter(move |_| is_java);
         functions.filter(move |_| !is_java).chain(globals.map(|class| format!("{}.{class}", outline.package)))
@@ -57,6 +57,8 @@ pub struct Needs {
     pub imported: BTreeSet<usize>,
     /// A file that was taken, and another version of it that was not.
     pub rivals: Option<(usize, usize)>,
+    /// A file that was left out since the start defines some of the same.
+    pub overridden: Option<usize>,
 }
 
 /// Only code. Each file is parsed when it is first needed.
@@ -190,7 +192,8 @@ impl Project {
             let symbols: BTreeSet<_> = self.0[other].symbols().collect();
             match needs.files.iter().find(|own| self.0[**own].symbols().any(|symbol| symbols.contains(&symbol))) {
                 None => return needs.files.push(other),
-                Some(&own) if own != needs.files[0] && self.0[own].text != self.0[other].text => {
+                Some(&own) if own == needs.files[0] => needs.overridden = Some(other),
+                Some(&own) if self.0[own].text != self.0[other].text => {
                     needs.rivals = Some((own, other));
                 }
                 Some(_) => {}
@@ -216,6 +219,7 @@ impl Project {
         let is_its_header = user.is_header() && stem(&user.name).eq_ignore_ascii_case(stem(&file.name));
         let is_shared = |name: &String| user.outline().mentions("extern") || name.contains("::");
         is_its_header
+            || outline.is_unparsed
             || outline.functions.iter().any(is_called)
             || outline.globals.iter().any(|name| mentions(name) && is_shared(name))
     }

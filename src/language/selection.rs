@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::paths::{self, extension, file_name, folder, stem};
+use super::paths::extension;
 use super::project::{File, Project};
 use super::repair::{self, Changes};
 use super::source::{Choice, Source, SourceFile, Unclear, list_names};
 use super::start::{self, Start, Wanted};
-use super::{EXECUTABLE, Language, Languages, sidework};
+use super::{EXECUTABLE, Language, Languages, data_files, sidework};
 use crate::syntax::{self, Grammar};
 use crate::text;
 use crate::units::ByteSize;
@@ -78,6 +78,10 @@ impl Selection {
             let [taken, other] = [taken, other].map(|at| &self.project.0[at].name);
             guess.get_or_insert(format!("{taken} was used, and not {other}, which defines the same"));
         }
+        let mut parsed = self.project.0.iter().filter(|file| file.is_parsed() && self.project.0.len() > 1);
+        if let Some(file) = parsed.find(|file| file.outline().is_unparsed) {
+            guess.get_or_insert(format!("{} is too large or too unusual to tell which files it goes with", file.name));
+        }
         let unknown: Vec<_> = self.others.iter().filter(|file| sidework::may_hide_code(&file.name)).collect();
         let is_idle = || needs.files.iter().all(|at| !self.project.0[*at].outline().reads_input);
         if !unknown.is_empty() && wanted.functions.is_empty() && is_idle() {
@@ -115,7 +119,15 @@ impl Selection {
             return Source { main: choice.judged[0].clone(), choice, ..Source::bare(&self.language, self.others) };
         }
         choice.judged.extend(needs.files.iter().map(|at| self.project.0[*at].name.clone()));
-        self.place_data(&mut choice);
+        let overridden = needs
+            .overridden
+            .map(|at| format!("{} was left out, since {} defines the same", self.project.0[at].name, choice.judged[0]));
+        choice.unportable = choice.unportable.or(overridden);
+        data_files::place(
+            &needs.files.iter().map(|at| &self.project.0[*at]).collect::<Vec<_>>(),
+            &self.others,
+            &mut choice,
+        );
 
         let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project.0[at].name).clone();
         let taken: Vec<_> = changes.renamed.values().collect();
@@ -143,47 +155,6 @@ impl Selection {
         // The syntax check must still see the student's own start.
         source.fitting.included.extend(changes.main.map(|_| self.project.0[needs.files[0]].name.clone()));
         source
-    }
-
-    /// Gives each data file that the code may open the names that it has from wherever the student started the program.
-    fn place_data(&self, choice: &mut Choice) {
-        let code: Vec<_> = self.start.needs.files.iter().map(|at| &self.project.0[*at]).collect();
-        for file in self.others.iter().filter(|file| !sidework::is_sample_input(&file.name)) {
-            let own_name = file_name(&file.name).to_lowercase();
-            let strings = || code.iter().flat_map(|it| &it.outline().strings);
-            let written: Vec<_> = strings()
-                .map(|it| it.replace('\\', "/"))
-                .filter(|it| file_name(it).to_lowercase() == own_name)
-                .collect();
-            let parts = [stem(&file.name), file_name(folder(&file.name))];
-            let ending = format!(".{}", extension(&file.name));
-            let is_hinted = |text: &String| {
-                ending.len() > 1 && text.ends_with(&ending)
-                    || parts.contains(&text.trim_matches('/')) && !text.is_empty()
-            };
-            let is_in_words = code.iter().any(|it| it.grammar.is_none() && it.text.contains(file_name(&file.name)));
-            if written.is_empty() && !is_in_words && (sidework::is_boilerplate(&file.name) || !strings().any(is_hinted))
-            {
-                continue;
-            }
-            let homes = std::iter::successors(Some(&*code[0].name), |path| (!path.is_empty()).then(|| folder(path)));
-            let mut names: Vec<_> = homes.skip(1).map(|home| paths::relative(home, &file.name)).collect();
-            for path in written {
-                if path.starts_with('/') || path.contains(':') || path.contains("..") {
-                    choice.guess.get_or_insert(format!("it opens {path}, which is outside the folder that it runs in"));
-                } else {
-                    names.push(paths::join("", &path));
-                }
-            }
-            for name in names.into_iter().filter(|name| !name.starts_with("../")) {
-                let clashes =
-                    |other: &SourceFile| paths::is_within(&name, &other.name) || paths::is_within(&other.name, &name);
-                if !choice.data.iter().any(clashes) {
-                    choice.data.push(SourceFile::new(name, file.data.clone()));
-                }
-            }
-            choice.judged.push(file.name.clone());
-        }
     }
 }
 

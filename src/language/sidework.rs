@@ -6,7 +6,8 @@ use crate::syntax::Outline;
 const TEST_FRAMEWORKS: &str =
     "unittest pytest hypothesis junit testng gtest gmock catch catch2 doctest unity cunit criterion";
 const TEST_WORDS: &str = "test tests tester testing conftest benches";
-const SCRATCH_WORDS: &str = "scratch temp tmp try check practice untitled hello playground sandbox experiment notes demo example examples setup conf";
+const SCRATCH_WORDS: &str =
+    "scratch temp tmp try check practice untitled playground sandbox experiment notes demo example examples setup conf";
 const OLD_WORDS: &str = "old copy backup bak draft orig original previous prev broken kopie kopia copie copia";
 
 /// Every string in the programs that IDEs and build tools start a project with.
@@ -33,18 +34,18 @@ pub fn is_editor_file(path: &str) -> bool {
     stem(path) == "tempCodeRunnerFile"
 }
 
-pub fn is_test(path: &str, outline: &Outline) -> bool {
-    let has_framework = outline.imports.iter().any(|import| is_among(TEST_FRAMEWORKS, &import.name));
-    // A program may hold its own tests, and a textbook's `BankTester` is the program.
-    match (has_framework, is_among(TEST_WORDS, path)) {
-        (true, true) => true,
-        (false, false) => false,
-        _ => !outline.reads_input,
-    }
+fn has_framework(outline: &Outline) -> bool {
+    outline.imports.iter().any(|import| is_among(TEST_FRAMEWORKS, &import.name))
 }
 
-pub fn is_scratch(path: &str, outline: &Outline) -> bool {
-    is_editor_file(path) || is_among(SCRATCH_WORDS, path) && !outline.reads_input
+/// Either sign alone is not enough: a program may hold its own tests, and a textbook's `BankTester` is the program.
+pub fn is_test(path: &str, outline: &Outline) -> bool {
+    has_framework(outline) && is_among(TEST_WORDS, path)
+}
+
+/// Whether it has some sign of being a test or a scratch file.
+pub fn may_be_sidework(path: &str, outline: &Outline) -> bool {
+    has_framework(outline) || is_among(TEST_WORDS, path) || is_among(SCRATCH_WORDS, path)
 }
 
 /// Whether it only greets, as a new project's `main` does.
@@ -83,7 +84,7 @@ pub fn may_hide_code(path: &str) -> bool {
         && (["", "ipynb", "pyw", "rtf"].contains(&&*extension) || extension == "txt" && stem(path).contains('.'))
 }
 
-/// A program that finds such a file reads it in place of its input, as contest templates do.
+/// Whether it is named like a copy of a test's input, which contest templates read if they find it.
 pub fn is_sample_input(path: &str) -> bool {
-    paths::extension(path) == "in" || ["in", "input"].contains(&&*stem(path).to_lowercase())
+    ["in", "inp"].contains(&paths::extension(path)) || is_among("in input sample", stem(path))
 }

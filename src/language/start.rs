@@ -7,6 +7,7 @@ use super::paths::{self, file_name, folder, stem};
 use super::project::{File, Needs, Project};
 use super::source::{SourceFile, Unclear, list_names};
 use super::{Language, sidework};
+use crate::syntax::Grammar;
 
 /// More possible starts than this are not weighed against each other.
 const MAX_STARTS: usize = 50;
@@ -38,6 +39,8 @@ struct Candidate<'a> {
     needs: Needs,
     /// In any of the files that it needs.
     reads_input: bool,
+    /// Whether another candidate needs it.
+    is_used: bool,
 }
 
 /// `languages` has each file's language. A header has none.
@@ -65,7 +68,10 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
             return Err(Unclear(format!("it has sources in more than one language: {}", names(&sources))));
         }
         // The compiler will say that there is no start, or a driver will bring one.
-        return Ok(Start { needs: Needs { files: sources, ..Needs::default() }, guess: None });
+        sources.sort_by_key(|at| !is_main(file(at), language(at)));
+        let is_script = file(&sources[0]).grammar == Some(Grammar::Python) && wanted.functions.is_empty();
+        let guess = (is_script && sources.len() > 1).then(|| format!("none of {} starts a program", names(&sources)));
+        return Ok(Start { needs: Needs { files: sources, ..Needs::default() }, guess });
     }
     if sources.len() > MAX_STARTS {
         return Err(several(names(&sources)));
@@ -73,7 +79,7 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
     let candidate = |at: &usize| {
         let needs = project.needs(*at);
         let reads_input = needs.files.iter().any(|own| file(own).outline().reads_input);
-        Candidate { at: *at, file: file(at), language: language(at), needs, reads_input }
+        Candidate { at: *at, file: file(at), language: language(at), needs, reads_input, is_used: false }
     };
     let mut candidates: Vec<_> = sources.iter().map(candidate).collect();
     drop_sidework(&mut candidates, wanted);
@@ -103,27 +109,43 @@ fn can_start(file: &File, language: &Language) -> bool {
 
 /// Leaves out what is surely not the program, as long as something else can be.
 fn drop_sidework(candidates: &mut Vec<Candidate>, wanted: &Wanted) {
-    let is_alone = |it: &Candidate| it.needs.files.len() == 1;
-    keep_some(candidates, |it| !is_alone(it) || !sidework::is_template(&it.file.name, it.file.outline()));
-    keep_some(candidates, |it| it.is_named(wanted) || !sidework::is_scratch(&it.file.name, it.file.outline()));
+    if !wanted.takes_no_input {
+        keep_some(candidates, |it| {
+            it.needs.files.len() > 1 || !sidework::is_template(&it.file.name, it.file.outline())
+        });
+    }
+    let is_sidework =
+        |it: &Candidate| !it.is_expected(wanted) && sidework::may_be_sidework(&it.file.name, it.file.outline());
     if !wanted.functions.is_empty() {
+        keep_some(candidates, |it| !is_sidework(it));
         return;
     }
-    if !wanted.takes_no_input && candidates.iter().any(|it| it.reads_input && (it.is_named(wanted) || it.is_main())) {
-        candidates.retain(|it| it.reads_input);
-    }
-    let is_part_of = |part: &Candidate, whole: &Candidate| {
-        let is_surely_whole = whole.is_named(wanted) || whole.is_main() || whole.file.outline().reads_input;
-        let is_library = !part.file.outline().start_is_optional || is_surely_whole && !part.is_named(wanted);
-        whole.at != part.at
-            && whole.needs.files.contains(&part.at)
-            && is_library
-            && !part.is_main()
-            && !part.is_named(wanted)
+    let readers = || candidates.iter().filter(|it| it.reads_input && !wanted.takes_no_input);
+    let (has_reader, has_expected_reader) = (readers().next().is_some(), readers().any(|it| it.is_expected(wanted)));
+    let is_idle = |it: &Candidate| match is_sidework(it) {
+        true => has_reader && !it.reads_input || has_expected_reader && !it.file.outline().reads_input,
+        false => has_expected_reader && !it.reads_input,
     };
-    let parts = candidates.iter().filter(|part| candidates.iter().any(|whole| is_part_of(part, whole)));
-    let parts: Vec<_> = parts.map(|part| part.at).collect();
-    keep_some(candidates, |it| !parts.contains(&it.at));
+    candidates.retain(|it| !is_idle(it));
+
+    let is_library = |part: &Candidate, whole: &Candidate| {
+        let outline = part.file.outline();
+        let is_outranked = whole.file.outline().reads_input && !is_sidework(whole)
+            || whole.is_expected(wanted) && !outline.reads_input;
+        whole.uses(part)
+            && !part.is_expected(wanted)
+            && (outline.start_only_assigns && !is_sidework(whole) || is_outranked)
+    };
+    let libraries = candidates.iter().filter(|part| candidates.iter().any(|whole| is_library(part, whole)));
+    let libraries: Vec<_> = libraries.map(|part| part.at).collect();
+    keep_some(candidates, |it| !libraries.contains(&it.at));
+    for at in 0..candidates.len() {
+        candidates[at].is_used = candidates.iter().any(|whole| whole.uses(&candidates[at]));
+    }
+}
+
+fn is_main(file: &File, language: &Language) -> bool {
+    language.rules.mains.iter().any(|main| file_name(main).eq_ignore_ascii_case(file_name(&file.name)))
 }
 
 fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<Start, Unclear> {
@@ -155,9 +177,13 @@ impl Candidate<'_> {
         paths::words(stem(&self.file.name)) == paths::words(wanted.problem)
     }
 
-    fn is_main(&self) -> bool {
-        let is_listed = |main: &String| file_name(main).eq_ignore_ascii_case(file_name(&self.file.name));
-        self.language.rules.mains.iter().any(is_listed)
+    /// Whether it has a name that a program is expected to have.
+    fn is_expected(&self, wanted: &Wanted) -> bool {
+        self.is_named(wanted) || is_main(self.file, self.language)
+    }
+
+    fn uses(&self, other: &Self) -> bool {
+        self.at != other.at && self.needs.files.contains(&other.at)
     }
 
     /// Higher for the likelier start.
@@ -166,8 +192,17 @@ impl Candidate<'_> {
         let (is_current, is_final) = sidework::version_rank(name);
         let is_guarded_c = self.file.grammar.is_some_and(|grammar| grammar.is_c_family()) && outline.start_is_optional;
         let depth = folder(name).split_terminator('/').count();
-        let by_name = [is_final, self.is_named(wanted), paths::mentions(name, wanted.problem), self.is_main()];
+        let by_name =
+            [is_final, self.is_named(wanted), paths::mentions(name, wanted.problem), is_main(self.file, self.language)];
         let fits_input = !wanted.functions.is_empty() || self.reads_input != wanted.takes_no_input;
-        (fits_input, is_current, by_name, !is_guarded_c, outline.reads_input != wanted.takes_no_input, Reverse(depth))
+        (
+            fits_input,
+            is_current,
+            by_name,
+            !self.is_used,
+            !is_guarded_c,
+            outline.reads_input != wanted.takes_no_input,
+            Reverse(depth),
+        )
     }
 }

@@ -16,6 +16,9 @@ use crate::verdict::{self, Failure};
 /// time limit. If it ends there it is borderline, and is run again on its own.
 const GRACE: f64 = 1.5;
 
+/// How often in a row the plain build must pass a test that the build with a shortcut failed.
+const PASSES_TO_OVERRULE: usize = 8;
+
 pub struct Runner {
     pub sandbox: Arc<Sandbox>,
     pub builder: Builder,
@@ -73,7 +76,13 @@ impl Runner {
         }
         let Some(plain) = self.builder.build_plain(program)? else { return Ok(first) };
         log::info!("running {} again with a plain build: it got {}", program.name(), verdict(&first));
-        let second = run(&plain)?;
+        let mut second = run(&plain)?;
+        // A program that passes only by chance must gain nothing from a second try.
+        for _ in 1..PASSES_TO_OVERRULE {
+            if verdict(&second) == Verdict::Ac {
+                second = run(&plain)?;
+            }
+        }
         if verdict(&first) == Verdict::Tle && verdict(&second) == Verdict::Tle {
             program.prefer_plain_build();
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outline::declarations;
-use super::{Function, Node, Outline, Syntax, children};
+use super::{Function, Node, Outline, Syntax, children, descendants};
 
 const INPUT: &str = "stdin cin wcin scanf scanf_s wscanf getchar getchar_unlocked gets gets_s read STDIN_FILENO \
     get_int get_long get_float get_double get_char get_string";
@@ -14,6 +14,7 @@ pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
         is_class.then(|| syntax.field(node, "name").into())
     };
     let mut conditional = Vec::<Range<usize>>::new();
+    let mut namespaces = Vec::<(&str, usize)>::new();
     let visit = |node: Node, owners: &[String]| match node.kind() {
         "preproc_include" => {
             let Some(path) = node.child_by_field_name("path") else { return };
@@ -21,7 +22,13 @@ pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
             outline.import(written.trim_matches(['"', '<', '>']), written.starts_with('<'), path);
         }
         "preproc_if" | "preproc_ifdef" => conditional.push(node.byte_range()),
-        "function_definition" => outline.functions.extend(function(syntax, node, owners)),
+        "namespace_definition" => namespaces.push((syntax.field(node, "name"), node.end_byte())),
+        "function_definition" => {
+            namespaces.retain(|(_, end)| *end > node.start_byte());
+            let Some(mut function) = function(syntax, node, owners) else { return };
+            function.signature.extend(namespaces.iter().map(|(name, _)| format!(" in {name}")));
+            outline.functions.push(function);
+        }
         "declaration" if !has_specifier(syntax, node, &["extern", "static"]) => {
             let mut cursor = node.walk();
             let declared = node.children_by_field_name("declarator", &mut cursor).map(declarators);
@@ -45,8 +52,9 @@ fn function(syntax: &Syntax, node: Node, owners: &[String]) -> Option<Function> 
     function.owners.extend(path.iter().map(|owner| owner.split('<').next().unwrap_or(owner).into()));
     function.is_private = !owners.is_empty() || has_specifier(syntax, node, &["static", "inline"]);
     function.is_on_object = !function.owners.is_empty() && !has_specifier(syntax, node, &["static"]);
-    function.parameter_types = children(parameters).iter().map(|each| syntax.field(*each, "type").into()).collect();
-    function.parameter_types.retain(|name| !name.is_empty() && name != "void");
+    let leaves =
+        descendants(parameters, |_| true).filter(|part| part.child_count() == 0 && part.kind() != "identifier");
+    function.signature = leaves.map(|part| syntax.text(part)).collect::<String>().replace("(void)", "()");
     Some(function)
 }
 

@@ -11,12 +11,15 @@ mod rust;
 use std::ops::{ControlFlow, Range};
 
 pub use tree_sitter::Node;
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
 pub use outline::{Function, Import, Outline};
 
 /// The parser reports after each hundred steps. Stopping after a count, not a time, gives the same result anywhere.
 const MAX_REPORTS: usize = 30_000;
+/// The bytes that it is given at a time, and how many it may read besides several times the code.
+const PIECE: usize = 128;
+const MAX_REREAD: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grammar {
@@ -52,17 +55,29 @@ impl Grammar {
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::Rust => tree_sitter_rust::LANGUAGE,
         };
-        let mut parser = Parser::new();
-        parser.set_language(&language.into()).expect("the grammars fit this tree-sitter");
-        let mut reports = 0;
-        let mut limit = |_: &ParseState| {
-            reports += 1;
-            if reports > MAX_REPORTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let mut read = |at: usize, _| code.as_bytes().get(at..).unwrap_or_default();
-        let tree = parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut limit)));
-        Syntax { grammar: self, code, tree }
+        let tree = (self != Self::Python || python::is_safe_to_parse(code))
+            .then(|| parse_within_limits(code, language.into()));
+        Syntax { grammar: self, code, tree: tree.flatten() }
     }
+}
+
+fn parse_within_limits(code: &str, language: Language) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&language).expect("the grammars fit this tree-sitter");
+    let mut reports = 0;
+    let mut count = |_: &ParseState| {
+        reports += 1;
+        if reports > MAX_REPORTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    // The lexer reads some texts over and over between two reports, such as comments that never end.
+    let mut pieces_left = (MAX_REREAD + 8 * code.len()) / PIECE;
+    let mut read = |at: usize, _| {
+        pieces_left = pieces_left.saturating_sub(1);
+        let rest = code.as_bytes().get(at..).filter(|_| pieces_left > 0).unwrap_or_default();
+        &rest[..rest.len().min(PIECE)]
+    };
+    let tree = parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut count)));
+    tree.filter(|_| pieces_left > 0)
 }
 
 /// Whether a file with this extension is only ever included.

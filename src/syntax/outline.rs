@@ -19,6 +19,10 @@ pub struct Outline {
     pub can_start: bool,
     /// Whether that start is under `#if` or `if __name__ == "__main__"`, so that the file serves as a library too.
     pub start_is_optional: bool,
+    /// Whether it only sets variables, as a module with a table does.
+    pub start_only_assigns: bool,
+    /// Whether only its words are known.
+    pub is_unparsed: bool,
     pub reads_input: bool,
     /// Every name in the code.
     pub words: BTreeSet<String>,
@@ -45,7 +49,8 @@ pub struct Function {
     pub is_on_object: bool,
     /// Whether only its own file can call it.
     pub is_private: bool,
-    pub parameter_types: Vec<String>,
+    /// What tells it from others of its name in C++: its namespaces, and the types of its parameters.
+    pub signature: String,
     /// Its definition up to the body.
     pub heading: Range<usize>,
     pub span: Range<usize>,
@@ -74,7 +79,7 @@ impl Function {
             owners: owners.into(),
             is_on_object: false,
             is_private: false,
-            parameter_types: Vec::new(),
+            signature: String::new(),
             heading: node.start_byte()..body,
             span: node.byte_range(),
         }
@@ -88,7 +93,12 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 impl Syntax<'_> {
     pub fn outline(&self) -> Outline {
         let Some(root) = self.root() else {
-            return Outline { can_start: true, ..Outline::of_words(self.code) };
+            return Outline {
+                can_start: true,
+                start_is_optional: true,
+                is_unparsed: true,
+                ..Outline::of_words(self.code)
+            };
         };
         let mut outline = Outline::default();
         let mut keyword = None;

@@ -1,7 +1,18 @@
 //! The outline of Python.
 
+use std::collections::HashSet;
+
 use super::outline::declarations;
 use super::{Function, Node, Outline, Syntax, children, descendants};
+
+/// The grammar's scanner overruns a buffer when it has to keep more levels of indentation, and aborts.
+const MAX_LEVELS: usize = 380;
+
+/// Each level needs white space of its own, so few different runs of it mean few levels.
+pub fn is_safe_to_parse(code: &str) -> bool {
+    let runs = code.split(|c: char| !c.is_ascii_whitespace() && c != '\\').filter(|run| run.contains(['\n', '\r']));
+    runs.collect::<HashSet<_>>().len() < MAX_LEVELS
+}
 
 pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
     for node in syntax.nodes().filter(|node| matches!(node.kind(), "import_statement" | "import_from_statement")) {
@@ -22,8 +33,10 @@ pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
         outline.functions.extend(is_function(&node).then(|| Function::new(syntax.field(node, "name"), owners, node)));
     });
 
-    let active: Vec<_> = children(root).into_iter().filter(|statement| is_active(syntax, *statement)).collect();
+    let active: Vec<_> = children(root).into_iter().filter(|statement| is_active(*statement)).collect();
     outline.can_start = !active.is_empty() || root.has_error();
+    outline.start_only_assigns =
+        active.iter().all(|it| it.named_child(0).is_some_and(|first| first.kind() == "assignment"));
     outline.start_is_optional = active.iter().any(|it| syntax.field(*it, "condition").contains("__name__"));
     let opens_zero = || syntax.code.contains("open(0") || syntax.code.contains("read(0");
     outline.reads_input =
@@ -31,14 +44,11 @@ pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
 }
 
 /// Whether a statement does more than import, define or document something.
-fn is_active(syntax: &Syntax, statement: Node) -> bool {
-    let calls = |name: &str| {
-        descendants(statement, |_| true).any(|node| node.kind() == "call" && syntax.field(node, "function") == name)
-    };
+fn is_active(statement: Node) -> bool {
     match (statement.kind(), statement.named_child(0).map_or("", |first| first.kind())) {
         (kind, _) if kind.contains("import") || kind.ends_with("_definition") => false,
         ("comment" | "pass_statement", _) | ("expression_statement", "string") => false,
-        ("expression_statement", "assignment") => calls("input") || calls("main"),
+        ("expression_statement", "assignment") => descendants(statement, |_| true).any(|node| node.kind() == "call"),
         _ => true,
     }
 }

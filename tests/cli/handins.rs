@@ -143,3 +143,31 @@ fn a_compact_java_source_runs_on_java_25() {
     assert_verdict(&course.run("sum", "Adder.java", format!("class Adder {{ {body} }}")), "AC");
     assert_verdict(&course.run("sum", "Typo.java", body.replace(';', "")), "CE");
 }
+
+#[test]
+fn code_that_is_hard_to_parse_stops_nobody() {
+    let course = course();
+    let nested: String = (0..520).map(|depth| format!("{}if 1:\n", " ".repeat(depth))).collect();
+    let comments = format!("if 1:\n{}    <PYTHON>", "    # a line\n".repeat(20_000));
+    for (path, code) in [
+        ("deep/a.py", format!("{nested}{}'text'\n", " ".repeat(520))),
+        ("long/a.py", comments),
+        ("open/a.c", "/* ".repeat(40_000)),
+    ] {
+        course.write(&format!("submissions/{path}"), filled(&code, "+"));
+        course.write(&format!("submissions/{}/notes.txt", &path[..4]), "");
+    }
+    course.judge(&["grade"]).exits(0).says("long     AC");
+}
+
+#[test]
+fn a_program_that_only_greets_is_the_work_where_there_is_no_input() {
+    let course = course();
+    for name in ["samples/1", "tests/1"] {
+        course.write(&format!("problems/sum/{name}.in"), "");
+        course.write(&format!("problems/sum/{name}.ans"), "Hello, World!");
+    }
+    course.write("work/main.py", "print('Hello, World!')");
+    course.write("work/scratch.py", "print(1)");
+    course.judge(&["run", "sum", "work"]).exits(0);
+}

@@ -42,6 +42,9 @@ pub fn start(project: &Project, needs: &Needs, others: &[SourceFile], changes: &
 /// The library becomes the crate's root under its own name, and the program becomes a module of it.
 fn join(project: &Project, needs: &Needs, library: usize, name: &str, changes: &mut Changes) {
     let start = needs.files[0];
+    if project.0[library].outline().can_start {
+        changes.unportable = Some("lib.rs has a `main` of its own, which only Cargo keeps apart".into());
+    }
     let in_library = project.needs(library).files;
     for &at in needs.files.iter().filter(|at| !in_library.contains(at)) {
         for pair in Grammar::Rust.parse(&project.0[at].text).code_tokens().windows(2) {
