@@ -23,6 +23,7 @@ pub struct Completed {
 struct Version {
     entry: Entry,
     attempt: usize,
+    replaces_earlier: bool,
 }
 
 /// Adds to `latest` the files of `earlier` attempts that it needs, or that need it. Work that is whole stays alone.
@@ -67,9 +68,14 @@ pub fn complete(latest: &Attempt, earlier: &[Attempt], options: &Options) -> Com
     let data = data.iter().filter(|file| is_new(file) || is_opened(file, &work));
     let taken: Vec<_> = work.iter().map(|&at| &code[at]).chain(data).collect();
     if taken.iter().all(|version| is_new(version)) {
-        let is_fragment = !old_programs.is_empty() && !new.iter().any(is_program);
-        let guess = format!("the upload of {} was taken alone, although only an earlier one can start", latest.label());
-        return alone(is_fragment.then_some(guess));
+        let stem = |at: usize| code[at].entry.stem();
+        let replaces = |at: usize, old: usize| {
+            is_program(&at) && (paths::mentions(stem(at), stem(old)) || options.problem_named(stem(at)).is_some())
+        };
+        let is_mended = |&at: &usize| is_program(&at) && code[at].replaces_earlier;
+        let old = old_programs.first().filter(|&&old| !new.iter().any(|at| is_mended(at) || replaces(*at, old)));
+        let guess = |&old: &usize| format!("the upload of {} was taken, not {}", latest.label(), code[old].entry.path);
+        return alone(old.map(guess));
     }
     let joined: BTreeSet<_> = taken.iter().map(|version| attempts[version.attempt].label()).collect();
     Completed {
@@ -95,7 +101,8 @@ fn overlay(attempts: &[&Attempt], is_code: impl Fn(&Entry) -> bool) -> Vec<Versi
             if let Some(path) = first.filter(|_| !versions.contains_key(&entry.path)) {
                 entry.path.clone_from(path);
             }
-            versions.insert(entry.path.clone(), Version { entry, attempt: number });
+            let replaces_earlier = versions.contains_key(&entry.path);
+            versions.insert(entry.path.clone(), Version { entry, attempt: number, replaces_earlier });
         }
     }
     versions.into_values().collect()

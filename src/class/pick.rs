@@ -190,9 +190,11 @@ impl<'a> Files<'a> {
         let is_boilerplate = |file: &Entry| !self.is_upload && sidework::is_boilerplate(&file.path);
         let may_hide_code = |it: &Claimed| sidework::may_hide_code(&it.file.path) && !taken.contains(&*it.file.path);
         let is_expected = self.is_upload && self.options.takes_any_file();
+        let is_alone = |it: &Claimed| self.usable(|other| self.is_work(other) && other.claim == it.claim).len() == 1;
+        let is_misplaced = |it: &Claimed| self.options.problem_named(it.file.stem()) == Some(problem) && is_alone(it);
         let reason = if let Some(files) = list(&|it| self.is_work(it) && !taken.contains(&*it.file.path)) {
             format!("cannot tell whether this is the work on {problem}: {files}")
-        } else if let Some(files) = list(&|it| is_expected && self.is_work(it)) {
+        } else if let Some(files) = list(&|it| self.is_work(it) && (is_expected || is_misplaced(it))) {
             format!("the files are named after another problem: {files}")
         } else if let Some(files) = list(&|it| match it.claim {
             Some((_, claimed)) => claimed == problem,

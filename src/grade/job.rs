@@ -160,10 +160,7 @@ impl<'a> Job<'a> {
             self.add_tests(&mut graded, outcomes);
             scored.unwrap_or_else(|error| give_up(&mut graded, &error));
         }
-        if let Some(choice) = source.map(|(source, _)| source.choice).filter(|_| graded.verdict.is_failure()) {
-            let unportable = choice.unportable.filter(|_| graded.verdict == Verdict::Ce);
-            unportable.or(choice.guess).iter().for_each(|doubt| ask_for_review(&mut graded, doubt));
-        }
+        source.into_iter().for_each(|(source, _)| add_doubts(&mut graded, source));
         graded
     }
 
@@ -227,8 +224,17 @@ fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Grad
     Ok(Some((source, key)))
 }
 
-/// A zero needs certainty.
-fn ask_for_review(graded: &mut Graded, doubt: &str) {
+/// A zero needs certainty. A guess that passes is only told.
+fn add_doubts(graded: &mut Graded, Source { choice, language, .. }: Source) {
+    if !graded.verdict.is_failure() {
+        return graded.repairs.extend(choice.guess.map(|guess| text::printable(guess.as_bytes())));
+    }
+    let crashes = graded.tests.iter().filter(|test| test.verdict == Verdict::Re).filter_map(|it| it.detail.as_ref());
+    let mut messages = graded.message.iter().chain(crashes.map(|detail| &detail.message));
+    let is_unportable = messages.any(|message| language.rules.unportable.last_match(message).is_some());
+    let unportable = (choice.unportable.filter(|_| graded.verdict == Verdict::Ce))
+        .or(is_unportable.then(|| "it may need another compiler, library or system than this machine's".into()));
+    let Some(doubt) = unportable.or(choice.guess) else { return };
     let why = format!("{}; as it is, it gets {}", text::printable(doubt.as_bytes()), graded.verdict);
     let messages = graded.message.take();
     graded.message = Some(messages.map_or(why.clone(), |messages| format!("{why}:\n{messages}")));

@@ -55,6 +55,8 @@ fn add(file: &SourceFile, start: &str, written: &[String], choice: &mut Choice) 
             choice.guess.get_or_insert(format!("it opens {path}, which is outside the folder that it runs in"));
         } else {
             names.push(paths::join("", path));
+            // On Linux, a path with Windows' separators is the name of one file.
+            names.push(paths::join("", path).replace('/', "\\"));
         }
     }
     let is_usable = |name: &String| !name.starts_with("../") && name.len() < 256 && !name.contains('\0');

@@ -56,6 +56,7 @@ pub struct Rules {
     pub classes: bool,
     pub crash: Pattern,
     pub errors: Vec<String>,
+    pub unportable: Pattern,
     pub out_of_memory: Option<OutOfMemory>,
     pub shortcuts: Vec<Words>,
     pub short_run: Words,

@@ -144,7 +144,13 @@ impl Project {
         let found = self.0.iter().enumerate().filter_map(|(other, file)| Some((other, &file.name[..root(file)?])));
         // A student's `old/random.py` is not what `import random` means.
         let home = folder(&self.0[start].name);
-        let is_searched = |root: &str| paths::is_within(home, root) || paths::file_name(root) == "src";
+        let outline = self.0[start].outline();
+        let is_added = |root: &str| {
+            outline.mentions("path") && outline.strings.iter().any(|it| it.trim_matches(['.', '/']).ends_with(root))
+        };
+        let is_searched = |root: &str| {
+            paths::is_within(home, root) || paths::file_name(root) == "src" || is_added(paths::file_name(root))
+        };
         found.filter(|(_, root)| is_searched(root)).max_by_key(|(_, root)| (*root == home, root.len()))
     }
 

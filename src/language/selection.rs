@@ -10,7 +10,7 @@ use super::repair::{self, Changes};
 use super::source::{Choice, Source, SourceFile, Unclear, list_names};
 use super::start::{self, Start, Wanted};
 use super::{EXECUTABLE, Language, Languages, data_files, sidework};
-use crate::syntax::{self, Grammar};
+use crate::syntax::{self, Grammar, Outline};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -82,9 +82,13 @@ impl Selection {
         if let Some(file) = parsed.find(|file| file.outline().is_unparsed) {
             guess.get_or_insert(format!("{} is too large or too unusual to tell which files it goes with", file.name));
         }
-        let unknown: Vec<_> = self.others.iter().filter(|file| sidework::may_hide_code(&file.name)).collect();
-        let is_idle = || needs.files.iter().all(|at| !self.project.0[*at].outline().reads_input);
-        if !unknown.is_empty() && wanted.functions.is_empty() && is_idle() {
+        let may_be_work = |name: &str| sidework::may_hide_code(name) || name == format!("{}.txt", wanted.problem);
+        let unknown: Vec<_> = self.others.iter().filter(|file| may_be_work(&file.name)).collect();
+        let is_work = |outline: &Outline| match wanted.functions {
+            [] => outline.reads_input,
+            names => names.iter().any(|name| outline.words.contains(name)),
+        };
+        if !unknown.is_empty() && !needs.files.iter().any(|at| is_work(self.project.0[*at].outline())) {
             let (start, unknown) =
                 (&self.project.0[needs.files[0]].name, list_names(unknown.iter().map(|it| &*it.name)));
             guess.get_or_insert(format!("{start} was taken for the program, but it could be {unknown}"));

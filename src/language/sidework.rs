@@ -8,6 +8,7 @@ const TEST_FRAMEWORKS: &str =
 const TEST_WORDS: &str = "test tests tester testing conftest benches";
 const SCRATCH_WORDS: &str =
     "scratch temp tmp try check practice untitled playground sandbox experiment notes demo example examples setup conf";
+const NEW_WORDS: &str = "final fixed corrected revised updated new resubmit resubmission";
 const OLD_WORDS: &str = "old copy backup bak draft orig original previous prev broken kopie kopia copie copia";
 
 /// Every string in the programs that IDEs and build tools start a project with.
@@ -60,11 +61,12 @@ pub fn is_template(path: &str, outline: &Outline) -> bool {
 }
 
 /// Higher for the names that people give to a later version.
-pub fn version_rank(path: &str) -> (bool, bool) {
-    (
-        !is_among(OLD_WORDS, path) && !is_among(TEST_WORDS, path) && !is_among(SCRATCH_WORDS, path),
-        is_among("final fixed", path),
-    )
+pub fn version_rank(path: &str) -> (bool, (bool, u32)) {
+    let words = paths::words(path);
+    let numbered = words.windows(2).filter(|pair| ["v", "version"].contains(&&*pair[0]));
+    let number = numbered.filter_map(|pair| pair[1].parse().ok()).max().unwrap_or(1);
+    let is_current = [OLD_WORDS, TEST_WORDS, SCRATCH_WORDS].iter().all(|words| !is_among(words, path));
+    (is_current, (is_among(NEW_WORDS, path), number))
 }
 
 /// Whether a file that is not code is one that any repository may have, and so cannot be the work.

@@ -189,15 +189,15 @@ impl Candidate<'_> {
     /// Higher for the likelier start.
     fn rank(&self, wanted: &Wanted) -> impl Ord + use<> {
         let (name, outline) = (&self.file.name, self.file.outline());
-        let (is_current, is_final) = sidework::version_rank(name);
+        let (is_current, version) = sidework::version_rank(name);
         let is_guarded_c = self.file.grammar.is_some_and(|grammar| grammar.is_c_family()) && outline.start_is_optional;
         let depth = folder(name).split_terminator('/').count();
-        let by_name =
-            [is_final, self.is_named(wanted), paths::mentions(name, wanted.problem), is_main(self.file, self.language)];
+        let by_name = [self.is_named(wanted), paths::mentions(name, wanted.problem), is_main(self.file, self.language)];
         let fits_input = !wanted.functions.is_empty() || self.reads_input != wanted.takes_no_input;
         (
             fits_input,
             is_current,
+            version,
             by_name,
             !self.is_used,
             !is_guarded_c,

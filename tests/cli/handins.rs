@@ -82,6 +82,7 @@ fn a_file_named_after_another_problem_comes_along_only_if_it_is_needed() {
         ("links/stack.c", "int f(void) { return 0; }"),
         ("mentions/sum.py", "stack = []"),
         ("mentions/stack.py", "<PYTHON>"),
+        ("misplaced/stack/sum.py", "<PYTHON>"),
         ("uses/Sum.java", "public class Sum { }"),
         ("uses/Demo.java", "public class Demo { Sum sum; <JAVA> }"),
     ] {
@@ -89,7 +90,7 @@ fn a_file_named_after_another_problem_comes_along_only_if_it_is_needed() {
     }
     course.judge(&["grade", "-p", "sum"]).exits(0);
     let grades = course.read("results/grades.csv");
-    for row in ["imports,sum,AC", "links,sum,AC", "mentions,sum,WA", "uses,sum,AC"] {
+    for row in ["imports,sum,AC", "links,sum,AC", "mentions,sum,WA", "misplaced,sum,REVIEW", "uses,sum,AC"] {
         assert!(grades.contains(row), "{grades}");
     }
 }
@@ -124,8 +125,16 @@ fn a_function_is_found_among_tests_and_the_untouched_starter() {
         "java/SolutionTest.java",
         "import org.junit.Test;\nclass SolutionTest { int add(int a, int b) { return 0; } }",
     );
-    for folder in ["python", "java"] {
+    course.write("tryout/a.py", "def add(a, b): return a + b\nprint(add(int(input()), int(input())))");
+    course.write("private/A.java", "class A { private static int add(int a, int b) { return a + b; } }");
+    for folder in ["python", "java", "tryout", "private"] {
         course.judge(&["run", "add", folder]).exits(0);
+    }
+    course.write("notebook/work.ipynb", "{}");
+    course.write("notebook/notes.py", "print(1)");
+    course.write("clash/a.c", "int index;\nint add(int a, int b) { return a + b + index; }");
+    for folder in ["notebook", "clash"] {
+        assert_verdict(&course.judge(&["run", "add", folder, "--json"]).json()["results"][0], "REVIEW");
     }
 }
 

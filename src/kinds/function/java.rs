@@ -65,6 +65,10 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
     let package: String = package.collect();
 
     let mut code = definition.code.clone();
+    // The driver is a class of its own.
+    for token in tokens.iter().filter(|token| token.text == "private") {
+        code.replace_range(token.span(), "       ");
+    }
     if definition.owner.is_none() {
         code.insert_str(imports_end, &format!("class {SOLUTION} {{ "));
         code += "\n}\n";

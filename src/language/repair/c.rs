@@ -7,32 +7,22 @@ use crate::syntax::{Grammar, descendants};
 
 const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdio.h stdlib.h string.h time.h \
     algorithm cmath iomanip iostream map string vector";
-const WINDOWS_HEADERS: &str = "conio.h windows.h stdafx.h pch.h tchar.h";
-const WINDOWS_FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s printf_s sprintf_s gets_s strcpy_s strcat_s strtok_s fopen_s \
-    _getch strrev strlwr strupr stricmp _stricmp itoa _itoa __int64";
 
 pub fn links(project: &Project, needs: &Needs, changes: &mut Changes) {
-    let is_listed = |list: &str, name: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(name));
+    let is_standard = |name: &str| STANDARD_HEADERS.split_whitespace().any(|known| known.eq_ignore_ascii_case(name));
     for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed() || !project.0[**at].is_header()) {
         let file = &project.0[at];
         for import in &file.outline().imports {
             let meant = match project.included(at, import).map(|found| &project.0[found].name) {
                 Some(name) if !import.is_library && *name == paths::join(folder(&file.name), &import.name) => continue,
                 Some(name) => format!("\"{}\"", paths::relative(folder(&file.name), name)),
-                None if is_listed(STANDARD_HEADERS, &import.name) && import.name.contains(char::is_uppercase) => {
+                None if is_standard(&import.name) && import.name.contains(char::is_uppercase) => {
                     format!("<{}>", import.name.to_lowercase())
-                }
-                None if is_listed(WINDOWS_HEADERS, &import.name) => {
-                    changes.unportable = Some(format!("it includes {}, which only Windows has", import.name));
-                    continue;
                 }
                 None => continue,
             };
             changes.repairs.push(format!("took {} in {} to mean {meant}", &file.text[import.span.clone()], file.name));
             changes.edit(at, import.span.clone(), meant);
-        }
-        if let Some(name) = WINDOWS_FUNCTIONS.split_whitespace().find(|name| file.outline().words.contains(*name)) {
-            changes.unportable = Some(format!("it uses `{name}`, which only Windows has"));
         }
         let start = &project.0[needs.files[0]];
         if file.grammar != start.grammar && !file.is_header() && !needs.imported.contains(&at) {
@@ -64,4 +54,19 @@ pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
         changes.edit(at, body.len()..body.len(), "return 0; ");
     }
     changes.repairs.push("took `void main` for an `int main` that ends with `return 0`".into());
+}
+
+/// An `int` function that never returns anything works without an optimiser, and crashes or hangs with one.
+pub fn missing_returns(project: &Project, needs: &Needs, changes: &mut Changes) {
+    for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed()) {
+        let file = &project.0[at];
+        for function in file.outline().functions.iter().filter(|function| function.name != "main") {
+            let returns = file.text[function.heading.clone()].split_whitespace().next().unwrap_or_default();
+            let Some(code) = file.text[function.span.clone()].strip_suffix('}') else { continue };
+            if ["int", "long", "float", "double", "char", "bool"].contains(&returns) && !code.contains("return") {
+                changes.edit(at, function.span.end - 1..function.span.end - 1, "return 0; ");
+                changes.repairs.push(format!("ended `{}` with `return 0`, since it returns nothing", function.name));
+            }
+        }
+    }
 }

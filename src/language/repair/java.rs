@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::Changes;
+use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
 use crate::language::project::{Needs, Project};
 use crate::language::{DRIVER, Language, SourceFile, Unclear};
-use crate::syntax::{Function, Grammar, Node, Syntax, in_word};
+use crate::syntax::{Function, Grammar, Node, Syntax, children, in_word};
 
 /// From this version on, a `main` needs no class, `static` or arguments.
 const COMPACT_SINCE: u32 = 25;
@@ -69,6 +69,23 @@ pub fn start(project: &Project, needs: &Needs, language: &Language, changes: &mu
         changes.guess = Some(format!("it is written for Java {COMPACT_SINCE}, and this machine has an older one"));
     }
     share_input(project, needs, changes);
+    main.into_iter().for_each(|main| last_pause(project, needs.files[0], main, changes));
+}
+
+/// A `nextLine()` at the end of `main` keeps a window open on Windows. Here there is no line left for it.
+fn last_pause(project: &Project, at: usize, main: &Function, changes: &mut Changes) {
+    if !project.0[at].text[main.span.clone()].contains(".nextLine();") {
+        return;
+    }
+    let syntax = Grammar::Java.parse(&project.0[at].text);
+    let body = syntax.nodes().find(|node| node.byte_range() == main.span).and_then(|it| it.child_by_field_name("body"));
+    let statements = body.into_iter().flat_map(children).rev().filter(|it| !it.kind().ends_with("comment"));
+    let called = statements.map_while(|statement| statement.named_child(0)?.child_by_field_name("name"));
+    let last = { called }.find(|name| syntax.text(*name) != "close");
+    if let Some(name) = last.filter(|name| syntax.text(*name) == "nextLine" && syntax.code.contains("new Scanner")) {
+        changes.edit(at, name.byte_range(), "hasNextLine");
+        changes.repairs.push(PAUSE.into());
+    }
 }
 
 fn major_version(language: &Language) -> Option<u32> {
@@ -85,12 +102,13 @@ fn share_input(project: &Project, needs: &Needs, changes: &mut Changes) {
         for node in syntax.nodes().filter(|node| node.kind() == "object_creation_expression") {
             let first = node.child_by_field_name("arguments").and_then(|arguments| arguments.named_child(0));
             if let Some(input) = first.filter(|first| syntax.text(*first) == "System.in") {
-                may_repeat |= syntax.field(node, "type").ends_with("Scanner") && !is_made_once(&syntax, node);
+                let is_scanner = syntax.field(node, "type").ends_with("Scanner");
+                may_repeat = !readers.is_empty() || !is_made_once(&syntax, node, is_scanner, 0);
                 readers.push((at, input.byte_range()));
             }
         }
     }
-    if readers.len() > 1 || may_repeat {
+    if may_repeat {
         for (at, span) in readers {
             changes.edit(at, span, format!("{DRIVER}_lines.{DRIVER}_input.in"));
         }
@@ -101,14 +119,22 @@ fn share_input(project: &Project, needs: &Needs, changes: &mut Changes) {
     }
 }
 
-/// Whether it is in a static field, or in `main` and outside any loop.
-fn is_made_once(syntax: &Syntax, node: Node) -> bool {
-    let decide = |around: Node| match around.kind() {
-        "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" | "lambda_expression" => {
+/// Whether it is outside any loop, and in a static field, in `main` or in a method that is called once.
+/// Fast readers are wrapped in a class of their own, but a `Scanner` in an object comes with each object.
+fn is_made_once(syntax: &Syntax, node: Node, is_scanner: bool, depth: usize) -> bool {
+    let decide = |around: Node| match (around.kind(), syntax.field(around, "name")) {
+        ("for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" | "lambda_expression", _) => {
             Some(false)
         }
-        "method_declaration" | "constructor_declaration" => Some(syntax.field(around, "name") == "main"),
-        "field_declaration" => Some(syntax.text(around).contains("static ")),
+        ("method_declaration", "main") => Some(true),
+        ("method_declaration", name) => {
+            let calls =
+                syntax.nodes().filter(|it| it.kind() == "method_invocation" && syntax.field(*it, "name") == name);
+            let calls: Vec<_> = calls.collect();
+            Some(matches!(calls[..], [call] if depth < 4 && is_made_once(syntax, call, is_scanner, depth + 1)))
+        }
+        ("constructor_declaration", _) => Some(!is_scanner),
+        ("field_declaration", _) => Some(!is_scanner || syntax.text(around).contains("static ")),
         _ => None,
     };
     std::iter::successors(node.parent(), Node::parent).take(50).find_map(decide).unwrap_or(true)

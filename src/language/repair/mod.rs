@@ -31,6 +31,8 @@ pub struct Changes {
     pub unportable: Option<String>,
 }
 
+const PAUSE: &str = "let it end without waiting for a key";
+
 impl Changes {
     fn edit(&mut self, file: usize, span: std::ops::Range<usize>, text: impl Into<String>) {
         self.edits.entry(file).or_default().push((span, text.into()));
@@ -57,9 +59,18 @@ pub fn start(
     changes: &mut Changes,
 ) -> Result<()> {
     match needs.files.first().and_then(|start| project.0[*start].grammar) {
-        Some(Grammar::C | Grammar::Cpp) => c::void_main(project, needs.files[0], changes),
+        // The course has asked for these to be compile errors.
+        Some(Grammar::C | Grammar::Cpp) if language.rules.compile.0.iter().any(|it| it.starts_with("-Werror")) => {}
+        Some(Grammar::C) => c::void_main(project, needs.files[0], changes),
+        Some(Grammar::Cpp) => {
+            c::void_main(project, needs.files[0], changes);
+            c::missing_returns(project, needs, changes);
+        }
         Some(Grammar::Java) => java::start(project, needs, language, changes),
-        Some(Grammar::Python) => python::start(project, needs, changes),
+        Some(Grammar::Python) => {
+            python::start(project, needs, changes);
+            python::last_pause(project, needs.files[0], changes);
+        }
         Some(Grammar::Rust) => rust::start(project, needs, others, changes)?,
         None => {}
     }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use regex_lite::Regex;
 
-use super::Changes;
+use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
 use crate::language::project::{Needs, Project};
 use crate::language::{DRIVER, SourceFile};
+use crate::syntax::{Grammar, Node, children};
 
 /// A file that has been converted must not go on declaring its old encoding.
 pub fn declared_as_utf8(code: &str) -> String {
@@ -54,4 +55,31 @@ pub fn start(project: &Project, needs: &Needs, changes: &mut Changes) {
     );
     changes.main = Some(format!("{DRIVER}.py"));
     changes.added.push(SourceFile::new(format!("{DRIVER}.py"), code));
+}
+
+/// An `input()` as the very last thing keeps a window open on Windows. Here there is no line left for it.
+pub fn last_pause(project: &Project, at: usize, changes: &mut Changes) {
+    let syntax = Grammar::Python.parse(&project.0[at].text);
+    let Some(root) = syntax.root() else { return };
+    let inner = |&node: &_| match Node::kind(&node) {
+        "module" | "block" | "expression_statement" => children(node).into_iter().rfind(|it| it.kind() != "comment"),
+        "if_statement" if syntax.field(node, "condition").contains("__name__") => {
+            node.child_by_field_name("consequence")
+        }
+        "call" => {
+            let name = syntax.field(node, "function");
+            let is_called_once = syntax.code.matches(&format!("{name}(")).count() == 2;
+            let defined = children(root).into_iter().find(|it| is_called_once && syntax.field(*it, "name") == name);
+            defined?.child_by_field_name("body")
+        }
+        _ => None,
+    };
+    let last = std::iter::successors(Some(root), inner).take(20).last();
+    let Some(call) = last.filter(|it| it.kind() == "call" && syntax.field(*it, "function") == "input") else { return };
+    // Any other prompt may be the answer.
+    let prompt = call.child_by_field_name("arguments").and_then(|arguments| arguments.named_child(0));
+    let is_fixed = prompt.is_none_or(|it| it.kind() == "string" && !syntax.text(it).contains('{'));
+    let instead = if is_fixed { "(lambda *_: __import__('sys').stdin.readline())" } else { "print" };
+    changes.edit(at, call.start_byte()..call.start_byte() + "input".len(), instead);
+    changes.repairs.push(PAUSE.into());
 }

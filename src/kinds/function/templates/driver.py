@@ -31,6 +31,10 @@ def load(file: str, imports: str, name: str, heading: str) -> "Callable[..., obj
         exec(program, vars(module))
     except SystemExit:
         pass
+    except (EOFError, ValueError):
+        # A try-out below the function may want input of another form.
+        if name not in vars(module) and "Solution" not in vars(module):
+            raise
     # The student's own top-level code may have read the input.
     sys.stdin = open(stdin)
     sys.stdin.seek(0)
