@@ -16,12 +16,14 @@ pub struct File {
     pub grammar: Option<Grammar>,
     /// Whether it was saved as anything but plain UTF-8.
     pub was_converted: bool,
+    /// Whether no byte order mark said what that was.
+    pub is_encoding_guessed: bool,
     outline: OnceCell<Outline>,
 }
 
 impl File {
     pub fn new(name: &str, text: String, grammar: Option<Grammar>) -> Self {
-        Self { name: name.into(), text, grammar, was_converted: false, outline: OnceCell::new() }
+        Self { name: name.into(), text, grammar, was_converted: false, is_encoding_guessed: false, outline: OnceCell::new() }
     }
 
     pub fn outline(&self) -> &Outline {

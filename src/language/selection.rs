@@ -82,6 +82,10 @@ impl Selection {
         if let Some(file) = parsed.find(|file| file.outline().is_unparsed) {
             guess.get_or_insert(format!("{} is too large or too unusual to tell which files it goes with", file.name));
         }
+        let mut guessed = needs.files.iter().map(|at| &self.project.0[*at]).filter(|file| file.is_encoding_guessed);
+        if let Some(file) = guessed.find(|file| file.outline().strings.iter().any(|text| !text.is_ascii())) {
+            guess.get_or_insert(format!("{} is not UTF-8, so the letters in its strings were guessed", file.name));
+        }
         let may_be_work = |name: &str| sidework::may_hide_code(name) || name == format!("{}.txt", wanted.problem);
         let unknown: Vec<_> = self.others.iter().filter(|file| may_be_work(&file.name)).collect();
         let is_work = |outline: &Outline| match wanted.functions {
@@ -176,6 +180,7 @@ fn read_code(file: &SourceFile, language: Option<&Language>) -> Result<File> {
     let grammar = language.map_or(Some(Grammar::Cpp), Language::grammar);
     let mut code = File::new(&file.name, text::decode(&bytes), grammar);
     code.was_converted = code.text.as_bytes() != &*bytes;
+    code.is_encoding_guessed = code.was_converted && encoding_rs::Encoding::for_bom(&bytes).is_none();
     if code.was_converted && grammar == Some(Grammar::Python) {
         code.text = repair::declared_as_utf8(&code.text);
     }

@@ -109,6 +109,7 @@ fn a_source_in_windows_1252_keeps_its_letters() {
     {
         assert_verdict(&course.run("sum", name, encoding_rs::WINDOWS_1252.encode(code).0), "AC");
     }
+    assert_verdict(&course.run("sum", "mixed.c", [c.as_bytes(), b" // caf\xe9"].concat()), "REVIEW");
 }
 
 #[test]
