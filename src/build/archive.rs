@@ -1,14 +1,14 @@
 //! The JVM's class-data archive. The one that comes with Java lacks `Scanner` and what it loads,
 //! which is a third of a short run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::compile;
-use super::program::{SHORT_MEMORY, Values};
-use super::shared::{Keep, Shared};
+use super::program::{Placeholders, SHORT_MEMORY};
+use super::shortcut_cache::ShortcutCache;
+use super::{cache, compile};
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile};
 use crate::sandbox::{Command, Sandbox};
@@ -24,16 +24,16 @@ pub fn key(language: &Language) -> Option<Hash> {
     Some(Key::new("archive").hash(language.toolchain().ok()?.identity).settings(short_run).bytes(TRAINING).finish())
 }
 
-pub fn get(shared: &Shared, sandbox: &Sandbox, language: &Arc<Language>) -> Option<PathBuf> {
-    Some(shared.get(key(language)?, |keep| make(sandbox, language, keep))?.join(ARCHIVE))
+pub fn get(shortcut_cache: &ShortcutCache, sandbox: &Sandbox, language: &Arc<Language>) -> Option<PathBuf> {
+    Some(shortcut_cache.get(key(language)?, |entry| make(sandbox, language, entry))?.join(ARCHIVE))
 }
 
 /// Lists the classes that a program of our own loads, and archives those.
-fn make(sandbox: &Sandbox, language: &Arc<Language>, keep: Keep) -> Result<()> {
+fn make(sandbox: &Sandbox, language: &Arc<Language>, entry: &Path) -> Result<()> {
     let source = Source::new(language, vec![SourceFile::new("Training.java", TRAINING)])?;
     let folder = compile::lay_out(sandbox, &source)?;
-    let values = Values { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
-    let short_run = values.command(&language.rules.short_run, compile::LIMITS)?;
+    let placeholders = Placeholders { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
+    let short_run = placeholders.command(&language.rules.short_run, compile::LIMITS)?;
     let with = |mut command: Command, options: &[&str]| {
         command.argv.splice(1..1, options.iter().map(|option| option.to_string()));
         command
@@ -41,15 +41,10 @@ fn make(sandbox: &Sandbox, language: &Arc<Language>, keep: Keep) -> Result<()> {
     // Without the class path, so that the archive fits every program.
     let mut dump = short_run.clone();
     dump.argv.retain(|word| word.starts_with("-X") || *word == short_run.argv[0]);
-    for step in [
-        compile::plain_command(&source)?,
-        with(short_run, &["-XX:DumpLoadedClassList=list"]),
-        with(
-            dump,
-            &["-Xshare:dump", "-XX:SharedClassListFile=list", &format!("-XX:SharedArchiveFile={ARCHIVE}"), "-cp", ""],
-        ),
-    ] {
+    let output = format!("-XX:SharedArchiveFile={ARCHIVE}");
+    let dump = with(dump, &["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""]);
+    for step in [compile::plain_command(&source)?, with(short_run, &["-XX:DumpLoadedClassList=list"]), dump] {
         ensure!(compile::run_in(sandbox, &folder, step)?.facts.succeeded());
     }
-    keep.files(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])
+    cache::save(entry, Ok(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])).map(drop)
 }

@@ -11,31 +11,31 @@ use anyhow::{Context, Result};
 use crate::data::Data;
 use crate::store::{self, Hash};
 
-/// The files' hashes, or the compiler's complaint.
-pub type Record = Result<BTreeMap<String, Hash>, String>;
+/// The files' hashes, or the compiler's messages.
+pub type BuildRecord = Result<BTreeMap<String, Hash>, String>;
 
-pub fn files(home: &Path) -> PathBuf {
-    home.join("files")
+pub fn files(entry: &Path) -> PathBuf {
+    entry.join("files")
 }
 
 /// `None` if the entry is absent or damaged.
-pub fn load(home: &Path) -> Option<Record> {
+pub fn load(entry: &Path) -> Option<BuildRecord> {
     let is_intact = |(name, hash): (&String, &Hash)| {
-        let path = files(home).join(name);
+        let path = files(entry).join(name);
         Hash::of_file(&path).is_ok_and(|found| found == *hash)
             && path.metadata().is_ok_and(|meta| meta.permissions().mode() & 0o100 != 0)
     };
-    store::load(&home.join("record")).filter(|record: &Record| record.iter().flatten().all(is_intact))
+    store::load(&entry.join("record")).filter(|record: &BuildRecord| record.iter().flatten().all(is_intact))
 }
 
-pub fn save(home: &Path, made: Result<Vec<(String, Data)>, String>) -> Result<Record> {
-    let draft = store::temp_dir_in(home.parent().context("a cache entry has no folder")?)?;
+pub fn save(entry: &Path, made: Result<Vec<(String, Data)>, String>) -> Result<BuildRecord> {
+    let draft = store::temp_dir_in(entry.parent().context("a cache entry has no folder")?)?;
     let record = match made {
         Ok(made) => Ok(copy_files(made, &files(draft.path()))?),
-        Err(complaint) => Err(complaint),
+        Err(messages) => Err(messages),
     };
     store::save(&draft.path().join("record"), &record)?;
-    store::publish_dir_over_damage(draft, home, || load(home).is_some_and(|record| record.is_ok()))?;
+    store::publish_dir_over_damage(draft, entry, || load(entry).is_some_and(|record| record.is_ok()))?;
     Ok(record)
 }
 
@@ -51,13 +51,15 @@ pub fn copy_files(made: Vec<(String, Data)>, target: &Path) -> Result<BTreeMap<S
 }
 
 /// Work that is done once per key, by the first thread that needs it.
-pub struct Once<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<V>>>>);
+pub struct OncePerKey<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<V>>>>);
 
-impl<K: Ord, V: Clone> Once<K, V> {
-    pub(crate) fn new() -> Self {
+impl<K, V> Default for OncePerKey<K, V> {
+    fn default() -> Self {
         Self(Mutex::default())
     }
+}
 
+impl<K: Ord, V: Clone> OncePerKey<K, V> {
     pub fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
         let cell = self.0.lock().unwrap().entry(key).or_default().clone();
         cell.get_or_init(work).clone()

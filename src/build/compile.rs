@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::program::{self, Values};
+use super::program::{self, Placeholders};
 use crate::data::Data;
 use crate::language::{Source, SourceFile, Startup};
-use crate::sandbox::{Attempt, Command, Doubt, Ending, Folder, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Attempt, Command, Doubt, Ending, Limit, Limits, Run, Sandbox, ScratchFolder};
 use crate::text;
 use crate::units::{ByteSize, show_duration};
 
@@ -23,7 +23,7 @@ pub const STARTUP_PY: &str = include_str!("startup.py");
 
 /// The language's own command, with no shortcut.
 pub fn plain_command(source: &Source) -> Result<Command> {
-    Values { source, dir: "".as_ref(), memory: LIMITS.memory, archive: None }
+    Placeholders { source, dir: "".as_ref(), memory: LIMITS.memory, archive: None }
         .command(&source.language.rules.compile, LIMITS)
 }
 
@@ -37,7 +37,7 @@ pub fn lenient_command(source: &Source) -> Result<Command> {
 
 /// The folder of a compiler that succeeded.
 pub struct Compiled {
-    pub folder: Folder,
+    pub folder: ScratchFolder,
     pub took_shortcut: bool,
 }
 
@@ -57,7 +57,7 @@ impl Compiled {
 }
 
 /// A new folder with the source's files.
-pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
+pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<ScratchFolder> {
     let folder = sandbox.folder()?;
     let startup =
         (source.language.rules.startup == Startup::Python).then(|| SourceFile::new(program::STARTUP, STARTUP_PY));
@@ -68,31 +68,31 @@ pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
 }
 
 /// Runs a compiler, again on its own if the machine may have got in its way.
-pub fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Run> {
+pub fn run_in(sandbox: &Sandbox, folder: &ScratchFolder, mut command: Command) -> Result<Run> {
     command.dir = Some(folder.path().into());
     Attempt::Plain.settle(&command.argv[0], |attempt| {
-        let run = sandbox.run(&command, &Data::default(), attempt.company())?;
-        let was_starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
+        let run = sandbox.run(&command, &Data::default(), attempt)?;
+        let was_starved = !run.facts.succeeded() && stderr_has(&run, "Killed signal terminated");
         let doubt = run.facts.doubt().or(was_starved.then_some(Doubt::Load));
         Ok((run, doubt))
     })
 }
 
 /// A compiler's driver turns the signal that ended one of its parts into a message.
-fn says(run: &Run, words: &str) -> bool {
+fn stderr_has(run: &Run, words: &str) -> bool {
     memchr::memmem::find(&run.stderr, words.as_bytes()).is_some()
 }
 
-pub fn complaint(run: &Run) -> Result<String> {
-    let limits = LIMITS;
-    let exceeded = run.facts.exceeded.or(says(run, "File size limit exceeded").then_some(Limit::Disk));
+/// Why a compiler failed: the limit that it passed, if any, and its first messages.
+pub fn failure_message(run: &Run) -> Result<String> {
+    let exceeded = run.facts.exceeded.or(stderr_has(run, "File size limit exceeded").then_some(Limit::Disk));
     let cause = match (exceeded, run.facts.ending) {
         (Some(Limit::Cpu | Limit::Wall), _) => {
-            format!("compiling took more than the limit of {}\n", show_duration(limits.cpu))
+            format!("compiling took more than the limit of {}\n", show_duration(LIMITS.cpu))
         }
-        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {} of memory\n", limits.memory),
-        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {}\n", limits.disk),
-        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {}\n", limits.output),
+        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {} of memory\n", LIMITS.memory),
+        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {}\n", LIMITS.disk),
+        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {}\n", LIMITS.output),
         (Some(Limit::Tasks), _) => "compiling started too many processes\n".into(),
         (None, Ending::Signal(signal)) => format!("the compiler was ended by signal {signal}\n"),
         (None, Ending::Exit(_)) => String::new(),

@@ -4,11 +4,13 @@
 //! only sources that start with the same lines. So it shows a source nothing that it would not
 //! have seen anyway, at the same point.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
-use super::compile;
 use super::program::BINARY;
-use super::shared::{Keep, Shared};
+use super::shortcut_cache::ShortcutCache;
+use super::{cache, compile};
 use crate::data::Data;
 use crate::language::Source;
 use crate::sandbox::{Command, Sandbox};
@@ -16,7 +18,7 @@ use crate::store::{Hash, Key};
 
 const HEADER: &str = "prelude.h";
 
-pub struct Header {
+pub struct PrecompiledHeader {
     pub key: Hash,
     includes: String,
     /// With the sources' own flags, or the compiler would not use the result.
@@ -24,14 +26,16 @@ pub struct Header {
 }
 
 /// Adds a header to a compile command, if there is one or enough sources will use it.
-pub fn apply(shared: &Shared, sandbox: &Sandbox, source: &Source, command: &mut Command) {
-    if let Some(dir) = Header::of(source).and_then(|header| shared.get(header.key, |keep| header.make(sandbox, keep))) {
+pub fn apply(shortcut_cache: &ShortcutCache, sandbox: &Sandbox, source: &Source, command: &mut Command) {
+    if let Some(dir) = PrecompiledHeader::of(source)
+        .and_then(|header| shortcut_cache.get(header.key, |entry| header.make(sandbox, entry)))
+    {
         command.argv.splice(1..1, ["-include".into(), dir.join(HEADER).to_string_lossy().into_owned()]);
         command.reads.push(dir);
     }
 }
 
-impl Header {
+impl PrecompiledHeader {
     /// The one for the includes that all of a source's files start with.
     pub fn of(source: &Source) -> Option<Self> {
         let rules = &source.language.rules;
@@ -48,11 +52,13 @@ impl Header {
         Some(Self { key: key.bytes(&includes).finish(), includes, command })
     }
 
-    fn make(self, sandbox: &Sandbox, keep: Keep) -> Result<()> {
-        let (data, folder) = (Data::from(&*self.includes), sandbox.folder()?);
+    fn make(self, sandbox: &Sandbox, entry: &Path) -> Result<()> {
+        let data = Data::from(&*self.includes);
+        let folder = sandbox.folder()?;
         data.save(&folder.path().join(HEADER))?;
         ensure!(compile::run_in(sandbox, &folder, self.command)?.facts.succeeded());
-        keep.files(vec![(HEADER.into(), data), (format!("{HEADER}.gch"), Data::File(folder.path().join(BINARY)))])
+        let compiled = Data::File(folder.path().join(BINARY));
+        cache::save(entry, Ok(vec![(HEADER.into(), data), (format!("{HEADER}.gch"), compiled)])).map(drop)
     }
 }
 

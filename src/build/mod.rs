@@ -7,7 +7,7 @@ mod cache;
 mod compile;
 mod headers;
 mod program;
-mod shared;
+mod shortcut_cache;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,18 +16,18 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-pub use cache::Once;
+pub use cache::OncePerKey;
 pub use program::Program;
 
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile, Startup};
-use crate::sandbox::{Command, Company, Folder, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Attempt, Command, Limit, Limits, Run, Sandbox, ScratchFolder};
 use crate::store::{self, EntryName, Hash, Key};
 use crate::text;
 use crate::units::ByteSize;
-use cache::Record;
+use cache::BuildRecord;
 use compile::Compiled;
-use shared::Shared;
+use shortcut_cache::ShortcutCache;
 
 #[derive(Clone, Debug)]
 pub enum Built {
@@ -39,29 +39,35 @@ pub enum Built {
 pub struct Builder {
     sandbox: Arc<Sandbox>,
     dir: PathBuf,
-    shared: Shared,
-    /// Only each complaint, so that a class's sources are not all held at once.
-    builds: Once<Hash, Result<Option<String>, String>>,
-    vouched: Once<String, Result<(), String>>,
-    /// The languages whose `shortcuts` have been tried out, after one was in doubt.
-    shortcuts_tried: Once<String, ()>,
+    shortcut_cache: ShortcutCache,
+    /// Only each failure's messages, so that a class's sources are not all held at once.
+    builds: OncePerKey<Hash, Result<Option<String>, String>>,
+    language_checks: OncePerKey<String, Result<(), String>>,
+    /// The languages whose `shortcuts` have been tested, after a build failed only with one.
+    shortcuts_tried: OncePerKey<String, ()>,
     made: AtomicUsize,
     retries_failures: AtomicBool,
 }
 
 /// Whether a build may take the language's `shortcuts`.
 #[derive(Clone, Copy, PartialEq)]
-enum Flags {
-    Shortcut,
-    Plain,
+enum Shortcuts {
+    On,
+    Off,
 }
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: &Path) -> Self {
-        let (dir, shared) = (cache.join("builds"), Shared::new(cache.join("shared")));
-        let (builds, vouched, shortcuts_tried) = (Once::new(), Once::new(), Once::new());
-        let (made, retries_failures) = (AtomicUsize::new(0), AtomicBool::new(false));
-        Self { sandbox, dir, shared, builds, vouched, shortcuts_tried, made, retries_failures }
+        Self {
+            sandbox,
+            dir: cache.join("builds"),
+            shortcut_cache: ShortcutCache::new(cache.join("shared")),
+            builds: OncePerKey::default(),
+            language_checks: OncePerKey::default(),
+            shortcuts_tried: OncePerKey::default(),
+            made: AtomicUsize::new(0),
+            retries_failures: AtomicBool::new(false),
+        }
     }
 
     /// Ignores cached compile errors from now on: the machine may have gained a header or a library.
@@ -74,10 +80,10 @@ impl Builder {
         if let Some(why) = &source.fitting.refusal {
             return Ok(Key::new("refused").bytes(why).finish());
         }
-        Ok(self.entry(source, Flags::Shortcut)?.hash())
+        Ok(self.entry(source, Shortcuts::On)?.hash())
     }
 
-    fn entry(&self, source: &Source, flags: Flags) -> Result<EntryName> {
+    fn entry(&self, source: &Source, shortcuts: Shortcuts) -> Result<EntryName> {
         let mut files = Key::new(concat!("build ", env!("CARGO_PKG_VERSION"))).settings(&(&source.main, &source.class));
         for file in source.files.iter().chain(&source.choice.data) {
             files = files.bytes(&file.name).hash(file.data.hash()?);
@@ -87,7 +93,7 @@ impl Builder {
         Ok(EntryName::new("the source", files.finish())
             .with("the toolchain", &source.language.toolchain()?.identity)
             .with("the compile command", &(compile::plain_command(source)?, startup))
-            .with("the use of shortcuts", &(flags == Flags::Shortcut).then_some(&rules.shortcuts))
+            .with("the use of shortcuts", &(shortcuts == Shortcuts::On).then_some(&rules.shortcuts))
             // An unconfined compiler can include files that a confined one cannot.
             .with("the sandbox", &self.sandbox.protection().confines()))
     }
@@ -100,9 +106,11 @@ impl Builder {
     /// Announces a build to come, so that work which several share is done once for all.
     /// Returns what names that work, if there is any.
     pub fn expect(&self, source: &Source) -> Option<Hash> {
-        let entry = self.entry(source, Flags::Shortcut).ok().filter(|entry| !entry.path_in(&self.dir).exists())?;
-        let work = headers::Header::of(source).map(|header| header.key).or_else(|| archive::key(&source.language))?;
-        self.shared.expect(work, entry.hash());
+        let entry = self.entry(source, Shortcuts::On).ok().filter(|entry| !entry.path_in(&self.dir).exists())?;
+        let work = headers::PrecompiledHeader::of(source)
+            .map(|header| header.key)
+            .or_else(|| archive::key(&source.language))?;
+        self.shortcut_cache.expect(work, entry.hash());
         Some(work)
     }
 
@@ -110,7 +118,7 @@ impl Builder {
         if let Some(why) = &source.fitting.refusal {
             return Ok(Built::Failed(why.clone()));
         }
-        self.build_with(source, Flags::Shortcut)
+        self.build_with(source, Shortcuts::On)
     }
 
     /// The same program without the language's `shortcuts`. `None` if it took none, or builds only with them.
@@ -118,74 +126,76 @@ impl Builder {
         if !program.took_shortcut {
             return Ok(None);
         }
-        Ok(match self.build_with(&program.source, Flags::Plain)? {
+        Ok(match self.build_with(&program.source, Shortcuts::Off)? {
             Built::Program(plain) => Some(plain),
             Built::Failed(_) => None,
         })
     }
 
-    fn build_with(&self, source: &Source, flags: Flags) -> Result<Built> {
-        let entry = self.entry(source, flags)?;
-        let (key, home) = (entry.hash(), entry.path_in(&self.dir));
-        let complaint = self.builds.get(key, || {
-            let cached = cache::load(&home).filter(|record| record.is_ok() || !self.retries_failures.load(Relaxed));
-            if cached.is_none() {
-                let why = || {
-                    if cache::load(&home).is_some() {
-                        "its compile error is tried again".into()
-                    } else {
-                        entry.why_missing(&self.dir)
-                    }
-                };
-                log::info!("building {} as {}: {}", source.main, key.tag(), why());
-            }
-            let record = cached.map_or_else(|| self.make(source, &home, flags), Ok);
-            record.map(Result::err).map_err(|error| format!("{error:#}"))
+    fn build_with(&self, source: &Source, shortcuts: Shortcuts) -> Result<Built> {
+        let entry = self.entry(source, shortcuts)?;
+        let key = entry.hash();
+        let entry_dir = entry.path_in(&self.dir);
+        let failure = self.builds.get(key, || {
+            let why = match cache::load(&entry_dir) {
+                Some(Err(_)) if self.retries_failures.load(Relaxed) => Some("its compile error is tried again"),
+                Some(record) => return Ok(record.err()),
+                None => None,
+            };
+            let why = || why.map_or_else(|| entry.why_missing(&self.dir), String::from);
+            log::info!("building {} as {}: {}", source.main, key.tag(), why());
+            self.make(source, &entry_dir, shortcuts).map(Result::err).map_err(|error| format!("{error:#}"))
         });
-        if let Some(messages) = complaint.map_err(|why| anyhow!(why))? {
+        if let Some(messages) = failure.map_err(|why| anyhow!(why))? {
             return Ok(Built::Failed(source.fitting.explain(messages)));
         }
-        let archive = archive::get(&self.shared, &self.sandbox, &source.language);
-        Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&home), archive))))
+        let archive = archive::get(&self.shortcut_cache, &self.sandbox, &source.language);
+        Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&entry_dir), archive))))
     }
 
-    fn make(&self, source: &Source, home: &Path, flags: Flags) -> Result<Record> {
-        self.made.fetch_add(usize::from(flags == Flags::Shortcut), Relaxed);
-        match self.compile(source, flags)? {
-            Ok(compiled) => cache::save(home, Ok(compiled.files(source)?)),
-            Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(home, Err(messages))),
+    fn make(&self, source: &Source, entry_dir: &Path, shortcuts: Shortcuts) -> Result<BuildRecord> {
+        self.made.fetch_add(usize::from(shortcuts == Shortcuts::On), Relaxed);
+        match self.compile(source, shortcuts)? {
+            Ok(compiled) => cache::save(entry_dir, Ok(compiled.files(source)?)),
+            Err(messages) => {
+                self.ensure_language_works(&source.language).and_then(|()| cache::save(entry_dir, Err(messages)))
+            }
         }
     }
 
-    /// What the compiler made, or its complaint.
-    fn compile(&self, source: &Source, flags: Flags) -> Result<Result<Compiled, String>> {
+    /// What the compiler made, or why it failed.
+    fn compile(&self, source: &Source, shortcuts: Shortcuts) -> Result<Result<Compiled, String>> {
         let language = &source.language;
         if language.rules.compile.0.is_empty() {
             return Ok(Ok(Compiled { folder: compile::lay_out(&self.sandbox, source)?, took_shortcut: false }));
         }
         let plain = compile::plain_command(source)?;
         let mut quick = plain.clone();
-        if flags == Flags::Shortcut {
-            quick = with_shortcut(quick, language, store::load(&self.shortcut_note(language)?).unwrap_or(0));
+        if shortcuts == Shortcuts::On {
+            quick = with_shortcut(quick, language, store::load(&self.shortcut_choice_file(language)?).unwrap_or(0));
         }
         let mut took_shortcut = quick != plain;
-        headers::apply(&self.shared, &self.sandbox, source, &mut quick);
+        headers::apply(&self.shortcut_cache, &self.sandbox, source, &mut quick);
         let is_plain = quick == plain;
-        let (mut folder, mut run) = self.attempt(source, quick)?;
+        let (mut folder, mut run) = self.run_compiler(source, quick)?;
         // The plain command would take no less time.
         if !is_plain && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
             log::info!("building {} again, without shortcuts: it failed with them", source.main);
-            (folder, run) = self.attempt(source, plain)?;
+            (folder, run) = self.run_compiler(source, plain)?;
             took_shortcut = false;
             if run.facts.succeeded() {
                 self.shortcuts_tried
                     .get(language.id.clone() + &language.rules.name, || drop(self.choose_shortcut(language)));
             }
         }
-        Ok(if run.facts.succeeded() { Ok(Compiled { folder, took_shortcut }) } else { Err(compile::complaint(&run)?) })
+        Ok(if run.facts.succeeded() {
+            Ok(Compiled { folder, took_shortcut })
+        } else {
+            Err(compile::failure_message(&run)?)
+        })
     }
 
-    fn attempt(&self, source: &Source, command: Command) -> Result<(Folder, Run)> {
+    fn run_compiler(&self, source: &Source, command: Command) -> Result<(ScratchFolder, Run)> {
         let folder = compile::lay_out(&self.sandbox, source)?;
         let run = compile::run_in(&self.sandbox, &folder, command)?;
         Ok((folder, run))
@@ -194,31 +204,32 @@ impl Builder {
     /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
     fn choose_shortcut(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
-        let (plain, count) = (compile::plain_command(&source)?, language.rules.shortcuts.len());
+        let plain = compile::plain_command(&source)?;
+        let count = language.rules.shortcuts.len();
         let works = |&at: &usize| {
-            self.attempt(&source, with_shortcut(plain.clone(), language, at))
+            self.run_compiler(&source, with_shortcut(plain.clone(), language, at))
                 .is_ok_and(|(_, run)| run.facts.succeeded())
         };
-        store::save(&self.shortcut_note(language)?, &(0..count).find(works).unwrap_or(count))
+        store::save(&self.shortcut_choice_file(language)?, &(0..count).find(works).unwrap_or(count))
     }
 
-    fn shortcut_note(&self, language: &Language) -> Result<PathBuf> {
+    fn shortcut_choice_file(&self, language: &Language) -> Result<PathBuf> {
         let key = Key::new("shortcut").hash(language.toolchain()?.identity);
         Ok(self.dir.join(key.settings(&(&language.rules.compile, &language.rules.shortcuts)).finish().short()))
     }
 
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
-    pub fn vouch_for(&self, language: &Arc<Language>) -> Result<()> {
-        let outcome = self.vouched.get(language.id.clone() + &language.rules.name, || {
-            self.say_hello(language).map_err(|error| format!("{error:#}"))
+    pub fn ensure_language_works(&self, language: &Arc<Language>) -> Result<()> {
+        let outcome = self.language_checks.get(language.id.clone() + &language.rules.name, || {
+            self.run_hello(language).map_err(|error| format!("{error:#}"))
         });
         outcome
             .map_err(|why| anyhow!("{} does not work on this machine (try `judge doctor`): {why}", language.rules.name))
     }
 
     /// Builds and runs the language's `hello`, if it has one, without the cache.
-    pub fn say_hello(&self, language: &Arc<Language>) -> Result<()> {
+    pub fn run_hello(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
         let folder = self.compile_hello(&source)?;
         if language.rules.run.0.is_empty() {
@@ -228,7 +239,7 @@ impl Builder {
         cache::copy_files(folder.files()?, draft.path())?;
         let program = Program::new(source.clone(), self.key(&source)?, draft.path().into(), None);
         let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(256), ByteSize::kib(64));
-        let run = self.sandbox.run(&program.command(limits)?, &Data::default(), Company::Shared)?;
+        let run = self.sandbox.run(&program.command(limits)?, &Data::default(), Attempt::Plain)?;
         ensure!(
             run.facts.succeeded() && run.stdout.bytes()?.trim_ascii() == b"hello",
             "a small program fails ({:?}):\n{}",
@@ -238,15 +249,15 @@ impl Builder {
         Ok(())
     }
 
-    /// A course may make an error of any warning. A compiler that only dislikes the style of `hello` works.
-    fn compile_hello(&self, source: &Source) -> Result<Folder> {
-        let messages = match self.compile(source, Flags::Shortcut)? {
+    /// A course may make an error of any warning. A compiler that rejects `hello` only for a warning works.
+    fn compile_hello(&self, source: &Source) -> Result<ScratchFolder> {
+        let messages = match self.compile(source, Shortcuts::On)? {
             Ok(compiled) => return Ok(compiled.folder),
             Err(messages) => messages,
         };
-        // A complaint that names no line of it is about the flags themselves.
+        // Messages that name no line of it are about the flags themselves.
         if messages.contains(&format!("{}:", source.main)) {
-            let (folder, run) = self.attempt(source, compile::lenient_command(source)?)?;
+            let (folder, run) = self.run_compiler(source, compile::lenient_command(source)?)?;
             if run.facts.succeeded() {
                 return Ok(folder);
             }

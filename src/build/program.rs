@@ -89,7 +89,8 @@ impl Program {
         if short_run.0.is_empty() {
             return Ok(Command { warm: self.can_stay_warm(), ..self.command(limits)? });
         }
-        let (cpu, memory) = (SHORT_TIME.min(limits.cpu / 4), SHORT_MEMORY.min(ByteSize(limits.memory.0 / 4)));
+        let cpu = SHORT_TIME.min(limits.cpu / 4);
+        let memory = SHORT_MEMORY.min(ByteSize(limits.memory.0 / 4));
         let mut command = self.command_from(short_run, Limits { cpu, memory, ..limits })?;
         command.reads.extend(self.archive.clone());
         Ok(command)
@@ -100,7 +101,7 @@ impl Program {
         let trusted = match self.source.language.rules.short_run.0[..] {
             // A warm interpreter's figure for memory can be a little low.
             [] if passed => facts.memory.0 + (8 << 20) <= limits.memory.0,
-            // It spends time just as a fresh one does, and that is too costly to see twice.
+            // It uses the same CPU time as a fresh one, so a run that timed out need not be repeated.
             [] => facts.exceeded == Some(Limit::Cpu),
             _ => passed,
         };
@@ -113,8 +114,9 @@ impl Program {
         let rules = &self.source.language.rules;
         let memory = limits.memory;
         limits.memory.0 += rules.extra_memory.0;
-        let values = Values { source: &self.source, dir: &self.dir, memory, archive: self.archive.as_deref() };
-        let mut command = values.command(template, limits)?;
+        let placeholders =
+            Placeholders { source: &self.source, dir: &self.dir, memory, archive: self.archive.as_deref() };
+        let mut command = placeholders.command(template, limits)?;
         command.reads.push(self.dir.clone());
         command.data = self.data.clone();
         if rules.startup == Startup::Python {
@@ -133,7 +135,8 @@ impl Program {
     /// A message of the program's, without the path of the cache that it lives in.
     pub fn without_paths(&self, message: &[u8]) -> Vec<u8> {
         let dir = format!("{}/", self.dir.display());
-        let (mut plain, mut rest) = (Vec::new(), 0);
+        let mut plain = Vec::new();
+        let mut rest = 0;
         for at in memchr::memmem::find_iter(message, &dir) {
             plain.extend(&message[rest..at]);
             rest = at + dir.len();
@@ -144,7 +147,7 @@ impl Program {
 }
 
 /// What the placeholders of a template stand for.
-pub struct Values<'a> {
+pub struct Placeholders<'a> {
     pub source: &'a Source,
     /// Where the files lie. Empty for the working folder.
     pub dir: &'a Path,
@@ -152,7 +155,7 @@ pub struct Values<'a> {
     pub archive: Option<&'a Path>,
 }
 
-impl Values<'_> {
+impl Placeholders<'_> {
     pub fn command(&self, template: &Words, limits: Limits) -> Result<Command> {
         let toolchain = self.source.language.toolchain()?;
         let mut argv = Vec::new();

@@ -103,7 +103,7 @@ fn language(runner: &Runner, language: &Arc<Language>) -> Check {
         Ok(toolchain) => toolchain,
         Err(error) => return Check::new(&rules.name, Status::Absent, error),
     };
-    match runner.builder.say_hello(language) {
+    match runner.builder.run_hello(language) {
         Ok(()) if rules.hello.is_empty() => {
             Check::new(&rules.name, Status::Note, "found, but not tried: it has no `hello`")
         }
@@ -126,7 +126,7 @@ fn language(runner: &Runner, language: &Arc<Language>) -> Check {
 /// Few problems ask for them, so their absence is not a fault.
 fn sanitizers(runner: &Runner, languages: &Languages) -> Option<Check> {
     let c = languages.get("c").filter(|c| c.toolchain().is_ok())?;
-    Some(match runner.builder.say_hello(&c.with_sanitizers()) {
+    Some(match runner.builder.run_hello(&c.with_sanitizers()) {
         Ok(()) => Check::new("sanitizers", Status::Ok, "for problems with `sanitize: true`"),
         Err(error) => {
             let message = format!("`sanitize: true` needs the compiler's libasan and libubsan: {error:#}");

@@ -22,7 +22,7 @@ pub fn ask(runner: &Runner, grader: &StaffProgram, arguments: &[String], marks: 
     let mut command = runner.build_staff_program(grader)?.command(limits)?;
     command.argv.extend_from_slice(arguments);
     let lines: String = marks.iter().map(|mark| format!("{} {}\n", spelling(mark.verdict), mark.score)).collect();
-    let run = runner.sandbox.run_steadily(&command, &lines.into())?;
+    let run = runner.sandbox.run_with_retries(&command, &lines.into())?;
     if let Some(failure) = verdict::failure(&run.facts, &limits, &Default::default(), "") {
         bail!("the grader {} {}", grader.path.display(), failure.reason);
     }

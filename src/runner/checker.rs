@@ -11,7 +11,7 @@ use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::language::SourceFile;
 use crate::results::Detail;
-use crate::sandbox::{Command, Ending, Folder, Run};
+use crate::sandbox::{Command, Ending, Run, ScratchFolder};
 use crate::test::{Checker, Protocol, Scores, StaffProgram, Test};
 use crate::units::ByteSize;
 use crate::{text, verdict};
@@ -72,7 +72,7 @@ impl Pass {
 /// One call of a checker or an interactor, in a folder of its own.
 pub struct Call<'a> {
     pub command: Command,
-    folder: Folder,
+    folder: ScratchFolder,
     checker: &'a Checker,
     role: &'static str,
 }
@@ -96,7 +96,7 @@ impl Runner {
         for program in &checker.programs {
             let call = Call::new(self, checker, program, test, pass, Some(output))?;
             let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
-            let own = call.ruling(&self.sandbox.run_steadily(&call.command, input)?)?;
+            let own = call.ruling(&self.sandbox.run_with_retries(&call.command, input)?)?;
             ruling = Ruling { score: own.score.or(ruling.score), ..own };
             if !ruling.is_accepted {
                 break;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use crate::build::{Builder, Built, Once, Program};
+use crate::build::{Builder, Built, OncePerKey, Program};
 use crate::data::Data;
 use crate::language::Source;
 use crate::results::Verdict;
@@ -26,7 +26,7 @@ pub struct Runner {
     /// The course's `.judge`.
     pub cache: PathBuf,
     /// The builds of checkers and the like, by their paths.
-    pub(super) staff_builds: Once<PathBuf, Result<Built, String>>,
+    pub(super) staff_builds: OncePerKey<PathBuf, Result<Built, String>>,
 }
 
 impl Runner {
@@ -34,7 +34,13 @@ impl Runner {
         let sandbox = Arc::new(sandbox);
         // This heeds CPU affinity and a container's quota.
         let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { builder: Builder::new(sandbox.clone(), &cache), sandbox, jobs, cache, staff_builds: Once::new() }
+        Self {
+            builder: Builder::new(sandbox.clone(), &cache),
+            sandbox,
+            jobs,
+            cache,
+            staff_builds: OncePerKey::default(),
+        }
     }
 
     /// Builds a program that has to compile, such as the reference.
@@ -50,7 +56,7 @@ impl Runner {
     pub fn run(&self, program: &Program, input: &Data, limits: Limits) -> Result<(Run, Option<Failure>)> {
         let run = |program: &Program| {
             settle(program, &limits, |command, attempt| {
-                let mut run = self.sandbox.run(&command, input, attempt.company())?;
+                let mut run = self.sandbox.run(&command, input, attempt)?;
                 let failure = failure(program, &limits, &mut run);
                 Ok((run.facts, failure.is_none(), (run, failure)))
             })

@@ -10,7 +10,7 @@ use crate::build::Program;
 use crate::compare;
 use crate::data::Data;
 use crate::results::{Detail, Verdict};
-use crate::sandbox::{Command, Company, Limit, Limits, Run};
+use crate::sandbox::{Attempt, Command, Limit, Limits, Run};
 use crate::test::{Check, Checker, Protocol, StaffProgram, Test};
 use crate::verdict::Failure;
 
@@ -38,7 +38,7 @@ impl Trial<'_> {
         let outcome = sanitized::judge(&self.runner.builder, self.program, self.limits, confirmed)?;
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && self.program.needs_runtime() {
-            self.runner.builder.vouch_for(&self.program.source.language)?;
+            self.runner.builder.ensure_language_works(&self.program.source.language)?;
         }
         Ok(outcome)
     }
@@ -49,7 +49,7 @@ impl Trial<'_> {
         let mut earlier = None;
         for _ in 0..passes {
             let (run, ruling) = runs::settle(self.program, &self.limits, |command, attempt| {
-                let (run, ruling) = self.attempt(command, attempt.company(), &pass)?;
+                let (run, ruling) = self.attempt(command, attempt, &pass)?;
                 Ok((run.facts, ruling.as_ref().is_ok_and(|ruling| ruling.is_accepted), (run, ruling)))
             })?;
             let (outcome, next) = match ruling {
@@ -72,7 +72,7 @@ impl Trial<'_> {
         bail!(CheckerFault { reason, said: String::new() })
     }
 
-    fn attempt(&self, mut command: Command, company: Company, pass: &Pass) -> Result<Judged> {
+    fn attempt(&self, mut command: Command, attempt: Attempt, pass: &Pass) -> Result<Judged> {
         let Self { runner, program, check, test, limits } = *self;
         command.argv.extend(test.setup.arguments.iter().cloned());
         let folder = (!test.setup.files.is_empty()).then(|| runner.sandbox.folder()).transpose()?;
@@ -85,9 +85,9 @@ impl Trial<'_> {
             command.warm = false;
         }
         if let Some(checker @ Checker { interactor: Some(interactor), .. }) = &check.checker {
-            return self.converse(checker, interactor, &command, company, pass);
+            return self.converse(checker, interactor, &command, attempt, pass);
         }
-        let mut run = runner.sandbox.run(&command, &pass.input, company)?;
+        let mut run = runner.sandbox.run(&command, &pass.input, attempt)?;
         let ruling = match runs::failure(program, &limits, &mut run) {
             Some(failure) => Err(failure),
             None => Ok(runner.rule_on(check, test, pass, &run.stdout)?),
@@ -101,13 +101,13 @@ impl Trial<'_> {
         checker: &Checker,
         interactor: &StaffProgram,
         command: &Command,
-        company: Company,
+        attempt: Attempt,
         pass: &Pass,
     ) -> Result<Judged> {
         let Self { runner, program, test, limits, .. } = *self;
         let call = Call::new(runner, checker, interactor, test, pass, None)?;
         let accepts = if checker.protocol == Protocol::Kattis { 42 } else { 0 };
-        let (mut run, theirs) = dialogue::hold(&runner.sandbox, [command, &call.command], accepts, company)?;
+        let (mut run, theirs) = dialogue::run(&runner.sandbox, [command, &call.command], accepts, attempt)?;
         let ruling = theirs.map(|theirs| call.ruling(&theirs)).transpose()?;
         let ruling = match (ruling, runs::failure(program, &limits, &mut run)) {
             (Some(ruling), _) if !ruling.is_accepted => {

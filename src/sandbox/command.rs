@@ -70,6 +70,14 @@ pub enum Ending {
     Signal(i32),
 }
 
+impl Ending {
+    /// From a status of `wait`.
+    pub(super) fn from_status(status: i32) -> Self {
+        let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
+        signal.map_or(Self::Exit(libc::WEXITSTATUS(status)), Self::Signal)
+    }
+}
+
 impl Default for Ending {
     fn default() -> Self {
         Self::Exit(0)

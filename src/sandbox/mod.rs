@@ -1,15 +1,15 @@
 //! Confined, measured runs: a command in, facts out. All of the crate's `unsafe` code is here.
 //!
 //! Programs are started by launchers: small, long-lived copies of this binary that hold no test
-//! and no secret. `docs/sandbox.md` says what each mode guarantees.
+//! and no secret. Each has an executor, confined or plain. `docs/sandbox.md` says what each mode guarantees.
 
-mod activity;
+mod budget;
 mod capture;
 mod command;
-mod gate;
+mod handle;
 mod launcher;
-mod link;
-mod proc_stat;
+mod linux;
+mod posix;
 mod retry;
 mod wire;
 
@@ -21,20 +21,21 @@ use std::{env, fmt};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-pub use activity::Activity;
-pub use capture::{Stderr, pipe};
+pub use budget::Reservation;
+pub use capture::{OutputPipe, wait_readable};
 pub use command::{Command, Ending, Facts, Limit, Limits, MAX_TASKS, Run};
-pub use gate::{Company, Permit, available_memory};
 pub use launcher::{landlock_abi, serve_if_launcher};
+pub use linux::{Activity, available_memory};
 pub use retry::{Attempt, Doubt};
 
 use crate::data::Data;
 use crate::store;
 use crate::units::ByteSize;
-use gate::Gate;
-use link::Link;
-use wire::{Request, Setup};
+use budget::MemoryBudget;
+use handle::LauncherHandle;
+use wire::{LauncherConfig, Request};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
@@ -87,11 +88,11 @@ impl Mode {
 }
 
 pub struct Sandbox {
-    setup: Setup,
+    config: LauncherConfig,
     /// Why each stronger protection does not work here.
     refusals: Vec<(Protection, String)>,
-    idle: Mutex<Vec<Link>>,
-    gate: Gate,
+    idle: Mutex<Vec<LauncherHandle>>,
+    budget: MemoryBudget,
     scratch: TempDir,
 }
 
@@ -105,10 +106,11 @@ impl Sandbox {
             private.iter().chain(always.iter().flatten()).filter_map(|path| path.canonicalize().ok()).collect();
         let mut refusals = Vec::new();
         for protection in mode.choices() {
-            let setup = Setup { protection, scratch: scratch.path().into(), private: private.clone() };
-            match Link::start(&setup) {
-                Ok(link) => {
-                    return Ok(Self { setup, refusals, idle: Mutex::new(vec![link]), gate: Gate::new(), scratch });
+            let config = LauncherConfig { protection, scratch: scratch.path().into(), private: private.clone() };
+            match LauncherHandle::start(&config) {
+                Ok(handle) => {
+                    let budget = MemoryBudget::new(available_memory());
+                    return Ok(Self { config, refusals, idle: Mutex::new(vec![handle]), budget, scratch });
                 }
                 Err(error) => refusals.push((protection, format!("{error:#}"))),
             }
@@ -122,7 +124,7 @@ impl Sandbox {
     }
 
     pub fn protection(&self) -> Protection {
-        self.setup.protection
+        self.config.protection
     }
 
     pub fn refusals(&self) -> &[(Protection, String)] {
@@ -134,45 +136,51 @@ impl Sandbox {
         self.scratch.path()
     }
 
-    /// A new folder to fill, give to one command, and then read with [`Folder::files`].
-    pub fn folder(&self) -> Result<Folder> {
-        Ok(Folder(store::temp_dir_in(self.scratch())?.keep()))
+    /// A new folder to fill, give to one command, and then read with [`ScratchFolder::files`].
+    pub fn folder(&self) -> Result<ScratchFolder> {
+        Ok(ScratchFolder(store::temp_dir_in(self.scratch())?.keep()))
     }
 
     /// Runs a command on `input`, once there is room for it.
-    pub fn run(&self, command: &Command, input: &Data, company: Company) -> Result<Run> {
-        let stdin = capture::sealed(input)?;
-        let permit = self.admit(command.limits.memory, company);
-        let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
-        let running = self.start(&permit, command, [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()])?;
-        // The write ends stay open here, so that the pipes wake us for data only.
-        capture::collect(running, stdout, Stderr::new(stderr), command.limits.output, self.scratch())
+    pub fn run(&self, command: &Command, input: &Data, attempt: Attempt) -> Result<Run> {
+        let stdin = linux::input_file(input)?;
+        let reservation = self.reserve(command.limits.memory, attempt);
+        let stdout = OutputPipe::new()?;
+        let stderr = OutputPipe::new()?;
+        let running =
+            self.start(&reservation, command, [stdin.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()])?;
+        capture::collect(running, stdout, stderr, command.limits.output)
     }
 
-    /// Waits until `memory` is free, or until nothing else runs.
-    pub fn admit(&self, memory: ByteSize, company: Company) -> Permit<'_> {
-        self.gate.enter(memory, company)
+    /// Waits until `memory` is free or, for an attempt alone, until nothing else runs.
+    pub fn reserve(&self, memory: ByteSize, attempt: Attempt) -> Reservation<'_> {
+        self.budget.reserve(if attempt == Attempt::Alone { ByteSize(u64::MAX) } else { memory })
     }
 
     /// Starts a command on the caller's own standard streams. The output limit is the caller's to keep.
-    pub fn start(&self, _permit: &Permit, command: &Command, streams: [BorrowedFd; 3]) -> Result<Running<'_>> {
+    pub fn start(
+        &self,
+        _reservation: &Reservation,
+        command: &Command,
+        streams: [BorrowedFd; 3],
+    ) -> Result<Running<'_>> {
         log::info!("running {}", command.argv.join(" "));
-        let mut link = self.launcher_for(command)?;
-        link.run(command, streams)?;
-        Ok(Running { sandbox: self, link })
+        let mut handle = self.launcher_for(command)?;
+        handle.run(command, streams)?;
+        Ok(Running { sandbox: self, handle })
     }
 
-    /// Prefers a launcher that is already set up for this program, then one with nothing to lose.
-    fn launcher_for(&self, command: &Command) -> Result<Link> {
+    /// Prefers a launcher that is already set up for this program, then one that is set up for none.
+    fn launcher_for(&self, command: &Command) -> Result<LauncherHandle> {
         let mut idle = self.idle.lock().unwrap();
-        let ready = idle.iter().position(|link| link.is_ready_for(command));
-        match ready.or_else(|| idle.iter().position(Link::is_blank)) {
+        let ready = idle.iter().position(|handle| handle.is_ready_for(command));
+        match ready.or_else(|| idle.iter().position(LauncherHandle::is_unprepared)) {
             Some(at) => Ok(idle.remove(at)),
             // A few spares, so that programs which take turns, like a submission and the reference, all stay set up.
             None if idle.len() > 2 => Ok(idle.remove(0)),
             None => {
                 drop(idle);
-                Link::start(&self.setup)
+                LauncherHandle::start(&self.config)
             }
         }
     }
@@ -182,56 +190,56 @@ impl Drop for Sandbox {
     fn drop(&mut self) {
         let idle = self.idle.get_mut().unwrap_or_else(|poisoned| poisoned.into_inner());
         // Tell all before waiting for any.
-        idle.iter().for_each(|link| drop(link.send(&Request::Quit)));
+        idle.iter().for_each(|handle| drop(handle.send(&Request::Quit)));
     }
 }
 
 /// A run under way. Its descriptor becomes readable when it has ended; dropping it kills it.
 pub struct Running<'a> {
     sandbox: &'a Sandbox,
-    link: Link,
+    handle: LauncherHandle,
 }
 
 impl Running<'_> {
+    pub fn activity(&self) -> Activity {
+        Activity::under(self.handle.supervisor.id())
+    }
+
     /// Asks for it to be killed.
     pub fn stop(&self) -> Result<()> {
-        self.link.send(&Request::Stop)
+        self.handle.send(&Request::Stop)
     }
 
     /// Waits until it and everything that it started are gone.
     pub fn finish(self) -> Result<Facts> {
-        let facts = self.link.receive()?;
-        self.sandbox.idle.lock().unwrap().push(self.link);
+        let facts = self.handle.receive()?;
+        self.sandbox.idle.lock().unwrap().push(self.handle);
         Ok(facts)
     }
 }
 
 impl AsFd for Running<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.link.as_fd()
+        self.handle.as_fd()
     }
 }
 
 /// A working folder that outlasts its run. What a program left in it is not to be trusted.
-pub struct Folder(PathBuf);
+pub struct ScratchFolder(PathBuf);
 
-impl Folder {
+impl ScratchFolder {
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    /// Its regular files, by relative name. Links are left out, so none can lead `judge` elsewhere.
+    /// Its regular files, by relative name. Symlinks are left out, so none can lead `judge` elsewhere.
     pub fn files(&self) -> Result<Vec<(String, Data)>> {
-        let (mut files, mut pending) = (Vec::new(), vec![self.0.clone()]);
-        while let Some(dir) = pending.pop() {
-            for entry in dir.read_dir()? {
-                let entry = entry?;
-                let (kind, path) = (entry.file_type()?, entry.path());
-                if kind.is_dir() {
-                    pending.push(path);
-                } else if kind.is_file() {
-                    files.push((path.strip_prefix(&self.0)?.to_string_lossy().into_owned(), Data::File(path)));
-                }
+        let mut files = Vec::new();
+        for entry in WalkDir::new(&self.0) {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                let name = entry.path().strip_prefix(&self.0)?.to_string_lossy().into_owned();
+                files.push((name, Data::File(entry.into_path())));
             }
         }
         files.sort_by(|a, b| a.0.cmp(&b.0));
@@ -239,7 +247,7 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
+impl Drop for ScratchFolder {
     fn drop(&mut self) {
         let _ = launcher::remove_tree(&self.0);
     }

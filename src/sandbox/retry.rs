@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::{Command, Company, Facts, Run, Sandbox};
+use super::{Command, Facts, Run, Sandbox};
 use crate::data::Data;
 
 /// One way to make a run.
@@ -12,6 +12,7 @@ pub enum Attempt {
     Quick,
     /// Beside others, with none.
     Plain,
+    /// With none, and with no other run of this process beside it.
     Alone,
 }
 
@@ -27,10 +28,6 @@ pub enum Doubt {
 }
 
 impl Attempt {
-    pub fn company(self) -> Company {
-        if self == Self::Alone { Company::Alone } else { Company::Shared }
-    }
-
     /// Makes attempts, from this one on, until the result of one counts. `name` is for messages.
     pub fn settle<T>(mut self, name: &str, make: impl Fn(Self) -> Result<(T, Option<Doubt>)>) -> Result<T> {
         loop {
@@ -58,9 +55,9 @@ impl Facts {
 
 impl Sandbox {
     /// Runs a tool that takes no shortcut.
-    pub fn run_steadily(&self, command: &Command, input: &Data) -> Result<Run> {
+    pub fn run_with_retries(&self, command: &Command, input: &Data) -> Result<Run> {
         Attempt::Plain.settle(&command.argv[0], |attempt| {
-            let run = self.run(command, input, attempt.company())?;
+            let run = self.run(command, input, attempt)?;
             let doubt = run.facts.doubt();
             Ok((run, doubt))
         })

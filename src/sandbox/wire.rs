@@ -17,7 +17,7 @@ use super::{Command, Protection};
 
 /// The first message.
 #[derive(Serialize, Deserialize)]
-pub struct Setup {
+pub struct LauncherConfig {
     pub protection: Protection,
     pub scratch: PathBuf,
     pub private: Vec<PathBuf>,
@@ -27,14 +27,17 @@ pub struct Setup {
 pub enum Request {
     /// Comes with the three standard streams.
     Run(Command),
-    /// The last command, on new streams.
-    Again,
     Stop,
     Quit,
 }
 
 /// A failure is the machine's or `judge`'s, and cannot pass for a program's exit code.
 pub type Reply<T> = Result<T, String>;
+
+/// In a launcher, its end of the socket.
+pub fn to_judge() -> BorrowedFd<'static> {
+    rustix::stdio::stdin()
+}
 
 pub fn pair() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok(socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?)

@@ -89,7 +89,7 @@ fn objection(runner: &Runner, validator: &Program, arguments: &[String], input: 
     let mut command = validator.command(Limits { time: usual.time * 6, ..usual }.of_run())?;
     command.argv.extend_from_slice(arguments);
     command.warm = validator.can_stay_warm();
-    let run = runner.sandbox.run_steadily(&command, input)?;
+    let run = runner.sandbox.run_with_retries(&command, input)?;
     let said = [run.stdout.head(1000)?, validator.without_paths(&run.stderr)].concat();
     Ok((run.facts.ending != Ending::Exit(42)).then(|| text::excerpt(said.trim_ascii(), 12, 1000)))
 }

@@ -425,3 +425,69 @@ fn a_folder_in_tmp_works_or_costs_no_marks() {
         assert_verdict(&results["results"][0], if mode == "landlock" { "JE" } else { "AC" });
     });
 }
+
+/// Asserts that the folder `work` builds with these settings of a language and then solves `sum`, confined or not.
+fn assert_builds(course: &Course, language: &str) {
+    course.write("judge.toml", format!("{language}shortcuts = []\nhello = ''\n"));
+    // A build is cached for all confined modes at once.
+    let build = |mode: &str| {
+        let _ = fs::remove_dir_all(course.path(".judge"));
+        course.judge(&["--sandbox", mode, "run", "sum", "work"]).exits(0);
+    };
+    in_each_mode(false, |site, mode| {
+        if site.uid.is_none() {
+            build(mode);
+        }
+    });
+    build("none");
+}
+
+#[test]
+fn cargo_builds_in_each_mode() {
+    let course = Course::with_sum();
+    course.write("work/Cargo.toml", "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n");
+    course.write("work/src/main.rs", crate::languages::RUST);
+    let compile = format!("['{}', 'build', '--offline']", env!("CARGO"));
+    let run = "'{dir}/target/debug/sum'";
+    assert_builds(&course, &format!("[languages.rust]\ncompile = {compile}\nrun = {run}\nlocate = []\n"));
+}
+
+#[test]
+fn a_makefile_can_install_in_each_mode() {
+    let course = Course::with_sum();
+    course.write(
+        "work/Makefile",
+        "all:\n\tcc -o built sum.c\n\tinstall -m 755 built sum\n\ttest $$(stat -c %a sum) = 755\n",
+    );
+    course.write("work/sum.c", crate::languages::C);
+    assert_builds(&course, "[languages.c]\ncompile = 'make'\nrun = '{dir}/sum'\n");
+}
+
+#[test]
+fn limits_and_data_files_hold_without_confinement() {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.yaml", "limits: { time: 300ms, memory: 64MiB, output: 1MiB }\n");
+    let judge =
+        |name: &str| course.judge(&["--sandbox", "none", "run", "sum", name, "--json"]).json()["results"][0].take();
+    let child = format!("stray{}", std::process::id());
+    for (verdict, body) in [
+        ("TLE", "while (clock() < 5 * CLOCKS_PER_SEC) {}".into()),
+        ("TLE", "sleep(10);".into()),
+        ("MLE", "static volatile char big[96 << 20]; for (int at = 0; at < sizeof big; at += 512) big[at] = 1;".into()),
+        ("OLE", "for (int line = 0; line < 1 << 20; line++) puts(\"abc\");".into()),
+        ("OLE", "FILE *file = fopen(\"big\", \"w\"); fseek(file, 65 << 20, SEEK_SET); fputs(\"x\", file);".into()),
+        ("RE", "return 3;".into()),
+        ("WA", format!("prctl(PR_SET_NAME, \"{child}\"); if (!fork()) sleep(20);")),
+    ] {
+        let headers = ["stdio", "time", "unistd", "sys/prctl"].map(|name| format!("#include <{name}.h>\n")).concat();
+        course.write("a.c", format!("{headers}int main(void) {{ {body} }}\n"));
+        assert_verdict(&judge("a.c"), verdict);
+    }
+    assert!(processes_named(&child).is_empty());
+    course.write("work/zero.txt", "0");
+    course.write(
+        "work/main.py",
+        "print(sum(map(int, input().split()), int(open('zero.txt').read())))\nopen('zero.txt', 'w').write('1')",
+    );
+    assert_verdict(&judge("work"), "AC");
+}

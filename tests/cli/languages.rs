@@ -8,7 +8,7 @@ pub const C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 pub const PYTHON: &str = "print(sum(map(int, input().split())))\n";
 const CPP: &str = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n";
-const RUST: &str = r#"fn main() {
+pub const RUST: &str = r#"fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!("{}", text.split_whitespace().map(|word| word.parse::<i32>().unwrap()).sum::<i32>());
 }"#;

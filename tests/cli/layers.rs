@@ -50,9 +50,17 @@ fn a_module_imports_only_from_those_listed_above_it() {
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let sources = sources();
-    for folder in
-        ["generate", "grade", "kinds/function", "kinds/proof", "report", "runner", "sandbox/launcher", "verify"]
-    {
+    for folder in [
+        "generate",
+        "grade",
+        "kinds/function",
+        "kinds/proof",
+        "report",
+        "runner",
+        "sandbox/launcher",
+        "sandbox/launcher/confined",
+        "verify",
+    ] {
         let member = |path: &str| Some(path.strip_prefix(&format!("{folder}/"))?.split(['/', '.']).next()?.to_string());
         let members: BTreeSet<_> = sources.iter().filter_map(|(path, _)| member(path)).collect();
         let parent = &sources.iter().find(|(path, _)| *path == format!("{folder}/mod.rs")).unwrap().1;

@@ -10,7 +10,7 @@ use crate::data::Data;
 use crate::language::Source;
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
-use crate::sandbox::{Command, Facts, Folder, Run};
+use crate::sandbox::{Command, Facts, Run, ScratchFolder};
 use crate::text;
 
 /// An open goal takes all of its steps, so the rest are not tried after this many.
@@ -93,12 +93,12 @@ fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], s
     })
 }
 
-fn write_goals(runner: &Runner, source: &Source) -> Result<(Folder, Run)> {
+fn write_goals(runner: &Runner, source: &Source) -> Result<(ScratchFolder, Run)> {
     let folder = runner.sandbox.folder()?;
     source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
     let run = runner
         .sandbox
-        .run_steadily(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
+        .run_with_retries(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
     Ok((folder, run))
 }
 
@@ -107,7 +107,7 @@ fn try_goals(runner: &Runner, goals: &[Goal], steps: u64, facts: &mut Facts) -> 
     let (command, so_far) = (tools::prove_goal(steps)?, Mutex::new(Tally::default()));
     let _turn = PROVING.lock().unwrap();
     let try_goal = |goal: &Goal| {
-        let run = runner.sandbox.run_steadily(&command, &goal.problem()?)?;
+        let run = runner.sandbox.run_with_retries(&command, &goal.problem()?)?;
         anyhow::Ok((goal.answer(&run)?, run.facts))
     };
     let answers = runner.map(goals, |goal| {

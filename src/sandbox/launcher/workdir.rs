@@ -1,140 +1,85 @@
 //! A run's working folder and its `/tmp`: the only places where it can write.
 
-use std::ffi::CString;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
-use std::os::fd::AsRawFd;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::{getegid, geteuid};
 use walkdir::WalkDir;
 
-use super::Launcher;
-use super::jail::Additions;
-use super::seccomp::Filter;
-use super::view::{TMP, View};
+use super::executor::GuardedCalls;
 use crate::sandbox::Command;
 use crate::units::ByteSize;
 
 /// Entries in a folder that has no file system of its own to count them.
-const MAX_ENTRIES: u64 = 20_000;
+const MAX_ENTRIES: usize = 20_000;
 const MODE: u32 = 0o700;
 
-pub struct Workdir<'a> {
-    launcher: &'a Launcher,
-    /// Holds `tmp`, and `path` unless that is given. With a jail it is a tmpfs, which keeps the size limit.
-    fresh: PathBuf,
-    path: PathBuf,
-    tmp: PathBuf,
+/// Puts an empty file system of this size at this path.
+pub type Mount<'a> = &'a mut dyn FnMut(&Path, ByteSize) -> Result<()>;
+
+pub struct Workdir {
+    pub calls: Rc<dyn GuardedCalls>,
+    /// Holds `tmp`, and `path` unless that is given.
+    top: PathBuf,
+    /// Whether `top` is a file system of its own, which keeps the size limit.
+    is_mounted: bool,
+    pub path: PathBuf,
+    /// Where the files of a confined run's `/tmp` really lie.
+    pub tmp: PathBuf,
     /// Whether `path` is a folder of `judge`'s.
     is_given: bool,
     data: Option<PathBuf>,
-    capacity: ByteSize,
+    /// The limit for all of its files, the copies of data files included.
+    pub capacity: ByteSize,
 }
 
-impl<'a> Workdir<'a> {
-    /// With a jail, this also mounts `view`, which may lie beneath `/tmp` and above the working folder.
-    pub fn new(launcher: &'a Launcher, command: &Command, view: &View, added: &mut Additions) -> Result<Self> {
-        let fresh = launcher.home.join("run");
+impl Workdir {
+    /// Makes the folders, empty.
+    pub fn new(scratch: &Path, command: &Command, calls: Rc<dyn GuardedCalls>, mount: Option<Mount>) -> Result<Self> {
+        let top = scratch.join("run");
         let data_size = command.data.as_deref().map_or(Some(0), size_of_copy).context("cannot read data files")?;
+        let capacity = ByteSize(command.limits.disk.0 + data_size);
+        let mounted = mount.map(|mount| mount(&top, capacity)).transpose()?;
         let workdir = Self {
-            launcher,
-            path: command.dir.clone().unwrap_or_else(|| fresh.join("work")),
-            tmp: fresh.join("tmp"),
-            fresh,
+            calls,
+            is_mounted: mounted.is_some(),
+            path: command.dir.clone().unwrap_or_else(|| top.join("work")),
+            tmp: top.join("tmp"),
+            top,
             is_given: command.dir.is_some(),
             data: command.data.clone(),
-            capacity: ByteSize(command.limits.disk.0 + data_size),
+            capacity,
         };
-        workdir.make(view, added).context("cannot make a working folder")?;
+        let folders = [(&workdir.top, workdir.is_mounted), (&workdir.tmp, false), (&workdir.path, workdir.is_given)];
+        for (folder, _) in folders.into_iter().filter(|(_, exists)| !exists) {
+            fs::DirBuilder::new().mode(MODE).create(folder).context("cannot make a working folder")?;
+        }
         Ok(workdir)
     }
 
-    fn make(&self, view: &View, added: &mut Additions) -> Result<()> {
-        let make_dir = |path| fs::DirBuilder::new().mode(MODE).create(path);
-        match &self.launcher.jail {
-            Some(jail) => {
-                fs::create_dir_all(&self.fresh)?;
-                jail.mount_fresh(&self.fresh, self.capacity, added)?;
-            }
-            None => make_dir(&self.fresh)?,
-        }
-        make_dir(&self.tmp)?;
-        if self.is_given {
-            self.take_ownership()?;
-        } else {
-            make_dir(&self.path)?;
-        }
-        if let Some(jail) = &self.launcher.jail {
-            if !view.shows(TMP.as_ref()) {
-                jail.bind_tmp(&self.tmp, added)?;
-            }
-            jail.show(view, added)?;
-            jail.bind(&self.path, &self.path, added)?;
-        }
-        self.fill()
-    }
-
-    /// Root's programs run as another user, and only a file's owner may change its mode.
-    fn take_ownership(&self) -> Result<()> {
-        let (user, group) = (geteuid().as_raw(), getegid().as_raw());
-        if self.path.metadata()?.uid() == user {
-            return Ok(());
-        }
-        for entry in WalkDir::new(&self.path) {
-            let entry = entry?;
-            if entry.file_type().is_dir() || entry.file_type().is_file() {
-                let file = File::open(entry.path())?;
-                let arguments = [file.as_raw_fd() as usize, user as usize, group as usize, 0];
-                // SAFETY: `fchown` takes no pointer. If root lacks the capability for it, the files stay root's.
-                let _ = unsafe { self.launcher.filter.call(libc::SYS_fchown, arguments) };
-            }
-        }
-        Ok(())
-    }
-
     /// Copies the data files in, and sets both folders' times to zero. Any use moves one of those off zero.
-    fn fill(&self) -> Result<()> {
+    pub fn fill(&self) -> Result<()> {
         if let Some(data) = &self.data {
             copy_missing(data, &self.path).context("cannot copy data files")?;
         }
-        for folder in [&self.path, &self.tmp] {
-            let path = CString::new(folder.as_os_str().as_bytes())?;
-            let zero = [libc::timespec { tv_sec: 0, tv_nsec: 0 }; 2];
-            let arguments = [libc::AT_FDCWD as usize, path.as_ptr() as usize, zero.as_ptr() as usize, 0];
-            // SAFETY: `utimensat` reads a C string and two times, which are live.
-            unsafe { self.launcher.filter.call(libc::SYS_utimensat, arguments) }?;
-        }
-        Ok(())
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Where the files of the run's `/tmp` really lie.
-    pub fn tmp(&self) -> &Path {
-        &self.tmp
-    }
-
-    /// The limit for all of its files, the copies of data files included.
-    pub fn capacity(&self) -> ByteSize {
-        self.capacity
+        self.calls.zero_times(&self.path)?;
+        Ok(self.calls.zero_times(&self.tmp)?)
     }
 
     /// Whether the last run left no trace but in its data files.
     pub fn is_reusable(&self) -> bool {
-        let is_unchanged = |folder: &Path, was_listed: bool| {
+        // Measuring the data files lists both folders.
+        let was_listed = self.data.is_some();
+        let is_unchanged = |folder: &Path| {
             fs::metadata(folder).is_ok_and(|meta| {
                 meta.mtime() == 0 && (was_listed || meta.atime() == 0) && meta.mode() & 0o7777 == MODE
             })
         };
-        // Measuring the data files lists both folders.
-        let was_listed = self.data.is_some();
-        !self.is_given && !self.has_set_times() && [&self.path, &self.tmp].iter().all(|it| is_unchanged(it, was_listed))
+        !self.is_given && !self.calls.observed().set_times && is_unchanged(&self.path) && is_unchanged(&self.tmp)
     }
 
     /// Replaces the data files before the folder is used again. A write through `mmap` may leave no sign of itself.
@@ -145,48 +90,38 @@ impl<'a> Workdir<'a> {
         for entry in self.path.read_dir()? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
-                remove(&self.launcher.filter, &entry.path())
+                remove_tree(&*self.calls, &entry.path())?;
             } else {
-                fs::remove_file(entry.path())
-            }?;
+                fs::remove_file(entry.path())?;
+            }
         }
         self.fill()
     }
 
     /// Whether the folder's size has to be watched.
     pub fn is_on_disk(&self) -> bool {
-        self.is_given || self.launcher.jail.is_none()
-    }
-
-    fn has_set_times(&self) -> bool {
-        self.launcher.clerk.case().has_set_times
+        self.is_given || !self.is_mounted
     }
 
     fn was_written(&self) -> bool {
         let has_moved = |folder| fs::metadata(folder).is_ok_and(|meta| meta.mtime() != 0);
-        self.has_set_times() || has_moved(&self.path) || has_moved(&self.tmp)
+        self.calls.observed().set_times || has_moved(&self.path) || has_moved(&self.tmp)
     }
 
     /// What its files take. A folder that cannot be measured counts as too large.
     pub fn size(&self) -> u64 {
-        let (mut size, mut entries) = (0, 0);
-        let may_hold_files = self.is_given || self.data.is_some() || self.was_written();
-        let mut pending = if may_hold_files { vec![self.path.clone(), self.tmp.clone()] } else { Vec::new() };
-        while let Some(dir) = pending.pop() {
-            let listing = match dir.read_dir() {
-                Ok(listing) => listing,
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+        if !self.is_given && self.data.is_none() && !self.was_written() {
+            return 0;
+        }
+        let mut size = 0;
+        let entries = [&self.path, &self.tmp].into_iter().flat_map(|folder| WalkDir::new(folder).min_depth(1));
+        for (count, entry) in entries.enumerate() {
+            match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
+                _ if count >= MAX_ENTRIES => return u64::MAX,
+                Ok(meta) if meta.is_dir() => {}
+                Ok(meta) => size += meta.blocks() * 512,
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(_) => return u64::MAX,
-            };
-            for entry in listing.flatten() {
-                entries += 1;
-                match entry.metadata() {
-                    _ if entries > MAX_ENTRIES => return u64::MAX,
-                    Ok(meta) if meta.is_dir() => pending.push(entry.path()),
-                    Ok(meta) => size += meta.blocks() * 512,
-                    Err(error) if error.kind() == ErrorKind::NotFound => {}
-                    Err(_) => return u64::MAX,
-                }
             }
         }
         size
@@ -206,11 +141,11 @@ impl<'a> Workdir<'a> {
     }
 }
 
-impl Drop for Workdir<'_> {
+impl Drop for Workdir {
     fn drop(&mut self) {
-        if self.launcher.jail.is_none() {
+        if !self.is_mounted {
             // If this fails, so does making the next one: no run ever gets a used folder.
-            let _ = remove(&self.launcher.filter, &self.fresh);
+            let _ = remove_tree(&*self.calls, &self.top);
         }
     }
 }
@@ -240,33 +175,22 @@ fn copy_missing(source: &Path, target: &Path) -> Result<()> {
 }
 
 /// Removes whatever a program left, however deep or locked, without following links.
-pub fn remove_tree(path: &Path) -> io::Result<()> {
-    remove(&Filter::default(), path)
-}
-
-fn remove(filter: &Filter, top: &Path) -> io::Result<()> {
+pub fn remove_tree(calls: &dyn GuardedCalls, top: &Path) -> io::Result<()> {
     if fs::remove_dir_all(top).is_ok() {
         return Ok(());
     }
-    unlock(filter, top)?;
+    calls.set_mode(top, MODE)?;
     // Moving each folder up to the top keeps paths short and descriptors few.
     let mut pending = vec![top.to_path_buf()];
     while let Some(dir) = pending.pop() {
         for entry in dir.read_dir()?.collect::<io::Result<Vec<_>>>()? {
             if entry.file_type()?.is_dir() {
-                unlock(filter, &entry.path())?;
-                let target = top.join(super::seccomp::random()?.to_string());
+                calls.set_mode(&entry.path(), MODE)?;
+                let target = top.join(RandomState::new().hash_one(entry.path()).to_string());
                 fs::rename(entry.path(), &target)?;
                 pending.push(target);
             }
         }
     }
     fs::remove_dir_all(top)
-}
-
-fn unlock(filter: &Filter, folder: &Path) -> io::Result<()> {
-    let path = CString::new(folder.as_os_str().as_bytes())?;
-    let arguments = [libc::AT_FDCWD as usize, path.as_ptr() as usize, MODE as usize, 0];
-    // SAFETY: `fchmodat` reads only the path, which is a live C string.
-    unsafe { filter.call(libc::SYS_fchmodat, arguments) }.map(drop)
 }

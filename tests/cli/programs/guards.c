@@ -44,7 +44,7 @@ int any(const char *pattern, int only_size) {
     return 0;
 }
 
-/* The launcher's parent is its keeper, and the keeper's is `judge`. */
+/* The launcher's parent is its supervisor, and the supervisor's is `judge`. */
 int ancestor_shows(const char *file, const char *word) {
     char path[64];
     int pid = getppid();

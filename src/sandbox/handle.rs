@@ -7,21 +7,21 @@ use std::process::{self, Child, Stdio};
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, Reply, Request, Setup};
-use super::{Command, launcher};
+use super::wire::{self, LauncherConfig, Reply, Request};
+use super::{Command, launcher, linux};
 
 const GONE: &str = "the sandbox's launcher has stopped";
 
-pub struct Link {
+pub struct LauncherHandle {
     socket: OwnedFd,
-    process: Child,
+    pub supervisor: Child,
     last: Option<Command>,
 }
 
-impl Link {
-    pub fn start(setup: &Setup) -> Result<Self> {
+impl LauncherHandle {
+    pub fn start(config: &LauncherConfig) -> Result<Self> {
         let (socket, theirs) = wire::pair()?;
-        let process = process::Command::new("/proc/self/exe")
+        let supervisor = process::Command::new(linux::OWN_BINARY)
             .arg0(launcher::NAME)
             .env_clear()
             .stdin(theirs)
@@ -31,32 +31,24 @@ impl Link {
             .process_group(0)
             .spawn()
             .context("cannot start the sandbox's launcher")?;
-        let link = Self { socket, process, last: None };
-        wire::send(link.as_fd(), setup, &[]).context(GONE)?;
-        link.receive::<()>()?;
-        Ok(link)
-    }
-
-    /// The process that the launcher is the only child of.
-    pub fn keeper(&self) -> u32 {
-        self.process.id()
+        let handle = Self { socket, supervisor, last: None };
+        wire::send(handle.as_fd(), config, &[]).context(GONE)?;
+        handle.receive::<()>()?;
+        Ok(handle)
     }
 
     pub fn is_ready_for(&self, command: &Command) -> bool {
         self.last.as_ref().is_some_and(|last| last.argv == command.argv && last.dir == command.dir)
     }
 
-    pub fn is_blank(&self) -> bool {
+    /// Whether it has nothing prepared that a later run could use.
+    pub fn is_unprepared(&self) -> bool {
         self.last.as_ref().is_none_or(|last| last.dir.is_some())
     }
 
     pub fn run(&mut self, command: &Command, streams: [BorrowedFd; 3]) -> Result<()> {
-        let request = if self.last.as_ref() == Some(command) {
-            Request::Again
-        } else {
-            Request::Run(self.last.insert(command.clone()).clone())
-        };
-        wire::send(self.as_fd(), &request, &streams).context(GONE)
+        self.last = Some(command.clone());
+        wire::send(self.as_fd(), &Request::Run(command.clone()), &streams).context(GONE)
     }
 
     pub fn send(&self, request: &Request) -> Result<()> {
@@ -69,15 +61,15 @@ impl Link {
     }
 }
 
-impl AsFd for Link {
+impl AsFd for LauncherHandle {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 }
 
-impl Drop for Link {
+impl Drop for LauncherHandle {
     fn drop(&mut self) {
         let _ = self.send(&Request::Quit);
-        let _ = self.process.wait();
+        let _ = self.supervisor.wait();
     }
 }

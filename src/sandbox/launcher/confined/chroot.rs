@@ -1,7 +1,7 @@
 //! Namespaces, and a root file system that holds only the view.
 //!
 //! The launcher still sees the whole machine, so that it can mount each program's files. Programs
-//! are shut in with `chroot`, which holds because they have no capability to use it again. Paths
+//! are confined with `chroot`, which holds because they have no capability to use it again. Paths
 //! are the same inside as outside.
 
 use std::ffi::{CString, OsString};
@@ -25,12 +25,12 @@ use crate::units::ByteSize;
 
 /// Makes the caller's next child process 1 of a new namespace. Root needs no user namespace for that.
 pub fn unshare_processes(identity: &mut Identity) -> Result<()> {
-    let (uid, gid) = (geteuid(), getegid().as_raw());
-    if uid.is_root() && unshare(UnshareFlags::NEWPID).is_ok() {
+    let uid = geteuid().as_raw();
+    let gid = getegid().as_raw();
+    if uid == 0 && unshare(UnshareFlags::NEWPID).is_ok() {
         return Ok(());
     }
     unshare(UnshareFlags::NEWUSER | UnshareFlags::NEWPID).context("cannot make a user namespace")?;
-    let uid = uid.as_raw();
     // gVisor has no such file, and needs none.
     let _ = fs::write("/proc/self/setgroups", "deny");
     fs::write("/proc/self/uid_map", format!("{uid} {uid} 1"))
@@ -46,25 +46,27 @@ fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
     unsafe { rustix::thread::unshare_unsafe(flags) }
 }
 
-pub struct Jail {
+pub struct Chroot {
     /// The programs' root, read-only.
-    root: PathBuf,
+    pub root: PathBuf,
+    /// The same, for a child that may not allocate.
+    pub c_root: CString,
     /// The same folder, writable, in which the launcher makes mount points.
     stage: PathBuf,
     system: View,
     host_mounts: Vec<PathBuf>,
 }
 
-/// What one cell added to the jail. Dropping it takes that out again.
+/// What was added to the chroot for one command. Dropping it takes that out again.
 #[derive(Default)]
-pub struct Additions {
+pub struct AddedMounts {
     mounts: Vec<PathBuf>,
     nodes: Vec<PathBuf>,
-    /// The cell's own `/tmp`, as the launcher reaches it in the jail.
+    /// The run's own `/tmp`, as the launcher reaches it in the chroot.
     tmp: Option<PathBuf>,
 }
 
-impl Drop for Additions {
+impl Drop for AddedMounts {
     fn drop(&mut self) {
         // What is mounted beneath `/tmp` goes with it.
         let is_beneath_tmp = |point: &Path| self.tmp.as_ref().is_some_and(|tmp| point.starts_with(tmp) && point != tmp);
@@ -78,36 +80,34 @@ impl Drop for Additions {
     }
 }
 
-impl Jail {
-    pub fn new(home: &Path, system: &View) -> Result<Self> {
+impl Chroot {
+    pub fn new(scratch: &Path, system: &View) -> Result<Self> {
         unshare(UnshareFlags::NEWNS | UnshareFlags::NEWNET | UnshareFlags::NEWIPC).context("cannot make namespaces")?;
         mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC).context("cannot mount")?;
         let host_mounts = mount_points()?;
-        mount("tmpfs", home, "tmpfs", MountFlags::NOSUID, c"mode=755").context("cannot mount a tmpfs")?;
-        let jail = Self { root: home.join("root"), stage: home.join("stage"), system: system.clone(), host_mounts };
-        fs::create_dir(&jail.root)?;
-        fs::create_dir(&jail.stage)?;
-        mount_bind(&jail.stage, &jail.root)?;
-        make_read_only(&jail.root)?;
+        mount("tmpfs", scratch, "tmpfs", MountFlags::NOSUID, c"mode=755").context("cannot mount a tmpfs")?;
+        let root = scratch.join("root");
+        let c_root = CString::new(root.clone().into_os_string().into_vec())?;
+        let chroot = Self { root, c_root, stage: scratch.join("stage"), system: system.clone(), host_mounts };
+        fs::create_dir(&chroot.root)?;
+        fs::create_dir(&chroot.stage)?;
+        mount_bind(&chroot.stage, &chroot.root)?;
+        make_read_only(&chroot.root)?;
 
-        let mut lasting = std::mem::ManuallyDrop::new(Additions::default());
-        jail.show(system, &mut lasting)?;
+        let mut lasting = std::mem::ManuallyDrop::new(AddedMounts::default());
+        chroot.show(system, &mut lasting)?;
         for device in DEVICES {
-            jail.bind(device.as_ref(), device.as_ref(), &mut lasting)?;
-            make_read_only(&jail.inside(device.as_ref()))?;
+            chroot.bind(device.as_ref(), device.as_ref(), &mut lasting)?;
+            make_read_only(&chroot.inside(device.as_ref()))?;
         }
         for (link, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
-            symlink(format!("/proc/self/fd{target}"), jail.stage.join("dev").join(link))?;
+            symlink(format!("/proc/self/fd{target}"), chroot.stage.join("dev").join(link))?;
         }
-        symlink(TMP, jail.stage.join("dev/shm"))?;
-        fs::create_dir(jail.stage.join("proc"))?;
+        symlink(TMP, chroot.stage.join("dev/shm"))?;
+        fs::create_dir(chroot.stage.join("proc"))?;
         let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount("proc", jail.root.join("proc"), "proc", flags, None).context("cannot mount /proc")?;
-        Ok(jail)
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.root
+        mount("proc", chroot.root.join("proc"), "proc", flags, None).context("cannot mount /proc")?;
+        Ok(chroot)
     }
 
     pub fn inside(&self, path: &Path) -> PathBuf {
@@ -115,7 +115,7 @@ impl Jail {
     }
 
     /// Mounts a view read-only, and covers its hidden paths with empty ones.
-    pub fn show(&self, view: &View, added: &mut Additions) -> Result<()> {
+    fn show(&self, view: &View, added: &mut AddedMounts) -> Result<()> {
         let shown = view.shown.iter().map(|path| (path, true));
         let mut steps: Vec<_> = shown.chain(view.hidden.iter().map(|path| (path, false))).collect();
         steps.sort();
@@ -136,24 +136,18 @@ impl Jail {
         view.named.iter().try_for_each(|path| self.copy_links(path, added))
     }
 
-    /// Mounts an empty, size-limited file system at `point`, which is outside the programs' root.
-    pub fn mount_fresh(&self, point: &Path, size: ByteSize, added: &mut Additions) -> Result<()> {
-        let options = CString::new(format!("size={},nr_inodes=8192,mode=700", size.0))?;
-        mount("tmpfs", point, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)
-            .context("cannot mount a working folder")?;
-        added.mounts.push(point.into());
-        Ok(())
-    }
-
-    /// Makes `source` the programs' `/tmp`. Call it before showing anything that lies beneath that.
-    pub fn bind_tmp(&self, source: &Path, added: &mut Additions) -> Result<()> {
-        self.bind(source, TMP.as_ref(), added)?;
-        added.tmp = Some(self.inside(TMP.as_ref()));
-        Ok(())
+    /// Mounts a run's `/tmp`, then its view, which may lie beneath that, and then its working folder.
+    pub fn show_run(&self, view: &View, workdir: &Path, tmp: &Path, added: &mut AddedMounts) -> Result<()> {
+        if !view.shows(TMP.as_ref()) {
+            self.bind(tmp, TMP.as_ref(), added)?;
+            added.tmp = Some(self.inside(TMP.as_ref()));
+        }
+        self.show(view, added)?;
+        self.bind(workdir, workdir, added)
     }
 
     /// Mounts `source`, writable, at `path`.
-    pub fn bind(&self, source: &Path, path: &Path, added: &mut Additions) -> Result<()> {
+    fn bind(&self, source: &Path, path: &Path, added: &mut AddedMounts) -> Result<()> {
         self.make_node(path, path.is_dir(), added)?;
         let point = self.inside(path);
         mount_bind_recursive(source, &point).with_context(|| format!("cannot mount {}", path.display()))?;
@@ -161,10 +155,10 @@ impl Jail {
         Ok(())
     }
 
-    fn make_node(&self, path: &Path, is_dir: bool, added: &mut Additions) -> Result<()> {
+    fn make_node(&self, path: &Path, is_dir: bool, added: &mut AddedMounts) -> Result<()> {
         let node = rebased(path, &self.stage);
         if !node.exists() {
-            self.make_node(path.parent().context("the jail has no root")?, true, added)?;
+            self.make_node(path.parent().context("the chroot has no root")?, true, added)?;
             let make = |node: &Path| if is_dir { fs::create_dir(node) } else { fs::write(node, "") };
             make(&node)?;
             added.nodes.push(node.clone());
@@ -177,13 +171,13 @@ impl Jail {
         Ok(())
     }
 
-    /// A cell's own `/tmp` covers the nodes there, so each that lies right in it is repeated at this place.
-    fn in_own_tmp(&self, path: &Path, added: &Additions) -> Option<PathBuf> {
+    /// A run's own `/tmp` covers the mount points there, so one that lies right in it must be made again here.
+    fn in_own_tmp(&self, path: &Path, added: &AddedMounts) -> Option<PathBuf> {
         Some(self.inside(path)).filter(|point| point.parent() == added.tmp.as_deref())
     }
 
     /// Repeats the links on the way to `path`, which is known to resolve.
-    fn copy_links(&self, path: &Path, added: &mut Additions) -> Result<()> {
+    fn copy_links(&self, path: &Path, added: &mut AddedMounts) -> Result<()> {
         let mut real = PathBuf::new();
         for part in path.components() {
             if part == Component::ParentDir {
@@ -209,6 +203,16 @@ impl Jail {
         }
         Ok(())
     }
+}
+
+/// Mounts an empty, size-limited file system at `point`, which is outside the programs' root.
+pub fn mount_tmpfs(point: &Path, size: ByteSize, added: &mut AddedMounts) -> Result<()> {
+    fs::create_dir_all(point)?;
+    let options = CString::new(format!("size={},nr_inodes=8192,mode=700", size.0))?;
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    mount("tmpfs", point, "tmpfs", flags, &*options).context("cannot mount a working folder")?;
+    added.mounts.push(point.into());
+    Ok(())
 }
 
 fn rebased(path: &Path, base: &Path) -> PathBuf {

@@ -1,5 +1,7 @@
 //! Which files a program may read. Namespaces and Landlock both enforce the same view.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 const SYSTEM: &[&str] = &[
@@ -62,4 +64,24 @@ impl View {
         };
         depth(&self.shown) > depth(&self.hidden)
     }
+}
+
+pub fn is_tmp(path: &Path) -> bool {
+    path == Path::new(TMP) || path == Path::new("/dev/shm")
+}
+
+/// Where a file right in a run's `/tmp` really lies, given the folder `tmp` that holds those.
+pub fn tmp_file(tmp: &Path, path: &[u8]) -> Option<PathBuf> {
+    let path = as_path(path);
+    path.parent().filter(|parent| is_tmp(parent))?;
+    // A path that ends in `..` has no name.
+    Some(tmp.join(path.file_name()?))
+}
+
+pub fn existing_tmp_file(tmp: &Path, path: &[u8]) -> Option<PathBuf> {
+    tmp_file(tmp, path).filter(|file| file.exists())
+}
+
+pub fn as_path(bytes: &[u8]) -> &Path {
+    OsStr::from_bytes(bytes).as_ref()
 }

@@ -1,4 +1,4 @@
-//! Landlock rules for a view. Rules can only grant, so a folder that holds a private path is
+//! Landlock rules for a view. CommandRules can only grant, so a folder that holds a private path is
 //! granted entry by entry.
 
 use std::io;
@@ -8,9 +8,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 
-use super::check;
-use super::jail::Jail;
+use super::caller::RunPaths;
+use super::chroot::Chroot;
 use super::view::{DEVICES, View};
+use crate::sandbox::posix::check;
 
 const EXECUTE: u64 = 1;
 const WRITE_FILE: u64 = 1 << 1;
@@ -33,19 +34,27 @@ pub fn abi() -> u32 {
     unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1usize) }.max(0) as u32
 }
 
-pub struct Rule {
+pub struct PathRule {
     file: OwnedFd,
     rights: u64,
+}
+
+/// The rules for one command's processes.
+pub enum CommandRules {
+    /// In a chroot, one ruleset serves them all.
+    Lasting(OwnedFd),
+    /// Elsewhere each process adds a rule for its own folder in `/proc`, so it needs a new ruleset.
+    PerProcess(Vec<PathRule>),
 }
 
 pub struct Landlock {
     handled: u64,
     scopes: u64,
-    system: Vec<Rule>,
+    system: Vec<PathRule>,
 }
 
 impl Landlock {
-    pub fn new(system: &View, jail: Option<&Jail>) -> Result<Self> {
+    pub fn new(system: &View, chroot: Option<&Chroot>) -> Result<Self> {
         let abi = abi();
         ensure!(abi > 0, "this kernel has no Landlock, or it is turned off");
         let rights = [13, 14, 15, 15, 16][abi.min(5) as usize - 1];
@@ -56,8 +65,8 @@ impl Landlock {
         }
         let mut rules = rules_for(system);
         rules.extend(DEVICES.iter().filter_map(|path| rule(path.as_ref(), READ_FILE | WRITE_FILE | TRUNCATE)));
-        match jail {
-            Some(jail) => rules.extend(rule(&jail.inside("/proc".as_ref()), READ)),
+        match chroot {
+            Some(chroot) => rules.extend(rule(&chroot.inside("/proc".as_ref()), READ)),
             None => rules.extend(MACHINE_FACTS.iter().filter_map(|path| rule(path.as_ref(), READ))),
         }
         landlock.system = rules;
@@ -72,8 +81,20 @@ impl Landlock {
         self.handled & TRUNCATE != 0
     }
 
+    pub fn rules_for_run(&self, view: &View, paths: &RunPaths) -> Result<CommandRules> {
+        let writable = |path| rule(path, u64::MAX).context("cannot open the working folder");
+        let mut rules = rules_for(view);
+        rules.push(writable(&paths.workdir)?);
+        if paths.chroot.is_none() {
+            // Only the broker may make files in `tmp`, so that it meets no links there.
+            return Ok(CommandRules::PerProcess(rules));
+        }
+        rules.push(writable(&paths.tmp)?);
+        Ok(CommandRules::Lasting(self.ruleset(&rules).context("cannot make Landlock rules")?))
+    }
+
     /// The system's rules and `more`.
-    pub fn ruleset(&self, more: &[Rule]) -> io::Result<OwnedFd> {
+    pub fn ruleset(&self, more: &[PathRule]) -> io::Result<OwnedFd> {
         let attributes = [self.handled, 0, self.scopes];
         // SAFETY: the kernel reads `attributes`, whose size is given, and returns a new descriptor.
         let ruleset = unsafe {
@@ -88,7 +109,7 @@ impl Landlock {
     }
 }
 
-pub fn rules_for(view: &View) -> Vec<Rule> {
+fn rules_for(view: &View) -> Vec<PathRule> {
     let mut rules = Vec::new();
     let mut pending = view.shown.clone();
     while let Some(path) = pending.pop() {
@@ -101,17 +122,13 @@ pub fn rules_for(view: &View) -> Vec<Rule> {
     rules
 }
 
-pub fn rule_for_workdir(path: &Path) -> Result<Rule> {
-    rule(path, u64::MAX).context("cannot open the working folder")
-}
-
-/// A link gets no rule: what it points at is shown or hidden on its own account.
-fn rule(path: &Path, rights: u64) -> Option<Rule> {
+/// A link gets no rule: what it points at is shown or hidden by its own rule.
+fn rule(path: &Path, rights: u64) -> Option<PathRule> {
     let file = open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()).ok()?;
     match FileType::from_raw_mode(fstat(&file).ok()?.st_mode) {
         FileType::Symlink => None,
-        FileType::Directory => Some(Rule { file, rights }),
-        _ => Some(Rule { file, rights: rights & ON_FILES }),
+        FileType::Directory => Some(PathRule { file, rights }),
+        _ => Some(PathRule { file, rights: rights & ON_FILES }),
     }
 }
 
@@ -124,7 +141,7 @@ fn add(ruleset: BorrowedFd, file: BorrowedFd, rights: u64) -> io::Result<()> {
         .map(drop)
 }
 
-/// Outside a jail, `/proc` shows other users' command lines, so a program gets only its own entry.
+/// Outside a chroot, `/proc` shows other users' command lines, so a program gets only its own entry.
 pub fn grant_own_proc(ruleset: BorrowedFd) -> io::Result<()> {
     add(ruleset, open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?.as_fd(), READ)
 }

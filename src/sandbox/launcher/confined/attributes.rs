@@ -1,4 +1,4 @@
-//! Modes and times of a run's own files. Landlock does not see these calls, so without a jail the clerk makes them.
+//! Modes and times of a run's own files. Landlock does not see these calls, so without a chroot the broker makes them.
 
 use std::os::fd::OwnedFd;
 
@@ -6,7 +6,7 @@ use libc::{AT_EMPTY_PATH, AT_FDCWD, c_long};
 use rustix::fs::{AtFlags, CWD, FileType, Mode, Timespec, Timestamps, UTIME_NOW, chmod, fstat, utimensat};
 use rustix::io::Errno;
 
-use super::caller::{Answer, Caller, Places, handle_path};
+use super::caller::{Caller, Response, RunPaths, handle_path};
 
 pub const MODE_CALLS: &[c_long] = &[
     libc::SYS_fchmod,
@@ -23,40 +23,40 @@ pub const TIME_CALLS: &[c_long] = &[
     libc::SYS_utimes,
 ];
 
-pub fn set_mode(caller: &Caller, places: &Places) -> Result<Answer, Errno> {
+pub fn set_mode(caller: &Caller, paths: &RunPaths) -> Result<Response, Errno> {
     let (file, mode) = match (caller.call, caller.arguments) {
-        (libc::SYS_fchmod, [file, mode, ..]) => (caller.descriptor(places, file as i32)?, mode),
-        (libc::SYS_fchmodat, [dir, path, mode, ..]) => (caller.find(places, dir as i32, path, 0)?, mode),
-        (_, [path, mode, ..]) => (caller.find(places, AT_FDCWD, path, 0)?, mode),
+        (libc::SYS_fchmod, [file, mode, ..]) => (caller.descriptor(paths, file as i32)?, mode),
+        (libc::SYS_fchmodat, [dir, path, mode, ..]) => (caller.find(paths, dir as i32, path, 0)?, mode),
+        (_, [path, mode, ..]) => (caller.find(paths, AT_FDCWD, path, 0)?, mode),
     };
-    change(places, &file, || chmod(handle_path(&file), Mode::from_raw_mode(mode as u32 & 0o1777)))
+    change(paths, &file, || chmod(handle_path(&file), Mode::from_raw_mode(mode as u32 & 0o1777)))
 }
 
-pub fn set_times(caller: &Caller, places: &Places) -> Result<Answer, Errno> {
-    if places.jail.is_some() {
+pub fn set_times(caller: &Caller, paths: &RunPaths) -> Result<Response, Errno> {
+    if paths.chroot.is_some() {
         // All but its own files are read-only there.
-        return Ok(Answer::Proceed);
+        return Ok(Response::Proceed);
     }
     let (file, times) = match (caller.call, caller.arguments) {
-        (libc::SYS_utimensat, [file, 0, times, ..]) => (caller.find(places, file as i32, 0, AT_EMPTY_PATH)?, times),
+        (libc::SYS_utimensat, [file, 0, times, ..]) => (caller.find(paths, file as i32, 0, AT_EMPTY_PATH)?, times),
         (libc::SYS_utimensat, [dir, path, times, flags, ..]) => {
-            (caller.find(places, dir as i32, path, flags as i32)?, times)
+            (caller.find(paths, dir as i32, path, flags as i32)?, times)
         }
-        (_, [path, times, ..]) => (caller.find(places, AT_FDCWD, path, 0)?, times),
+        (_, [path, times, ..]) => (caller.find(paths, AT_FDCWD, path, 0)?, times),
     };
     let times = read_times(caller, times)?;
-    change(places, &file, || utimensat(CWD, handle_path(&file), &times, AtFlags::empty()))
+    change(paths, &file, || utimensat(CWD, handle_path(&file), &times, AtFlags::empty()))
 }
 
-fn change(places: &Places, file: &OwnedFd, call: impl FnOnce() -> Result<(), Errno>) -> Result<Answer, Errno> {
-    if !places.holds(file)? {
+fn change(paths: &RunPaths, file: &OwnedFd, call: impl FnOnce() -> Result<(), Errno>) -> Result<Response, Errno> {
+    if !paths.holds(file)? {
         return Err(Errno::PERM);
     }
     // A link's own times are left, so that no call can go on to its target.
     if FileType::from_raw_mode(fstat(file)?.st_mode) != FileType::Symlink {
         call()?;
     }
-    Ok(Answer::DONE)
+    Ok(Response::DONE)
 }
 
 fn read_times(caller: &Caller, address: u64) -> Result<Timestamps, Errno> {

@@ -1,17 +1,24 @@
-//! The system-call filter, which closes what a view of files leaves open.
+//! The system-call filter, which guards what a view of files does not.
 //!
 //! It is loaded once, in the launcher, and programs inherit it: loading it for each run would
 //! double a run's cost. The launcher passes its own filter with a random word in a spare argument.
 //! A refused call fails with an error and never kills, so a new C library cannot fail a class.
 
+use std::ffi::CString;
+use std::fs::File;
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use libc::*;
+use rustix::process::{self, Pid};
 
-use super::clerk::Clerk;
-use super::{attributes, check, stat, tmp};
+use super::broker::SyscallBroker;
+use super::{attributes, stat, tmp};
+use crate::sandbox::launcher::executor::{GuardedCalls, ObservedCalls};
+use crate::sandbox::posix::check;
 
 #[cfg(target_arch = "x86_64")]
 const ARCH: u32 = 0xc000_003e;
@@ -84,42 +91,79 @@ const CLONES_REFUSED: c_int = CLONE_NEWUSER
 
 /// What the rest of the sandbox can do on this machine.
 #[derive(Clone, Copy)]
-pub struct Support {
-    pub has_jail: bool,
-    /// The clerk may try to read a program's memory.
+pub struct KernelSupport {
+    pub has_chroot: bool,
+    /// The broker may try to read a program's memory.
     pub reads_callers: bool,
     pub confines_truncate: bool,
-    pub fences_signals: bool,
+    pub confines_signals: bool,
 }
 
-#[derive(Default)]
-pub struct Filter {
+pub struct SeccompFilter {
     password: u64,
-    /// It is loaded, but the kernel would not give it a listener.
-    pub is_deaf: bool,
+    /// Without one, the broker hears of no call.
+    pub has_listener: bool,
+    pub broker: SyscallBroker,
 }
 
-impl Filter {
-    /// Has the clerk asked about the calls that are safe only for some files or targets. gVisor and some
-    /// container runtimes allow no listener; signals must then be fenced otherwise.
-    pub fn install(clerk: &Clerk, support: Support) -> Result<Self> {
-        let (password, clerk) = (random()?, clerk.start()?);
+impl SeccompFilter {
+    /// Passes the broker the calls that are safe only for some files or targets. gVisor and some
+    /// container runtimes allow no listener; something else must then confine signals.
+    pub fn install(support: KernelSupport) -> Result<Self> {
+        let password = random()?;
+        let broker = SyscallBroker::default();
+        let to_broker = broker.start()?;
         if let Ok(fd) = load(&program(password, support, true), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: with that flag the call returns a new descriptor.
-            clerk.send(unsafe { OwnedFd::from_raw_fd(fd as i32) })?;
-            return Ok(Self { password, is_deaf: false });
+            to_broker.send(unsafe { OwnedFd::from_raw_fd(fd as i32) })?;
+            return Ok(Self { password, has_listener: true, broker });
         }
-        ensure!(support.fences_signals, "this kernel cannot keep a program from signalling others");
+        ensure!(support.confines_signals, "this kernel cannot keep a program from signalling others");
         load(&program(password, support, false), 0).context("cannot load a seccomp filter")?;
-        Ok(Self { password, is_deaf: true })
+        Ok(Self { password, has_listener: false, broker })
+    }
+
+    pub fn start_session(&self) -> io::Result<()> {
+        // SAFETY: `setsid` takes no arguments.
+        unsafe { self.call(SYS_setsid, [0; 3]) }
+    }
+
+    pub fn take_ownership(&self, file: &File) -> io::Result<()> {
+        let arguments = [file.as_raw_fd() as u32, process::geteuid().as_raw(), process::getegid().as_raw()];
+        // SAFETY: `fchown` takes no pointer.
+        unsafe { self.call(SYS_fchown, arguments.map(|argument| argument as usize)) }
     }
 
     /// Makes a call that programs may not.
     ///
     /// # Safety
-    /// The arguments must be valid for that call.
-    pub unsafe fn call(&self, number: c_long, [a, b, c, d]: [usize; 4]) -> io::Result<c_long> {
-        check(unsafe { syscall(number, a, b, c, d, self.password) })
+    /// The arguments must be valid for that call, with 0 as a fourth.
+    unsafe fn call(&self, number: c_long, [a, b, c]: [usize; 3]) -> io::Result<()> {
+        check(unsafe { syscall(number, a, b, c, 0usize, self.password) }).map(drop)
+    }
+}
+
+impl GuardedCalls for SeccompFilter {
+    fn kill_group(&self, group: Pid) -> io::Result<()> {
+        // SAFETY: `kill` takes no pointer.
+        unsafe { self.call(SYS_kill, [-group.as_raw_pid() as usize, SIGKILL as usize, 0]) }
+    }
+
+    fn set_mode(&self, path: &Path, mode: u32) -> io::Result<()> {
+        let path = CString::new(path.as_os_str().as_bytes())?;
+        // SAFETY: `fchmodat` reads only the path, which is a live C string.
+        unsafe { self.call(SYS_fchmodat, [AT_FDCWD as usize, path.as_ptr() as usize, mode as usize]) }
+    }
+
+    fn zero_times(&self, path: &Path) -> io::Result<()> {
+        let path = CString::new(path.as_os_str().as_bytes())?;
+        let zero = [timespec { tv_sec: 0, tv_nsec: 0 }; 2];
+        // SAFETY: `utimensat` reads a C string and two times, which are live.
+        unsafe { self.call(SYS_utimensat, [AT_FDCWD as usize, path.as_ptr() as usize, zero.as_ptr() as usize]) }
+    }
+
+    fn observed(&self) -> ObservedCalls {
+        self.broker.state().events.calls
     }
 }
 
@@ -135,9 +179,9 @@ fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
     let load = |more: c_ulong| {
         check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | more, &raw const program) })
     };
-    // Without the first, older kernels slow every filtered program down against speculation attacks.
-    let (unslowed, uninterrupted) = (SECCOMP_FILTER_FLAG_SPEC_ALLOW, SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
-    load(unslowed | uninterrupted).or_else(|_: io::Error| load(unslowed)).or_else(|_| load(0))
+    // Without this, older kernels slow every filtered program down against speculation attacks.
+    let fast = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    load(fast | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_: io::Error| load(fast)).or_else(|_| load(0))
 }
 
 type Code = Vec<sock_filter>;
@@ -152,13 +196,13 @@ const fn fail(errno: c_int) -> u32 {
     SECCOMP_RET_ERRNO | errno as u32
 }
 
-fn program(password: u64, support: Support, has_clerk: bool) -> Code {
-    let ask_or = |otherwise| if has_clerk { ASK } else { otherwise };
+fn program(password: u64, support: KernelSupport, has_listener: bool) -> Code {
+    let ask_or = |otherwise| if has_listener { ASK } else { otherwise };
     let ask = ask_or(ALLOW);
-    // The clerk reads these calls' paths, and makes them for the program.
+    // The broker reads these calls' paths, and makes them for the program.
     let delegate_or = |otherwise| if support.reads_callers { ask_or(otherwise) } else { otherwise };
-    let unless_jailed = |action| if support.has_jail { ALLOW } else { action };
-    let by_path = unless_jailed(delegate_or(ALLOW));
+    let without_chroot = |action| if support.has_chroot { ALLOW } else { action };
+    let by_path = without_chroot(delegate_or(ALLOW));
 
     let launcher = when(low(4), BPF_JEQ, password as u32, when(high(4), BPF_JEQ, (password >> 32) as u32, end(ALLOW)));
     let is = |argument: u32, value: u32, action: u32| when(low(argument), BPF_JEQ, value, end(action));
@@ -189,14 +233,15 @@ fn program(password: u64, support: Support, has_clerk: bool) -> Code {
         (SYS_sched_setaffinity, vec![is(0, 0, ALLOW)], DENY),
         (SYS_socket, vec![unix_stream.clone()], DENY),
         (SYS_socketpair, vec![unix_stream], DENY),
-        (SYS_bind, vec![], unless_jailed(delegate_or(DENY))),
+        (SYS_bind, vec![], without_chroot(delegate_or(DENY))),
         (SYS_connect, vec![], delegate_or(DENY)),
         (SYS_truncate, vec![], if support.confines_truncate { ALLOW } else { DENY }),
         // It would take space that is not measured. Libraries fall back on this error.
         (SYS_memfd_create, vec![], fail(ENOSYS)),
     ];
     rules.extend(UNSUPPORTED.iter().map(|&call| (call, vec![], fail(EOPNOTSUPP))));
-    let (set_mode, set_times) = (unless_jailed(delegate_or(SKIP)), delegate_or(SKIP));
+    let set_times = delegate_or(SKIP);
+    let set_mode = without_chroot(set_times);
     rules.extend(attributes::MODE_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_mode)));
     rules.extend(attributes::TIME_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_times)));
     rules.extend(stat::CALLS.iter().chain(tmp::CALLS).map(|&call| (call, vec![], by_path)));

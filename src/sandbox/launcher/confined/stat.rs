@@ -1,7 +1,7 @@
-//! `stat` on a program's behalf, where there is no jail.
+//! `stat` on a program's behalf, where there is no chroot.
 //!
 //! Landlock lets `stat` through, and the size of an answer file tells `true` from `false`. Only
-//! vetting the path would not do, since another thread could change it before the kernel reads it.
+//! checking the path would not do, since another thread could change it before the kernel reads it.
 
 use std::os::fd::AsRawFd;
 
@@ -9,9 +9,9 @@ use libc::{AT_EMPTY_PATH, AT_FDCWD, c_long};
 use rustix::fs::{FileType, fstat};
 use rustix::io::Errno;
 
-use super::caller::{Answer, Caller, Places, real_path};
-use super::processes;
+use super::caller::{Caller, Response, RunPaths, real_path};
 use super::view::View;
+use crate::sandbox::linux;
 
 pub const CALLS: &[c_long] = &[
     libc::SYS_statx,
@@ -24,9 +24,8 @@ pub const CALLS: &[c_long] = &[
 ];
 
 /// Makes the call and writes its result to the caller. A file outside the view does not exist.
-pub fn on_behalf(caller: &Caller, places: &Places, view: &View) -> Result<Answer, Errno> {
-    let (call, arguments) = (caller.call, caller.arguments);
-    let (dir, path, flags, result) = match (call, arguments) {
+pub fn on_behalf(caller: &Caller, paths: &RunPaths, view: &View) -> Result<Response, Errno> {
+    let (dir, path, flags, result) = match (caller.call, caller.arguments) {
         (libc::SYS_statx, [dir, path, flags, _, result, _])
         | (libc::SYS_newfstatat, [dir, path, result, flags, ..]) => (dir as i32, path, flags as i32, result),
         (libc::SYS_fstat, [file, result, ..]) => (file as i32, 0, AT_EMPTY_PATH, result),
@@ -34,26 +33,27 @@ pub fn on_behalf(caller: &Caller, places: &Places, view: &View) -> Result<Answer
         (libc::SYS_lstat, [path, result, ..]) => (AT_FDCWD, path, libc::AT_SYMLINK_NOFOLLOW, result),
         (_, [path, result, ..]) => (AT_FDCWD, path, 0, result),
     };
-    let file = caller.find(places, dir, path, flags)?;
+    let file = caller.find(paths, dir, path, flags)?;
     if FileType::from_raw_mode(fstat(&file)?.st_mode) == FileType::RegularFile {
         let real = real_path(&file)?;
-        if !(view.shows(&real) || real.starts_with("/proc") || real == *processes::INPUT) {
+        if !(view.shows(&real) || real.starts_with("/proc") || real == *linux::INPUT_NAME) {
             return Err(Errno::NOENT);
         }
     }
     let mut bytes = [0u8; 256];
-    let (file, buffer) = (file.as_raw_fd(), bytes.as_mut_ptr());
+    let buffer = bytes.as_mut_ptr();
+    let is_statx = caller.call == libc::SYS_statx;
+    let size = if is_statx { bytes.len() } else { size_of::<libc::stat>() };
     // SAFETY: `bytes` is as large as a `statx`, which is larger than a `stat`.
-    let (size, made) = unsafe {
-        match call {
-            libc::SYS_statx => {
-                (bytes.len(), libc::syscall(call, file, c"".as_ptr(), AT_EMPTY_PATH, arguments[3], buffer))
-            }
-            _ => (size_of::<libc::stat>(), libc::syscall(libc::SYS_fstat, file, buffer)),
+    let made = unsafe {
+        if is_statx {
+            libc::syscall(libc::SYS_statx, file.as_raw_fd(), c"".as_ptr(), AT_EMPTY_PATH, caller.arguments[3], buffer)
+        } else {
+            libc::syscall(libc::SYS_fstat, file.as_raw_fd(), buffer)
         }
     };
     if made != 0 {
         return Err(Errno::INVAL);
     }
-    caller.write(result, &mut bytes[..size]).map(|()| Answer::DONE)
+    caller.write(result, &mut bytes[..size]).map(|()| Response::DONE)
 }

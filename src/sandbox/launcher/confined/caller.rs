@@ -1,19 +1,18 @@
-//! A program's thread that waits for the clerk's answer to a call: its memory, its files and its descriptors.
+//! A program's thread that waits for the broker's response to a call: its memory, its files and its descriptors.
 //!
-//! Its other threads go on, and can change a path or a descriptor after the clerk has looked. So
-//! the clerk either makes the call itself, on a file that it holds, or lets through only what is safe anyway.
+//! Its other threads go on, and can change a path or a descriptor after the broker has looked. So
+//! the broker either makes the call itself, on a file that it holds, or lets through only what is safe anyway.
 
-use std::ffi::OsStr;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io, mem};
 
 use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, c_int, c_long};
 use rustix::fs::{Mode, OFlags, StatVfsMountFlags, fstatvfs, open};
 use rustix::io::Errno;
 
-use super::{processes, tmp};
+use super::view::existing_tmp_file;
+use crate::sandbox::linux;
 
 const RECEIVE: u32 = 0xc050_2100;
 const SEND: u32 = 0xc018_2101;
@@ -31,35 +30,34 @@ const OWN: &[(&str, &str)] = &[
     ("/dev/stderr", "fd/2"),
 ];
 
-/// Where the clerk finds a run's things.
+/// Where the broker finds a run's folders.
 #[derive(Default)]
-pub struct Places {
-    pub proc: PathBuf,
-    /// The root of the jail, if there is one.
-    pub jail: Option<PathBuf>,
+pub struct RunPaths {
+    /// The root of the chroot, if there is one.
+    pub chroot: Option<PathBuf>,
     pub workdir: PathBuf,
     pub tmp: PathBuf,
 }
 
-impl Places {
+impl RunPaths {
     /// Whether a file lies in the run's working folder or its `/tmp`.
     pub fn holds(&self, file: &OwnedFd) -> Result<bool, Errno> {
         let real = real_path(file)?;
-        Ok(match &self.jail {
+        Ok(match &self.chroot {
             Some(root) => real.starts_with(root) && !fstatvfs(file)?.f_flag.contains(StatVfsMountFlags::RDONLY),
             None => real.starts_with(&self.workdir) || real.starts_with(&self.tmp),
         })
     }
 }
 
-pub enum Answer {
+pub enum Response {
     /// The kernel makes the call.
     Proceed,
     /// The call returns this.
     Value(i64),
 }
 
-impl Answer {
+impl Response {
     pub const DONE: Self = Self::Value(0);
 }
 
@@ -75,25 +73,25 @@ impl<'a> Caller<'a> {
     /// Waits for a call.
     pub fn next(listener: BorrowedFd<'a>) -> Result<Self, Errno> {
         // SAFETY: all zeroes is a valid `seccomp_notif`, which is what this request fills.
-        let asked = unsafe {
-            let mut asked: libc::seccomp_notif = mem::zeroed();
-            request(listener, RECEIVE, &raw mut asked as usize)?;
-            asked
+        let notice = unsafe {
+            let mut notice: libc::seccomp_notif = mem::zeroed();
+            request(listener, RECEIVE, &raw mut notice as usize)?;
+            notice
         };
         Ok(Self {
             listener,
-            id: asked.id,
-            pid: asked.pid as i32,
-            call: asked.data.nr.into(),
-            arguments: asked.data.args,
+            id: notice.id,
+            pid: notice.pid as i32,
+            call: notice.data.nr.into(),
+            arguments: notice.data.args,
         })
     }
 
-    pub fn answer(self, answer: Result<Answer, Errno>) {
+    pub fn respond(self, result: Result<Response, Errno>) {
         let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
-        match answer {
-            Ok(Answer::Proceed) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
-            Ok(Answer::Value(value)) => response.val = value,
+        match result {
+            Ok(Response::Proceed) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ok(Response::Value(value)) => response.val = value,
             Err(error) => response.error = -error.raw_os_error(),
         }
         // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller no longer waits.
@@ -114,34 +112,35 @@ impl<'a> Caller<'a> {
     }
 
     /// An entry of its folder in `/proc`.
-    pub fn entry(&self, places: &Places, name: &str) -> PathBuf {
-        places.proc.join(format!("{}/{name}", self.pid))
+    pub fn entry(&self, paths: &RunPaths, name: &str) -> PathBuf {
+        paths.chroot.as_deref().unwrap_or("/".as_ref()).join(format!("proc/{}/{name}", self.pid))
     }
 
     /// The file that one of its descriptors is open on.
-    pub fn descriptor(&self, places: &Places, number: i32) -> Result<OwnedFd, Errno> {
-        let link = self.entry(places, &format!("fd/{number}"));
+    pub fn descriptor(&self, paths: &RunPaths, number: i32) -> Result<OwnedFd, Errno> {
+        let link = self.entry(paths, &format!("fd/{number}"));
         open(link, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).map_err(|_| Errno::BADF)
     }
 
-    /// The file that the arguments of a call like `fstatat` name, where there is no jail.
-    pub fn find(&self, places: &Places, dir: i32, path: u64, flags: c_int) -> Result<OwnedFd, Errno> {
+    /// The file that the arguments of a call like `fstatat` name, where there is no chroot.
+    pub fn find(&self, paths: &RunPaths, dir: i32, path: u64, flags: c_int) -> Result<OwnedFd, Errno> {
         let may_be_empty = flags & AT_EMPTY_PATH != 0;
         let path = if path == 0 && may_be_empty { Vec::new() } else { self.read_path(path)? };
         let mut how = OFlags::PATH | OFlags::CLOEXEC;
         match path[..] {
             [] if !may_be_empty => return Err(Errno::NOENT),
-            [] if dir != AT_FDCWD => return self.descriptor(places, dir),
+            [] if dir != AT_FDCWD => return self.descriptor(paths, dir),
             [] => {}
             _ => how.set(OFlags::NOFOLLOW, flags & AT_SYMLINK_NOFOLLOW != 0),
         }
-        match tmp::existing(&places.tmp, &path) {
+        match existing_tmp_file(&paths.tmp, &path) {
             Some(file) => open(file, how, Mode::empty()),
-            None => open(self.for_the_clerk(dir, &path), how, Mode::empty()),
+            None => open(self.translate(dir, &path), how, Mode::empty()),
         }
     }
 
-    fn for_the_clerk(&self, dir: i32, path: &[u8]) -> Vec<u8> {
+    /// A path that means to the broker what `path` means to the caller.
+    fn translate(&self, dir: i32, path: &[u8]) -> Vec<u8> {
         let pid = self.pid;
         let own = OWN.iter().find_map(|(name, meaning)| Some((meaning, path.strip_prefix(name.as_bytes())?)));
         let (start, rest) = match own {
@@ -182,7 +181,7 @@ impl<'a> Caller<'a> {
     }
 }
 
-/// From Linux 6.6, a call then hands its core straight to the clerk and back.
+/// From Linux 6.6, a call then hands its core straight to the broker and back.
 pub fn prefer_quick_wake_ups(listener: BorrowedFd) {
     // SAFETY: this request takes a plain number.
     let _ = unsafe { request(listener, SET_FLAGS, 1) };
@@ -208,11 +207,7 @@ pub fn real_path(file: impl AsFd) -> Result<PathBuf, Errno> {
     fs::read_link(handle_path(file)).map_err(errno)
 }
 
-pub fn as_path(bytes: &[u8]) -> &Path {
-    OsStr::from_bytes(bytes).as_ref()
-}
-
-/// Whether this machine lets a process reach into its children. Call it while there is one thread.
+/// Whether this machine lets a process read its children's memory. Call it while there is one thread.
 pub fn can_be_read() -> bool {
     let mut byte = [0];
     // SAFETY: the child only waits to be killed, which the parent does to no other process.
@@ -222,12 +217,13 @@ pub fn can_be_read() -> bool {
             libc::sleep(10);
             libc::_exit(0);
         }
-        child > 0 && {
-            let is_readable = copy(libc::process_vm_readv, child, byte.as_ptr() as u64, &mut byte).is_ok();
-            libc::kill(child, libc::SIGKILL);
-            processes::wait(child, 0);
-            is_readable
+        if child < 0 {
+            return false;
         }
+        let is_readable = copy(libc::process_vm_readv, child, byte.as_ptr() as u64, &mut byte).is_ok();
+        libc::kill(child, libc::SIGKILL);
+        linux::wait(child, 0);
+        is_readable
     }
 }
 
