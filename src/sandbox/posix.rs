@@ -9,12 +9,11 @@ pub fn check<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
     if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// `None` in the child.
-///
-/// # Safety
-/// The process must have one thread.
-pub unsafe fn fork() -> io::Result<Option<Pid>> {
-    check(unsafe { libc::fork() }).map(Pid::from_raw)
+/// Of a step in starting a child. A failure names the step.
+pub type StepResult = Result<(), (&'static str, io::Error)>;
+
+pub fn step<T, E: Into<io::Error>>(name: &'static str, result: Result<T, E>) -> StepResult {
+    result.map(drop).map_err(|error| (name, error.into()))
 }
 
 pub fn group_of(pid: i32) -> Option<Pid> {

@@ -1,23 +1,16 @@
 //! What a new process does before it becomes the program, under either executor.
 //!
-//! The confined one runs these steps in the launcher's own memory, so they must not allocate.
+//! These steps run in the launcher's own memory, so they must not allocate.
 
 use std::ffi::{CString, c_char, c_int};
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::{io, ptr};
+use std::ptr;
 
 use anyhow::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::sandbox::posix::{block_only, check};
+use crate::sandbox::posix::{StepResult, block_only, check, step};
 use crate::sandbox::{Limits, MAX_TASKS, linux};
-
-/// A failure names the step.
-pub type StepResult = Result<(), (&'static str, io::Error)>;
-
-pub fn step<T, E: Into<io::Error>>(name: &'static str, result: Result<T, E>) -> StepResult {
-    result.map(drop).map_err(|error| (name, error.into()))
-}
 
 pub struct ChildSetup {
     /// Not empty.

@@ -21,7 +21,7 @@ use std::path::Path;
 use std::{env, io, process};
 
 use anyhow::{Context, Result, bail};
-use rustix::process::WaitOptions;
+use rustix::process::{Pid, WaitOptions};
 
 pub use confined::landlock_abi;
 
@@ -60,7 +60,7 @@ fn supervise() -> Result<()> {
     let scratch = tempfile::tempdir_in(&config.scratch).context("cannot make a scratch folder")?.keep();
     let identity = config.protection.confines().then(|| confined::before_fork(config.protection)).transpose()?;
     // SAFETY: this process has one thread.
-    let Some(launcher) = (unsafe { posix::fork() })? else {
+    let Some(launcher) = Pid::from_raw(posix::check(unsafe { libc::fork() })?) else {
         rustix::process::setsid()?;
         return match identity {
             Some(identity) => serve(ConfinedExecutor::new(config, scratch, identity)?, &mut buffer),

@@ -1,6 +1,6 @@
 //! The executor of `--sandbox none`: limits, a fresh folder and an empty environment, and no confinement.
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -9,27 +9,41 @@ use anyhow::Result;
 use rustix::fs::{AtFlags, CWD, Mode, Timespec, Timestamps};
 use rustix::process::{self, Pid, Signal};
 
-use super::child::{ChildSetup, step};
+use super::child::ChildSetup;
 use super::executor::{Executor, GuardedCalls, ObservedCalls};
 use super::prepared::PreparedCommand;
 use super::workdir::Workdir;
-use crate::sandbox::linux::{self, ChildMonitor};
-use crate::sandbox::{Command, Facts, posix};
+use crate::sandbox::linux::{ChildMonitor, ChildStack};
+use crate::sandbox::posix::step;
+use crate::sandbox::{Command, Facts};
 
 pub struct PlainExecutor {
     scratch: PathBuf,
     monitor: Rc<ChildMonitor>,
+    child_stack: ChildStack,
     last: Option<PreparedCommand>,
 }
 
 impl PlainExecutor {
     pub fn new(scratch: PathBuf) -> Result<Self> {
-        Ok(Self { scratch, monitor: ChildMonitor::new("/".into(), true)?.into(), last: None })
+        let monitor = ChildMonitor::new("/".into(), true)?.into();
+        Ok(Self { scratch, monitor, child_stack: ChildStack::new()?, last: None })
     }
 
     fn prepare(&self, command: &Command) -> Result<PreparedCommand> {
         let workdir = Workdir::new(&self.scratch, command, Rc::new(Unfiltered), None)?;
         PreparedCommand::new(command, workdir, self.monitor.clone(), true)
+    }
+
+    fn spawn(&self, setup: &ChildSetup, fds: &[BorrowedFd]) -> Result<Pid> {
+        let child = || {
+            step("start a session", process::setsid())?;
+            step("enter the working folder", process::chdir(&*setup.dir))?;
+            setup.apply(fds)?;
+            setup.execute()
+        };
+        // SAFETY: each step only makes system calls, on paths that are C strings already.
+        unsafe { self.child_stack.spawn(&child) }
     }
 }
 
@@ -37,35 +51,10 @@ impl Executor for PlainExecutor {
     fn run(&mut self, command: &Command, streams: [BorrowedFd; 3]) -> Result<Facts> {
         let reused = self.last.take().filter(|last| last.renew_for(command));
         let mut prepared = reused.map_or_else(|| self.prepare(command), Ok)?;
-        let facts = prepared.run(streams, spawn)?;
+        let facts = prepared.run(streams, |setup, fds| self.spawn(setup, fds))?;
         self.last = prepared.is_reusable().then_some(prepared);
         Ok(facts)
     }
-}
-
-fn spawn(setup: &ChildSetup, fds: &[BorrowedFd]) -> Result<Pid> {
-    // A successful `execve` closes the pipe. Otherwise the child writes its `errno` there.
-    let (mut reader, mut writer) = io::pipe()?;
-    // SAFETY: a plain launcher has one thread.
-    let Some(pid) = (unsafe { posix::fork() })? else {
-        let start = || {
-            step("start a session", process::setsid())?;
-            step("enter the working folder", process::chdir(&setup.dir))?;
-            setup.apply(fds)?;
-            setup.execute()
-        };
-        let errno = start().err().and_then(|(_, error)| error.raw_os_error()).unwrap_or(libc::EIO);
-        let _ = writer.write_all(&errno.to_ne_bytes());
-        // SAFETY: the call takes no pointer. It runs no destructor, which would remove the launcher's folders.
-        unsafe { libc::_exit(1) }
-    };
-    drop(writer);
-    let mut errno = [0; 4];
-    if reader.read_exact(&mut errno).is_err() {
-        return Ok(pid);
-    }
-    linux::wait(pid.as_raw_pid(), 0);
-    Err(io::Error::from_raw_os_error(i32::from_ne_bytes(errno)).into())
 }
 
 /// For a process that has no seccomp filter.

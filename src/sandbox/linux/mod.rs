@@ -5,6 +5,7 @@
 mod children;
 mod memory;
 mod procfs;
+mod spawn;
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -16,6 +17,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 pub use children::{ChildMonitor, Reaped, wait};
 pub use memory::available_memory;
 pub use procfs::{Activity, ProcDir, ProcessUsage};
+pub use spawn::ChildStack;
 
 use crate::data::Data;
 

@@ -1,6 +1,6 @@
 //! The user that programs run as, which decides how their threads and processes are counted.
 
-use std::fs;
+use std::{fs, io};
 
 use anyhow::Result;
 use rustix::process::{DumpableBehavior, Gid, Uid, geteuid, set_dumpable_behavior};
@@ -37,7 +37,7 @@ impl Identity {
             CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP | CapabilitySet::KILL | KEPT;
         let has_all_ids = || fs::read_to_string("/proc/self/uid_map").is_ok_and(|map| map.contains("4294967295"));
         if geteuid().is_root() && self.held.contains(needed) && has_all_ids() {
-            let id = 0x6000_0000 | super::seccomp::random()? as u32 >> 4;
+            let id = 0x6000_0000 | random()? as u32 >> 4;
             thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
             thread::set_thread_groups(&[])?;
             thread::set_thread_res_gid(Gid::from_raw(id), Gid::from_raw(id), Gid::from_raw(id))?;
@@ -57,4 +57,10 @@ impl Identity {
         let inheritable = if geteuid().is_root() { CapabilitySet::empty() } else { kept };
         thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable })
     }
+}
+
+pub fn random() -> io::Result<u64> {
+    let mut bytes = [0; 8];
+    rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+    Ok(u64::from_ne_bytes(bytes))
 }

@@ -11,7 +11,6 @@ mod landlock;
 mod locks;
 mod seccomp;
 mod sockets;
-mod spawn;
 mod stat;
 mod tmp;
 mod view;
@@ -30,11 +29,12 @@ use walkdir::WalkDir;
 
 pub use landlock::abi as landlock_abi;
 
-use super::child::{ChildSetup, StepResult, step};
+use super::child::ChildSetup;
 use super::executor::Executor;
 use super::prepared::PreparedCommand;
 use super::workdir::{Mount, Workdir};
-use crate::sandbox::linux::{self, ChildMonitor};
+use crate::sandbox::linux::{self, ChildMonitor, ChildStack};
+use crate::sandbox::posix::{StepResult, step};
 use crate::sandbox::wire::LauncherConfig;
 use crate::sandbox::{Command, Facts, Limits, Protection};
 use crate::units::ByteSize;
@@ -44,7 +44,6 @@ use chroot::{AddedMounts, Chroot};
 use identity::Identity;
 use landlock::{CommandRules, Landlock};
 use seccomp::{KernelSupport, SeccompFilter};
-use spawn::ChildStack;
 use view::View;
 
 /// The supervisor's part: the next process that it forks starts in the new namespaces.

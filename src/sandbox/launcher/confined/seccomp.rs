@@ -16,6 +16,7 @@ use libc::*;
 use rustix::process::{self, Pid};
 
 use super::broker::SyscallBroker;
+use super::identity::random;
 use super::{attributes, stat, tmp};
 use crate::sandbox::launcher::executor::{GuardedCalls, ObservedCalls};
 use crate::sandbox::posix::check;
@@ -165,12 +166,6 @@ impl GuardedCalls for SeccompFilter {
     fn observed(&self) -> ObservedCalls {
         self.broker.state().events.calls
     }
-}
-
-pub fn random() -> io::Result<u64> {
-    let mut bytes = [0; 8];
-    rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
-    Ok(u64::from_ne_bytes(bytes))
 }
 
 fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {

@@ -1,4 +1,5 @@
 //! Starting a child that borrows the launcher's memory until it calls `execve`, as with `vfork`.
+//! `fork` would do the same, but slows a short run by half.
 
 use std::ffi::{c_int, c_void};
 use std::{io, ptr};
@@ -6,9 +7,8 @@ use std::{io, ptr};
 use anyhow::{Result, anyhow};
 use rustix::process::Pid;
 
-use crate::sandbox::launcher::child::StepResult;
-use crate::sandbox::linux;
-use crate::sandbox::posix::check;
+use super::children::wait;
+use crate::sandbox::posix::{StepResult, check};
 
 const STACK_SIZE: usize = 64 << 10;
 
@@ -52,7 +52,7 @@ impl ChildStack {
         let pid = unsafe { libc::clone(enter, self.top, flags, (&raw mut child).cast()) };
         let pid = check(pid).map_err(|error| anyhow!("cannot start a process: {error}"))?;
         if let Err((step, error)) = outcome {
-            linux::wait(pid, 0);
+            wait(pid, 0);
             return Err(anyhow!(error).context(format!("cannot {step}")));
         }
         Ok(Pid::from_raw(pid).expect("the child does not return here"))
