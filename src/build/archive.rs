@@ -34,7 +34,7 @@ fn make(sandbox: &Sandbox, language: &Arc<Language>, entry: &Path) -> Result<()>
     let folder = compile::lay_out(sandbox, &source)?;
     let placeholders = Placeholders { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
     let short_run = placeholders.command(&language.rules.short_run, compile::LIMITS)?;
-    let with = |mut command: Command, options: &[&str]| {
+    let with_options = |mut command: Command, options: &[&str]| {
         command.argv.splice(1..1, options.iter().map(|option| option.to_string()));
         command
     };
@@ -42,8 +42,8 @@ fn make(sandbox: &Sandbox, language: &Arc<Language>, entry: &Path) -> Result<()>
     let mut dump = short_run.clone();
     dump.argv.retain(|word| word.starts_with("-X") || *word == short_run.argv[0]);
     let output = format!("-XX:SharedArchiveFile={ARCHIVE}");
-    let dump = with(dump, &["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""]);
-    for step in [compile::plain_command(&source)?, with(short_run, &["-XX:DumpLoadedClassList=list"]), dump] {
+    let dump = with_options(dump, &["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""]);
+    for step in [compile::plain_command(&source)?, with_options(short_run, &["-XX:DumpLoadedClassList=list"]), dump] {
         ensure!(compile::run_in(sandbox, &folder, step)?.facts.succeeded());
     }
     cache::save(entry, Ok(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])).map(drop)

@@ -224,7 +224,7 @@ impl AsFd for Running<'_> {
     }
 }
 
-/// A working folder that outlasts its run. What a program left in it is not to be trusted.
+/// A working folder that outlasts its run. A program may have left links in it.
 pub struct ScratchFolder(PathBuf);
 
 impl ScratchFolder {

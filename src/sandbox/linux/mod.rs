@@ -16,7 +16,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 pub use children::{ChildMonitor, Reaped, wait};
 pub use memory::available_memory;
-pub use procfs::{Activity, ProcDir, ProcessUsage};
+pub use procfs::{Activity, INPUT_NAME, ProcDir, ProcessUsage};
 pub use spawn::ChildStack;
 
 use crate::data::Data;
@@ -32,9 +32,6 @@ pub fn input_file(input: &Data) -> Result<File> {
     file.rewind()?;
     Ok(file)
 }
-
-/// What `/proc` calls an [`input_file`].
-pub const INPUT_NAME: &str = "/memfd:input (deleted)";
 
 pub fn open_descriptors() -> io::Result<Vec<i32>> {
     Ok(procfs::numbered_entries("/proc/self/fd".as_ref())?.collect())

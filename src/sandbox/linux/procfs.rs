@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+/// What `/proc` calls a run's input.
+pub const INPUT_NAME: &str = "/memfd:input (deleted)";
+
 /// Once the process has gone, each method gives `None`, nothing or zero.
 pub struct ProcDir(pub PathBuf);
 
@@ -71,7 +74,7 @@ impl ProcDir {
 
     /// The files that it has deleted but still has open, apart from its input.
     pub fn deleted_files(&self) -> impl Iterator<Item = fs::Metadata> {
-        let on_disk = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file != *super::INPUT_NAME);
+        let on_disk = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file != *INPUT_NAME);
         self.entries("fd").filter(on_disk).filter_map(|fd| fd.metadata().ok()).filter(|meta| meta.nlink() == 0)
     }
 

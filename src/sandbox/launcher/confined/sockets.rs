@@ -52,7 +52,7 @@ fn read_address(caller: &Caller) -> Result<Vec<u8>, Errno> {
     path.map(Vec::from).ok_or(Errno::PERM)
 }
 
-/// The broker must never wait for a program.
+/// Non-blocking, because the broker must never wait for a program.
 fn new_socket() -> Result<OwnedFd, Errno> {
     net::socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC | SocketFlags::NONBLOCK, None)
 }
