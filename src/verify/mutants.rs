@@ -9,7 +9,7 @@ use super::mutation::{self, Mutation};
 use crate::build::{Built, Program};
 use crate::generate::Oracle;
 use crate::grade::Task;
-
+use crate::language::Source;
 use crate::problem::Test;
 use crate::results::Verdict;
 use crate::runner::Runner;
@@ -46,12 +46,10 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
     let oracle = Oracle::new(runner, &task.problem)?;
     let source = &oracle.reference()?.source;
     let mut all = Vec::new();
-    for (index, file) in source.files.iter().enumerate().filter(|(_, file)| source.language.owns(&file.name)) {
-        all.extend(
-            mutation::mutations(&file.text()?, source.language.grammar().unwrap_or(Grammar::Cpp))
-                .into_iter()
-                .map(|it| (index, it)),
-        );
+    let is_setters = |name: &str| source.language.owns(name) && Source::is_own(name);
+    let grammar = source.language.grammar().unwrap_or(Grammar::Cpp);
+    for (index, file) in source.files.iter().enumerate().filter(|(_, file)| is_setters(&file.name)) {
+        all.extend(mutation::mutations(&file.text()?, grammar).into_iter().map(|it| (index, it)));
     }
     let count = most.min(all.len());
     if count == 0 {
