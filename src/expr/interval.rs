@@ -7,7 +7,7 @@ const HUGE: i128 = 1 << 124;
 const INFINITE: i128 = 1 << 126;
 
 /// The integers `lo..=hi`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interval {
     pub lo: i128,
     pub hi: i128,

@@ -36,6 +36,20 @@ pub enum Op {
     Or,
 }
 
+impl Op {
+    /// How each is written, once the tokenizer has made its spellings one.
+    #[rustfmt::skip]
+    const SIGNS: [(Self, &str); 14] = [
+        (Self::Add, "+"), (Self::Sub, "-"), (Self::Mul, "*"), (Self::Div, "/"), (Self::Rem, "%"), (Self::Pow, "^"),
+        (Self::Less, "<"), (Self::AtMost, "<="), (Self::Equal, "=="), (Self::Unequal, "!="),
+        (Self::Min, "min"), (Self::Max, "max"), (Self::And, "and"), (Self::Or, "or"),
+    ];
+
+    pub fn sign(self) -> &'static str {
+        Self::SIGNS.iter().find(|(op, _)| *op == self).expect("every operation has a sign").1
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     Number(i128),
@@ -163,36 +177,43 @@ impl Node {
 
     /// How far a condition is from being possible: 0 if it may hold.
     pub fn distance<'a>(&'a self, env: &mut impl Env<'a>) -> i128 {
-        let Node::Binary(op, sides) = self else {
+        let Node::Binary(op @ (Op::And | Op::Or | Op::Less | Op::AtMost | Op::Equal), sides) = self else {
             return i128::from(!self.eval(env).may_hold());
         };
         let [left, right] = &**sides;
+        let mut gap = || left.eval(env).apply(Op::Sub, right.eval(env));
         match op {
+            Op::Less => (gap().lo + 1).max(0),
+            Op::AtMost => gap().lo.max(0),
+            Op::Equal => gap().nearest(0).abs(),
             Op::And => left.distance(env).saturating_add(right.distance(env)),
-            Op::Or => left.distance(env).min(right.distance(env)),
-            Op::Less | Op::AtMost | Op::Equal => {
-                let gap = left.eval(env).apply(Op::Sub, right.eval(env));
-                match op {
-                    Op::Less => gap.lo + 1,
-                    Op::AtMost => gap.lo,
-                    _ => gap.lo.max(-gap.hi),
-                }
-                .max(0)
-            }
-            _ => i128::from(!self.eval(env).may_hold()),
+            _ => left.distance(env).min(right.distance(env)),
+        }
+    }
+
+    /// The variable, if that is all there is to it.
+    pub fn variable(&self) -> Option<VariableId> {
+        if let Node::Variable(id) = self { Some(*id) } else { None }
+    }
+
+    pub fn operands(&self) -> &[Node] {
+        match self {
+            Node::Number(_) | Node::Variable(_) => &[],
+            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => std::slice::from_ref(inner),
+            Node::Binary(_, sides) => &sides[..],
+            Node::If(parts) => &parts[..],
+            Node::Fold(fold) => std::slice::from_ref(&fold.body),
         }
     }
 
     /// Calls `visit` on this node and on every node in it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        match self {
-            Node::Number(_) | Node::Variable(_) => {}
-            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => inner.walk(visit),
-            Node::Binary(_, sides) => sides.iter().for_each(|side| side.walk(visit)),
-            Node::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
-            Node::Fold(fold) => fold.body.walk(visit),
-        }
+        self.operands().iter().for_each(|operand| operand.walk(visit));
+    }
+
+    pub fn any_fold(&self, test: impl Fn(&Fold) -> bool) -> bool {
+        self.any(|node| matches!(node, Node::Fold(fold) if test(fold)))
     }
 
     pub fn any(&self, test: impl Fn(&Node) -> bool) -> bool {

@@ -189,7 +189,8 @@ impl<S: Scope> Parser<'_, S> {
             }
             ("if", [yes, no]) => {
                 let decimals = yes.decimals.max(no.decimals);
-                let (place, is_condition) = (self.place(&[&first, yes, no])?, yes.is_condition && no.is_condition);
+                let place = self.place(&[&first, yes, no])?;
+                let is_condition = yes.is_condition && no.is_condition;
                 let parts = [first.node, yes.clone().scaled(decimals, false), no.clone().scaled(decimals, false)];
                 Ok(Expr { node: Node::If(Box::new(parts)), decimals, is_condition, ..place })
             }
@@ -230,7 +231,7 @@ impl<S: Scope> Parser<'_, S> {
         let (op, left, right) = match sign {
             ">" => (Op::Less, right, left),
             ">=" => (Op::AtMost, right, left),
-            _ => (operator(sign), left, right),
+            _ => (Op::SIGNS.iter().find(|(_, known)| *known == sign).expect("the parser took it").0, left, right),
         };
         if matches!(op, Op::And | Op::Or) && !(left.is_condition && right.is_condition) {
             return Err(format!("`{sign}` joins two conditions, like `n > 1 {sign} k > 1`"));
@@ -264,24 +265,5 @@ impl<S: Scope> Parser<'_, S> {
             }
         }
         Ok(place)
-    }
-}
-
-fn operator(sign: &str) -> Op {
-    match sign {
-        "+" => Op::Add,
-        "-" => Op::Sub,
-        "*" => Op::Mul,
-        "/" => Op::Div,
-        "%" => Op::Rem,
-        "min" => Op::Min,
-        "max" => Op::Max,
-        "<" => Op::Less,
-        "<=" => Op::AtMost,
-        "==" => Op::Equal,
-        "!=" => Op::Unequal,
-        "and" => Op::And,
-        "or" => Op::Or,
-        _ => unreachable!("the parser takes no other sign"),
     }
 }

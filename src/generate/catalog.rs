@@ -7,7 +7,7 @@ use super::pick::{self, Echo, Pick, near};
 use super::plan::{Scale, Wish};
 use super::random::Random;
 use crate::expr::{Interval, Scope, VariableId};
-use crate::input::{Input, Kind, Variable};
+use crate::input::{Input, Structure, Variable};
 
 pub struct Catalog<'a> {
     pub input: &'a Input,
@@ -63,13 +63,13 @@ impl<'a> Catalog<'a> {
         } else if random.one_in(2) {
             let small = [Window::Zero(3), Window::Zero(9), Window::Crowded, Window::Whole];
             let windows = if variable.is_text() { [2, 2, 3, 255].map(Window::Low) } else { small };
-            let shape = match variable.kind {
-                Kind::Grid { .. } if variable.is_text() => Shape::Ends(3 + random.below(11) as u8),
+            let shape = match variable.structure {
+                Structure::Grid { .. } if variable.is_text() => Shape::Ends(3 + random.below(11) as u8),
                 _ => Shape::Random,
             };
             wish.pattern = Pattern::new(shape, random.choose(&windows));
         }
-        if matches!(variable.kind, Kind::Graph(_)) && random.one_in(2) {
+        if variable.graph().is_some() && random.one_in(2) {
             wish.network = Network {
                 skeleton: random.choose(&[Skeleton::Random, Skeleton::Deep, Skeleton::Bare]),
                 labels: random.choose(&[Labels::Shuffled, Labels::EndsKept]),
@@ -106,9 +106,8 @@ fn role(input: &Input, id: VariableId) -> Role {
     let variable = &input.variables()[id];
     let earlier = |suits: &dyn Fn(VariableId, &Variable) -> bool| -> Vec<VariableId> {
         let is_alike = |other: &Variable| other.decimals == variable.decimals && other.is_text() == variable.is_text();
-        let has_values = |other: &Variable| !matches!(&other.kind, Kind::Graph(graph) if !graph.weighted);
         let before = input.variables()[..id].iter().enumerate();
-        let fitting = before.filter(|(other, it)| is_alike(it) && has_values(it) && !input.is_size(*other));
+        let fitting = before.filter(|(other, it)| is_alike(it) && it.has_items() && !input.is_size(*other));
         fitting.filter(|(other, it)| suits(*other, it)).map(|(other, _)| other).collect()
     };
     let is_visible = |other: &Variable| input.encloses(other.block, variable.block);
@@ -123,8 +122,8 @@ fn role(input: &Input, id: VariableId) -> Role {
         cases: Vec::new(),
     };
     let of_pattern = |pattern| Wish { pattern, ..Wish::ANY };
-    role.cases = match &variable.kind {
-        Kind::Number | Kind::Length => {
+    role.cases = match &variable.structure {
+        Structure::Number | Structure::Length => {
             let picks = picks(variable, &role).into_iter().map(Wish::of);
             if variable.block == 0 {
                 picks.collect()
@@ -132,7 +131,7 @@ fn role(input: &Input, id: VariableId) -> Role {
                 weave(patterns(variable, &role).into_iter().map(of_pattern), picks)
             }
         }
-        Kind::Graph(graph) => {
+        Structure::Graph(graph) => {
             // The second network is a path, on which the greatest weights give the longest distance.
             let usual =
                 [(Shape::Random, Window::Whole), (Shape::Greatest, Window::Whole), (Shape::Random, Window::Zero(3))]
@@ -198,8 +197,8 @@ fn picks(variable: &Variable, role: &Role) -> Vec<Pick> {
 fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
     use {Place::*, Shape::*, Twist::Odd, Window::*};
     let of = Pattern::new;
-    let mut own = match &variable.kind {
-        Kind::Grid { .. } if variable.is_text() => {
+    let mut own = match &variable.structure {
+        Structure::Grid { .. } if variable.is_text() => {
             [Ends(4), Ends(12), Random, Winding(true), Winding(false), Alternating]
                 .into_iter()
                 .chain([Ends(7), Ends(9), Ends(1), Ends(15), Runs, Mirrored])

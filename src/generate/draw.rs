@@ -7,7 +7,7 @@ use std::fmt;
 use super::random::Bits;
 use super::repair;
 use crate::expr::{BlockId, Interval, Node, VariableId};
-use crate::input::{Cursor, Edge, Graph, Input, Kind, Line, Rule, Values};
+use crate::input::{Cursor, Edge, Graph, Input, Invalid, Part, Rule, Values};
 
 /// The most numbers and characters in one input.
 const MAX_SIZE: usize = 1 << 25;
@@ -68,11 +68,11 @@ pub fn draw(input: &Input, choices: &mut impl Choices) -> Result<Drawn, Failure>
     let ids = 0..input.variables().len();
     let rules: Vec<Vec<_>> =
         ids.map(|id| open.iter().copied().filter(|rule| input.bears_on(rule, id)).collect()).collect();
-    Drawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }.block(&mut cursor, 0)?;
+    Drawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }.parts(&mut cursor, input.grammar())?;
     let bytes = input.render(&cursor.into_values());
     match input.validate(&bytes) {
         Ok(values) => Ok(Drawn { values, bytes }),
-        Err(invalid) => Err(Failure::Unmet(invalid.cause.replace("it does not meet ", ""))),
+        Err(Invalid::Unmet(cause) | Invalid::Line(_, cause)) => Err(Failure::Unmet(cause)),
     }
 }
 
@@ -86,21 +86,21 @@ struct Drawer<'a, 'r, C> {
 }
 
 impl<'a, C: Choices> Drawer<'a, '_, C> {
-    fn block(&mut self, cursor: &mut Cursor<'a>, block: BlockId) -> Result<(), Failure> {
-        let input = cursor.input;
-        for line in &input.blocks()[block].lines {
-            match line {
-                Line::Repeat(inner) => {
-                    let count = size(cursor, &input.blocks()[*inner].count)?;
-                    cursor.repeat(*inner, count, |cursor, index| {
-                        self.choices.enter(*inner, index, count);
-                        self.block(cursor, *inner)
+    fn parts(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) -> Result<(), Failure> {
+        for part in parts {
+            match part {
+                Part::Line(inner) => self.parts(cursor, inner)?,
+                Part::Block(id) => {
+                    let block = &cursor.input.blocks()[*id];
+                    let count = size(cursor, &block.count)?;
+                    cursor.repeat(*id, count, |cursor, index| {
+                        self.choices.enter(*id, index, count);
+                        self.parts(cursor, &block.parts)
                     })?;
                 }
-                Line::Variables(ids) => {
-                    for id in ids.iter().flat_map(|id| input.unstated_length(*id).into_iter().chain([*id])) {
-                        self.variable(cursor, id)?;
-                    }
+                Part::Variable(id) | Part::Length(id) => self.variable(cursor, *id)?,
+                Part::Repeat(..) | Part::Items(..) | Part::Edge(_) | Part::Parent(_) => {
+                    unreachable!("a variable is drawn whole, so that its items can form a pattern")
                 }
             }
         }
@@ -109,24 +109,20 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
 
     fn variable(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Result<(), Failure> {
         let variable = &cursor.input.variables()[id];
-        let extent = match &variable.kind {
-            Kind::Number | Kind::Length => [1, 1],
-            Kind::List(list) => [1, size(cursor, &list.length)?],
-            Kind::Grid { rows, columns } => [size(cursor, rows)?, size(cursor, columns)?],
-            Kind::Graph(graph) => [1, size(cursor, &graph.edges)?],
-        };
+        let [rows, columns] = variable.extent();
+        let extent = if variable.is_number() { [1, 1] } else { [size(cursor, rows)?, size(cursor, columns)?] };
         self.size += extent[0].max(1) * extent[1].max(1);
         if self.size > MAX_SIZE {
             return Err(Failure::TooLarge);
         }
-        let drawn = match &variable.kind {
-            Kind::Number | Kind::Length => self.number(cursor, id).map(|value| cursor.push(id, &[value as i64], &[])),
-            Kind::Graph(graph) => {
+        let drawn = match variable.graph() {
+            None if variable.is_number() => self.number(cursor, id).map(|value| cursor.push(id, &[value as i64], &[])),
+            Some(graph) => {
                 let nodes = size(cursor, &graph.nodes)?;
                 let edges = self.choices.edges(id, graph, nodes, extent[1]);
                 edges.and_then(|edges| self.items(cursor, id, extent, &edges))
             }
-            _ => self.items(cursor, id, extent, &[]),
+            None => self.items(cursor, id, extent, &[]),
         };
         drawn.ok_or_else(|| self.blame(cursor, id))
     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::random::Bits;
-use crate::expr::{Interval, Node, VariableId};
-use crate::input::{Cursor, Kind, Rule};
+use crate::expr::{Fold, Interval, Node, VariableId};
+use crate::input::{Cursor, Rule};
 
 /// How many items may be looked at for a rule that has to be computed afresh after each change.
 const WORK: usize = 2_000_000;
@@ -38,10 +38,7 @@ pub struct List<'a, 'r> {
 impl<'a> List<'a, '_> {
     /// Whether it is to be distinct, and sorted.
     fn order(&self, cursor: &Cursor) -> (bool, bool) {
-        match &cursor.input.variables()[self.id].kind {
-            Kind::List(list) => (list.distinct, list.sorted),
-            _ => (false, false),
-        }
+        cursor.input.variables()[self.id].list().map_or((false, false), |list| (list.distinct, list.sorted))
     }
 
     /// Makes each item legal, and the list distinct and sorted if it is to be.
@@ -113,9 +110,8 @@ impl<'a> List<'a, '_> {
         if self.nudge(cursor, bits, length.min(4)) > 0 {
             cursor.edit(self.id, |stored| stored.copy_from_slice(&original));
             self.squeeze(cursor, &original);
-            let afresh =
-                |node: &Node| matches!(node, Node::Fold(fold) if !fold.is_plain_sum() && node.mentions(self.id));
-            let is_slow = self.whole.iter().any(|rule| rule.node.any(afresh));
+            let is_recomputed = |fold: &Fold| !fold.is_plain_sum() && fold.body.mentions(self.id);
+            let is_slow = self.whole.iter().any(|rule| rule.node.any_fold(is_recomputed));
             let tries = if is_slow { length.min(WORK / 16 / length.max(1)) } else { length };
             for round in 0..2 {
                 self.nudge(cursor, bits.at(round), tries);

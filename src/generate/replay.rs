@@ -4,14 +4,15 @@ use super::draw::{self, Aim, Choices, Drawn};
 use super::network::Edges;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, Scope, VariableId};
-use crate::input::{Components, Cursor, Edge, Graph, Input, Kind, Values};
+use crate::input::{Components, Cursor, Edge, Graph, Input, Structure, Values};
 
 /// Replays `edited`, a copy of `original` with some values changed. Whatever a lowered size no longer has room for
 /// is taken out at position `cut`: items, rows, columns, nodes, edges or repetitions.
 pub fn replay(input: &Input, original: &Values, edited: &Values, cut: usize) -> Option<Drawn> {
     let mut sizes = vec![Vec::new(); input.variables().len()];
     for (id, variable) in input.variables().iter().enumerate() {
-        if let Kind::Grid { columns: size, .. } | Kind::Graph(Graph { nodes: size, .. }) = &variable.kind {
+        if let Structure::Grid { columns: size, .. } | Structure::Graph(Graph { nodes: size, .. }) = &variable.structure
+        {
             Cursor::over(input, original).for_all(variable.block, &mut |at| sizes[id].push(at.size(size).unwrap_or(0)));
         }
     }
@@ -53,8 +54,7 @@ impl Choices for Replay<'_> {
     }
 
     fn items(&mut self, _: &Cursor, id: VariableId, [rows, columns]: [usize; 2], _: Interval) -> Vec<i64> {
-        let variable = &self.input.variables()[id];
-        if let (Kind::Graph(_), Some(weights)) = (&variable.kind, self.weights.take()) {
+        if let (Some(_), Some(weights)) = (self.input.variables()[id].graph(), self.weights.take()) {
             return weights;
         }
         let recorded = self.recorded(id);
@@ -81,7 +81,8 @@ impl Choices for Replay<'_> {
         let mut merged = Components::new(had);
         for edge in &recorded {
             let [from, to] = edge.map(|node| merged.root(node) as usize);
-            if if is_rooted { edge[1] as usize } else { from.max(to) } >= nodes {
+            let merging = if is_rooted { edge[1] as usize } else { from.max(to) };
+            if merging >= nodes {
                 merged.join(*edge);
             }
         }

@@ -8,7 +8,7 @@ use super::pick::{HIGHEST, LOWEST, Pick, near};
 use super::plan::{Plan, Scale, Wish};
 use super::random::Random;
 use crate::expr::{Node, VariableId};
-use crate::input::{Input, Kind};
+use crate::input::{Input, Structure};
 
 const SECOND_LOWEST: Pick = Pick::Exactly(Aim::FromLow(1));
 const SECOND_HIGHEST: Pick = Pick::Exactly(Aim::FromHigh(1));
@@ -184,22 +184,22 @@ impl Catalog<'_> {
                     if is_large { [LOWEST, SECOND_LOWEST, LOWEST] } else { [Scale::Small.pick(), near(200), LOWEST] };
                 plan.wishes[id] = Wish::of(counts[variant % 3]);
             }
-            match &variable.kind {
-                Kind::Graph(graph) => {
+            match &variable.structure {
+                Structure::Graph(graph) => {
                     self.set_density(plan, plan.wishes[id].network.density, &graph.nodes, &graph.edges)
                 }
                 // Under a bound on their product, the greatest number of rows would leave one column.
-                Kind::Grid { rows: Node::Variable(rows), columns } if is_large && variant % 4 != 3 => {
+                Structure::Grid { rows: Node::Variable(rows), columns } if is_large && variant % 4 != 3 => {
                     let cells = self.input.most_cells(*rows, columns);
                     plan.wishes[*rows] = cells.map_or(plan.wishes[*rows], |cells| Wish::of(near(cells.isqrt())));
                 }
                 _ => {}
             }
             // A pattern that is sought in a text should often be much shorter than it.
-            if let Kind::List(list) = &variable.kind
+            if let Some(list) = variable.list()
                 && let Node::Variable(length) = list.length
                 && let Some(original) = self.roles[id].originals.first()
-                && !matches!(&self.input.variables()[*original].kind, Kind::List(other) if other.length == list.length)
+                && self.input.variables()[*original].list().is_none_or(|other| other.length != list.length)
             {
                 let shorter = [Pick::Between(1, 3), if is_large { Pick::Percent(40, 50) } else { Pick::Between(2, 4) }];
                 plan.wishes[length] = shorter.get(variant / 2 % 3).map_or(plan.wishes[length], |pick| Wish::of(*pick));

@@ -20,15 +20,15 @@ pub struct Cursor<'a> {
     complete: Vec<usize>,
     item: usize,
     pub(super) ranges: Vec<Interval>,
-    /// A range being tried for the next variable, or for its current item.
-    pub(super) trial: Option<(VariableId, Interval)>,
-    totals: Vec<Total<'a>>,
-    /// How often a range has stood in for a value. What rests on one must not be remembered.
+    /// The range that the next variable, or its current item, is assumed to lie in during a search.
+    pub(super) assumed: Option<(VariableId, Interval)>,
+    totals: Vec<PartialFold<'a>>,
+    /// How often a range has stood in for a value. A fold that used one is not cached.
     guesses: usize,
 }
 
 /// A fold's result so far, so that a bound such as `sum(a)` on each of many lines is computed once.
-struct Total<'a> {
+struct PartialFold<'a> {
     fold: &'a Fold,
     at: usize,
     /// Items or repetitions taken in.
@@ -58,7 +58,7 @@ impl<'a> Cursor<'a> {
             at,
             item: NOWHERE,
             ranges: input.variables.iter().map(|variable| variable.range).collect(),
-            trial: None,
+            assumed: None,
             totals: Vec::new(),
             guesses: 0,
         }
@@ -82,25 +82,20 @@ impl<'a> Cursor<'a> {
         self.values.items(id, self.occurrence(id)).unwrap_or_default()
     }
 
-    pub fn edges(&self, id: VariableId) -> &[Edge] {
-        self.values.edges(id, self.occurrence(id))
-    }
-
     /// Makes a list in an expression mean this item of it or, with `None`, any.
     pub fn select_item(&mut self, index: Option<usize>) {
         self.item = index.unwrap_or(NOWHERE);
     }
 
     pub fn size(&mut self, node: &'a Node) -> Option<usize> {
-        node.eval(self).value().and_then(|size| u32::try_from(size).ok()).map(|size| size as usize)
+        let size = if let Node::Number(size) = node { Some(*size) } else { node.eval(self).value() };
+        size.and_then(|size| u32::try_from(size).ok()).map(|size| size as usize)
     }
 
     /// How many items a variable has or can have.
     pub fn length(&mut self, id: VariableId) -> Interval {
-        match self.input.variables[id].extent() {
-            (length, None) => length.eval(self),
-            (rows, Some(columns)) => rows.eval(self).apply(Op::Mul, columns.eval(self)),
-        }
+        let [rows, columns] = self.input.variables[id].extent();
+        rows.eval(self).apply(Op::Mul, columns.eval(self))
     }
 
     pub fn push(&mut self, id: VariableId, items: &[i64], edges: &[Edge]) {
@@ -166,7 +161,8 @@ impl<'a> Cursor<'a> {
             }
             self.values.to_mut().items_mut(id, occurrence)[index] = value;
         }
-        (self.item, self.totals) = (outer, totals);
+        self.item = outer;
+        self.totals = totals;
     }
 
     fn guess(&mut self, id: VariableId) -> Interval {
@@ -179,7 +175,7 @@ impl<'a> Cursor<'a> {
         let at = self.at[fold.block];
         let earlier = self.totals.iter().position(|total| std::ptr::eq(total.fold, fold));
         let earlier = earlier.map(|index| self.totals.swap_remove(index)).filter(|total| total.at == at);
-        let mut total = earlier.unwrap_or(Total { fold, at, taken: 0, value: None });
+        let mut total = earlier.unwrap_or(PartialFold { fold, at, taken: 0, value: None });
         let guesses = self.guesses;
         for index in total.taken..count {
             select(self, index);
@@ -187,7 +183,7 @@ impl<'a> Cursor<'a> {
         }
         let value = total.value;
         if self.guesses == guesses {
-            self.totals.push(Total { taken: count, ..total });
+            self.totals.push(PartialFold { taken: count, ..total });
         }
         value
     }
@@ -200,9 +196,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn fold_items(&mut self, fold: &'a Fold, list: VariableId) -> Option<Interval> {
-        // A trial speaks of one item, not of all.
-        let (item, trial) = (self.item, self.trial);
-        self.trial = trial.filter(|(id, _)| self.input.variables[*id].is_number());
+        // An assumption about one item does not hold for the others.
+        let (item, assumed) = (self.item, self.assumed);
+        self.assumed = assumed.filter(|(id, _)| self.input.variables[*id].is_number());
         let value = match self.values.items(list, self.occurrence(list)) {
             Some(items) => self.total(fold, items.len(), |cursor, index| cursor.item = index),
             None => {
@@ -211,21 +207,23 @@ impl<'a> Cursor<'a> {
                 self.forecast(fold, length)
             }
         };
-        (self.item, self.trial) = (item, trial);
+        self.item = item;
+        self.assumed = assumed;
         value
     }
 
     fn fold_repetitions(&mut self, fold: &'a Fold, block: BlockId) -> Option<Interval> {
-        let (current, trial) = (self.at[block], self.trial);
-        // A trial inside the block speaks of one repetition, not of the others.
-        let others = trial.filter(|(id, _)| !self.input.encloses(block, self.input.variables[*id].block));
+        let (current, assumed) = (self.at[block], self.assumed);
+        // An assumption about a variable of the block holds for the current repetition only.
+        let others = assumed.filter(|(id, _)| !self.input.encloses(block, self.input.variables[*id].block));
         let (mut value, to_come) = match self.repetitions(block) {
             None => (None, self.input.blocks[block].count.eval(self)),
             Some(run) => {
                 let complete = self.complete[block].min(run.end);
-                self.trial = others;
+                self.assumed = others;
                 let past = self.total(fold, complete - run.start, |cursor, index| cursor.at[block] = run.start + index);
-                (self.at[block], self.trial) = (complete, trial);
+                self.at[block] = complete;
+                self.assumed = assumed;
                 let open = (run.end - complete) as i128;
                 let now = if self.share_evenly { open } else { open.min(1) };
                 let present = if open > 0 { self.forecast(fold, Interval::point(now)) } else { None };
@@ -236,11 +234,12 @@ impl<'a> Cursor<'a> {
             let places = std::mem::take(&mut self.at);
             let inside = |(other, at): (usize, &usize)| if self.input.encloses(block, other) { NOWHERE } else { *at };
             self.at = places.iter().enumerate().map(inside).collect();
-            self.trial = others;
+            self.assumed = others;
             value = join(fold.op, value, self.forecast(fold, to_come));
             self.at = places;
         }
-        (self.at[block], self.trial) = (current, trial);
+        self.at[block] = current;
+        self.assumed = assumed;
         value
     }
 }
@@ -249,7 +248,7 @@ fn join(op: Op, a: Option<Interval>, b: Option<Interval>) -> Option<Interval> {
     a.zip(b).map(|(a, b)| a.apply(op, b)).or(a).or(b)
 }
 
-impl Total<'_> {
+impl PartialFold<'_> {
     /// Whether the current items of variable `id` are part of it.
     fn reads(&self, input: &Input, id: VariableId) -> bool {
         let is_past =
@@ -260,7 +259,7 @@ impl Total<'_> {
 
 impl<'a> Env<'a> for Cursor<'a> {
     fn variable(&mut self, id: VariableId) -> Interval {
-        if let Some((_, range)) = self.trial.filter(|(tried, _)| *tried == id) {
+        if let Some((_, range)) = self.assumed.filter(|(tried, _)| *tried == id) {
             self.guesses += 1;
             return range;
         }

@@ -1,6 +1,24 @@
-//! Whether a list of edges is the kind of graph that was described.
+//! The properties of a described graph, and whether a list of edges has them.
 
-use super::Graph;
+use crate::expr::Node;
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub nodes: Node,
+    pub edges: Node,
+    /// The number of the first node.
+    pub first: i64,
+    pub directed: bool,
+    /// No loops and no repeated edges.
+    pub simple: bool,
+    /// In one piece when directions are ignored.
+    pub connected: bool,
+    pub acyclic: bool,
+    pub weighted: bool,
+    /// A tree written as one line: the parent of each node but the first, which is always an earlier node.
+    pub as_parents: bool,
+    pub is_tree: bool,
+}
 
 /// Two nodes, numbered from 0.
 pub type Edge = [u32; 2];
@@ -62,14 +80,17 @@ impl Graph {
             if edges.iter().any(|[a, b]| a == b) {
                 return Some("has an edge from a node to itself");
             }
-            let mut keys: Vec<_> = edges.iter().map(|edge| self.edge_key(*edge)).collect();
-            keys.sort_unstable();
-            if keys.windows(2).any(|pair| pair[0] == pair[1]) {
+            if has_repeats(edges.iter().map(|edge| self.edge_key(*edge)).collect()) {
                 return Some("has an edge twice");
             }
         }
         (self.acyclic && self.directed && has_directed_cycle(nodes, edges)).then_some("has a cycle")
     }
+}
+
+pub fn has_repeats<T: Ord>(mut items: Vec<T>) -> bool {
+    items.sort_unstable();
+    items.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// Takes away nodes that no edge enters until none is left; the edges that remain lie on or behind a cycle.

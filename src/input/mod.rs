@@ -1,16 +1,19 @@
 //! The input description: what a problem's inputs look like, and which of them are legal.
 
-mod check;
 mod cursor;
+mod grammar;
 mod graph;
 mod raw;
 mod read;
 mod rules;
 mod search;
+mod types;
 mod values;
+mod write;
 
 pub use cursor::Cursor;
-pub use graph::{Components, Edge};
+pub use grammar::{Part, Spelling};
+pub use graph::{Components, Edge, Graph};
 pub use raw::RawInput;
 pub use read::Invalid;
 pub use search::Found;
@@ -33,7 +36,7 @@ impl Fault {
 }
 
 /// A checked description.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Input {
     variables: Vec<Variable>,
     blocks: Vec<Block>,
@@ -49,21 +52,16 @@ pub struct Block {
     pub name: String,
     pub parent: BlockId,
     pub count: Node,
-    pub lines: Vec<Line>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Line {
-    /// Variables separated by spaces. A grid, tree or graph is alone in its entry and may fill many lines.
-    Variables(Vec<VariableId>),
-    Repeat(BlockId),
+    pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub block: BlockId,
-    pub kind: Kind,
+    pub structure: Structure,
+    /// How one value is written.
+    pub parts: Vec<Part>,
     /// Bounds of the number, or of each item, cell or weight.
     pub min: Node,
     pub max: Node,
@@ -75,8 +73,9 @@ pub struct Variable {
     pub alphabet: Vec<u8>,
 }
 
+/// What a value consists of, however it is written.
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum Structure {
     Number,
     /// The length of the next variable, when the input does not state it. It is on no line.
     Length,
@@ -97,24 +96,6 @@ pub struct List {
     pub sorted: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct Graph {
-    pub nodes: Node,
-    pub edges: Node,
-    /// The number of the first node.
-    pub first: i64,
-    pub directed: bool,
-    /// No loops and no repeated edges.
-    pub simple: bool,
-    /// In one piece when directions are ignored.
-    pub connected: bool,
-    pub acyclic: bool,
-    pub weighted: bool,
-    /// A tree written as one line: the parent of each node but the first, which is always an earlier node.
-    pub as_parents: bool,
-    pub is_tree: bool,
-}
-
 /// A condition that holds in each repetition of `block`, and there for each item of `list`.
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -130,8 +111,9 @@ pub struct Rule {
 
 impl Input {
     pub fn new(raw: &RawInput, require: &[String]) -> Result<Self, Fault> {
-        let mut input = check::layout(raw)?;
-        input.declared = input.variables.iter().map(|variable| variable.range).collect();
+        let whole = Block { name: String::new(), parent: 0, count: 1.into(), parts: Vec::new() };
+        let mut input = Self { blocks: vec![whole], ..Self::default() };
+        types::lower(&mut input, raw, 0, &["input".into()])?;
         input.narrowed(require)
     }
 
@@ -160,19 +142,16 @@ impl Input {
         &self.rules
     }
 
-    /// The variable that holds the length of `list`, if the input does not state that length.
-    pub fn unstated_length(&self, list: VariableId) -> Option<VariableId> {
-        list.checked_sub(1).filter(|before| matches!(self.variables[*before].kind, Kind::Length))
+    /// The parts of the whole input.
+    pub fn grammar(&self) -> &[Part] {
+        &self.blocks[0].parts
     }
 
     /// Whether variable `id` sets how many items, nodes or repetitions there are of something.
     pub fn is_size(&self, id: VariableId) -> bool {
-        let sizes = |variable: &Variable| match &variable.kind {
-            Kind::Graph(graph) => graph.nodes.mentions(id) || graph.edges.mentions(id),
-            _ => variable.extent().0.mentions(id) || variable.extent().1.is_some_and(|columns| columns.mentions(id)),
-        };
-        self.variables[id].is_number()
-            && (self.variables.iter().any(sizes) || self.blocks.iter().any(|block| block.count.mentions(id)))
+        let counts = self.blocks.iter().map(|block| &block.count);
+        let mut sizes = self.variables.iter().flat_map(Variable::sizes).chain(counts);
+        self.variables[id].is_number() && sizes.any(|size| size.mentions(id))
     }
 
     /// What was typed, without its layout and comments: it names what is made from the description.
@@ -197,9 +176,9 @@ impl Scope for Input {
 
     fn length(&self, list: VariableId) -> Expr {
         let variable = &self.variables[list];
-        let node = match variable.extent() {
-            (length, None) => length.clone(),
-            (rows, Some(columns)) => rows.clone().with(expr::Op::Mul, columns.clone()),
+        let node = match &variable.structure {
+            Structure::Grid { rows, columns } => rows.clone().with(expr::Op::Mul, columns.clone()),
+            _ => variable.extent()[1].clone(),
         };
         Expr { node, block: variable.block, ..Expr::number(0) }
     }
@@ -211,11 +190,37 @@ impl Scope for Input {
 
 impl Variable {
     pub fn is_number(&self) -> bool {
-        matches!(self.kind, Kind::Number | Kind::Length)
+        matches!(self.structure, Structure::Number | Structure::Length)
     }
 
     pub fn is_text(&self) -> bool {
         !self.alphabet.is_empty()
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        match self.alphabet.first() {
+            None => Spelling::Numbers,
+            Some(b' ') => Spelling::Text,
+            Some(_) => Spelling::Word,
+        }
+    }
+
+    pub fn list(&self) -> Option<&List> {
+        if let Structure::List(list) = &self.structure { Some(list) } else { None }
+    }
+
+    pub fn graph(&self) -> Option<&Graph> {
+        if let Structure::Graph(graph) = &self.structure { Some(graph) } else { None }
+    }
+
+    /// False for a graph without weights, whose items are all 1 and are not written.
+    pub fn has_items(&self) -> bool {
+        self.graph().is_none_or(|graph| graph.weighted)
+    }
+
+    /// Whether it is written as whole lines, and not as a part of one.
+    fn has_own_lines(&self) -> bool {
+        matches!(self.parts[..], [Part::Line(_) | Part::Repeat(..)])
     }
 
     /// Whether the alphabet, if there is one, has `value`.
@@ -234,14 +239,20 @@ impl Variable {
         if self.is_text() { out.push(value as u8) } else { expr::write_scaled(out, value, self.decimals) }
     }
 
-    /// The one or two factors of the number of items.
-    fn extent(&self) -> (&Node, Option<&Node>) {
-        match &self.kind {
-            Kind::Number | Kind::Length => (&Node::Number(1), None),
-            Kind::List(list) => (&list.length, None),
-            Kind::Grid { rows, columns } => (rows, Some(columns)),
-            Kind::Graph(graph) => (&graph.edges, None),
+    /// The rows and columns of its items. Only a grid has more than one row.
+    pub fn extent(&self) -> [&Node; 2] {
+        const ONE: &Node = &Node::Number(1);
+        match &self.structure {
+            Structure::Number | Structure::Length => [ONE, ONE],
+            Structure::List(list) => [ONE, &list.length],
+            Structure::Grid { rows, columns } => [rows, columns],
+            Structure::Graph(graph) => [ONE, &graph.edges],
         }
+    }
+
+    /// Its extent, and the nodes of a graph.
+    fn sizes(&self) -> impl Iterator<Item = &Node> {
+        self.extent().into_iter().chain(self.graph().map(|graph| &graph.nodes))
     }
 }
 

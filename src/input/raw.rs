@@ -87,20 +87,6 @@ impl Type {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
-
-    pub fn keys(self) -> &'static [&'static str] {
-        match self {
-            Self::Int => &["min", "max"],
-            Self::Float => &["min", "max", "decimals"],
-            Self::String => &["length", "alphabet", "distinct", "sorted"],
-            Self::List => &["length", "min", "max", "decimals", "distinct", "sorted"],
-            Self::Permutation => &["length", "first"],
-            Self::Grid => &["rows", "columns", "alphabet", "min", "max", "decimals"],
-            Self::Tree => &["nodes", "first", "directed", "weights", "parents"],
-            Self::Graph => &["nodes", "edges", "first", "directed", "simple", "connected", "acyclic", "weights"],
-            Self::Repeat => &["count", "lines"],
-        }
-    }
 }
 
 impl RawVariable {

@@ -2,22 +2,24 @@
 
 use std::fmt;
 
-use super::{Cursor, Edge, Graph, Input, Kind, Line, List, Rule, Values, Variable};
-use crate::expr::{BlockId, Interval, Node, VariableId};
+use super::graph::has_repeats;
+use super::{Cursor, Edge, Input, Part, Rule, Spelling, Structure, Values, Variable};
+use crate::expr::{Interval, Node, VariableId};
 
 /// Why an input is not legal. It never quotes the input, which may be hidden.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Invalid {
-    /// `None` for a condition on the whole input.
-    pub line: Option<usize>,
-    pub cause: String,
+pub enum Invalid {
+    /// The number of the line that cannot be read, and why.
+    Line(usize, String),
+    /// The text of a condition that the input does not meet.
+    Unmet(String),
 }
 
 impl fmt::Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
+        match self {
+            Self::Line(line, cause) => write!(f, "line {line}: {cause}"),
+            Self::Unmet(rule) => write!(f, "it does not meet {rule}"),
         }
     }
 }
@@ -26,19 +28,19 @@ impl std::error::Error for Invalid {}
 
 impl Input {
     pub fn validate(&self, bytes: &[u8]) -> Result<Values, Invalid> {
-        let mut reader = Reader { rest: bytes, line: &[], number: 0, past_end: 0, items: Vec::new() };
+        let mut reader = Reader { rest: bytes, ..Reader::default() };
         let mut cursor = Cursor::new(self);
-        let read = reader.block(&mut cursor, 0).and_then(|()| reader.finish());
-        read.map_err(|cause| Invalid { line: Some(reader.number), cause })?;
+        let read = reader.parts(&mut cursor, self.grammar()).and_then(|()| reader.finish());
+        read.map_err(|cause| Invalid::Line(reader.number, cause))?;
         let values = cursor.into_values();
         match self.broken_rule(&values) {
-            Some(rule) => Err(Invalid { line: None, cause: format!("it does not meet {}", rule.text) }),
+            Some(rule) => Err(Invalid::Unmet(rule.text.clone())),
             None => Ok(values),
         }
     }
 
     /// The first condition under `require` that `values` do not meet.
-    pub fn broken_rule(&self, values: &Values) -> Option<&Rule> {
+    fn broken_rule(&self, values: &Values) -> Option<&Rule> {
         self.rules.iter().filter(|rule| !rule.implied).find(|rule| {
             let mut holds = true;
             Cursor::over(self, values).for_all(rule.block, &mut |cursor| {
@@ -56,13 +58,20 @@ impl Input {
 
 type Read<T = ()> = Result<T, String>;
 
+#[derive(Default)]
 struct Reader<'b> {
     rest: &'b [u8],
     /// What is left of the current line, and its number.
     line: &'b [u8],
     number: usize,
+    /// How many lines were missing at the end.
     past_end: usize,
+    /// The variable being read, the bounds of its items, its nodes if it is a graph, and what it has so far.
+    current: VariableId,
+    bounds: Interval,
+    nodes: usize,
     items: Vec<i64>,
+    edges: Vec<Edge>,
 }
 
 impl<'b> Reader<'b> {
@@ -73,12 +82,9 @@ impl<'b> Reader<'b> {
         let end = memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |at| at + 1);
         let (line, rest) = self.rest.split_at(end);
         let line = line.strip_suffix(b"\n").unwrap_or(line);
-        (self.line, self.rest) = (line.strip_suffix(b"\r").unwrap_or(line), rest);
+        self.line = line.strip_suffix(b"\r").unwrap_or(line);
+        self.rest = rest;
         if self.past_end > 100 { Err("the input ends too soon".into()) } else { Ok(()) }
-    }
-
-    fn end_line(&mut self, last: &Variable) -> Read {
-        if self.token().is_empty() { Ok(()) } else { Err(format!("the line goes on after `{}`", last.name)) }
     }
 
     fn finish(&mut self) -> Read {
@@ -99,82 +105,93 @@ impl<'b> Reader<'b> {
         token
     }
 
-    fn block<'a>(&mut self, cursor: &mut Cursor<'a>, block: BlockId) -> Read {
+    fn parts<'a>(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) -> Read {
         let input = cursor.input;
-        for line in &input.blocks[block].lines {
-            match line {
-                Line::Repeat(inner) => {
-                    let count = size(cursor, &input.blocks[*inner].count, &input.blocks[*inner].name)?;
-                    cursor.repeat(*inner, count, |cursor, _| self.block(cursor, *inner))?;
-                }
-                Line::Variables(ids) => self.entry(cursor, ids)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn entry(&mut self, cursor: &mut Cursor, ids: &[VariableId]) -> Read {
-        for (position, id) in ids.iter().enumerate() {
-            let variable = &cursor.input.variables[*id];
-            if position == 0 && matches!(variable.kind, Kind::Number | Kind::List(_)) {
-                self.next_line()?;
-            }
-            self.items.clear();
-            let mut edges = Vec::new();
-            match &variable.kind {
-                Kind::Number | Kind::Length => self.items(variable, bounds(cursor, variable), 1)?,
-                Kind::List(list) => self.list(cursor, *id, list)?,
-                Kind::Grid { rows, columns } => {
-                    let (range, columns) = (bounds(cursor, variable), size(cursor, columns, &variable.name)?);
-                    for _ in 0..size(cursor, rows, &variable.name)? {
-                        self.next_line()?;
-                        self.items(variable, range, columns)?;
-                        self.end_line(variable)?;
+        for part in parts {
+            match part {
+                Part::Line(inner) => {
+                    self.next_line()?;
+                    self.parts(cursor, inner)?;
+                    if !self.token().is_empty() {
+                        return Err(format!("the line goes on after `{}`", input.variables[self.current].name));
                     }
                 }
-                Kind::Graph(graph) => edges = self.graph(cursor, variable, graph)?,
-            }
-            cursor.push(*id, &self.items, &edges);
-            if position + 1 == ids.len() {
-                self.end_line(variable)?;
+                Part::Block(id) => {
+                    let block = &input.blocks[*id];
+                    let count = size(cursor, &block.count, &block.name)?;
+                    cursor.repeat(*id, count, |cursor, _| self.parts(cursor, &block.parts))?;
+                }
+                Part::Variable(id) => self.variable(cursor, *id)?,
+                Part::Repeat(count, inner) => {
+                    for _ in 0..size(cursor, count, &input.variables[self.current].name)? {
+                        self.parts(cursor, inner)?;
+                    }
+                }
+                Part::Length(id) => self.length(cursor, *id)?,
+                Part::Items(id, count) => {
+                    let variable = &input.variables[*id];
+                    self.items(variable, size(cursor, count, &variable.name)?)?;
+                }
+                Part::Edge(id) => {
+                    let variable = &input.variables[*id];
+                    let edge = [self.node(variable, self.nodes)?, self.node(variable, self.nodes)?];
+                    self.edges.push(edge);
+                }
+                Part::Parent(id) => {
+                    let child = self.edges.len() + 1;
+                    let parent = self.node(&input.variables[*id], child)?;
+                    self.edges.push([parent, child as u32]);
+                }
             }
         }
         Ok(())
     }
 
-    fn list<'a>(&mut self, cursor: &mut Cursor<'a>, id: VariableId, list: &'a List) -> Read {
+    fn variable(&mut self, cursor: &mut Cursor, id: VariableId) -> Read {
         let variable = &cursor.input.variables[id];
-        if let Some(length) = cursor.input.unstated_length(id) {
-            let mut words = self.line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-            let found = match variable.alphabet.first() {
-                None => words.count(),
-                Some(b' ') => self.line.len(),
-                Some(_) => words.next().map_or(0, <[u8]>::len),
-            };
-            if !bounds(cursor, &cursor.input.variables[length]).contains(found as i64) {
-                return Err(format!("the length of `{}` is out of range", variable.name));
+        // A bad size is reported before any line is read, even if no line would use it.
+        if variable.has_own_lines() {
+            variable.sizes().try_for_each(|node| size(cursor, node, &variable.name).map(drop))?;
+            self.nodes = variable.graph().and_then(|graph| cursor.size(&graph.nodes)).unwrap_or(0);
+        }
+        self.current = id;
+        self.bounds = bounds(cursor, variable);
+        self.items.clear();
+        self.edges.clear();
+        self.parts(cursor, &variable.parts)?;
+        let flaw = match &variable.structure {
+            Structure::List(list) if list.sorted && !self.items.is_sorted() => Some("is not sorted"),
+            Structure::List(list) if list.distinct && has_repeats(self.items.clone()) => Some("has an item twice"),
+            Structure::Graph(graph) => {
+                self.items.resize(self.edges.len(), 1);
+                graph.flaw(self.nodes, &self.edges)
             }
-            cursor.push(length, &[found as i64], &[]);
+            _ => None,
+        };
+        cursor.push(id, &self.items, &self.edges);
+        flaw.map_or(Ok(()), |flaw| Err(format!("`{}` {flaw}", variable.name)))
+    }
+
+    fn length(&mut self, cursor: &mut Cursor, id: VariableId) -> Read {
+        let list = &cursor.input.variables[id + 1];
+        let mut words = self.line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let length = match list.spelling() {
+            Spelling::Numbers => words.count(),
+            Spelling::Word => words.next().map_or(0, <[u8]>::len),
+            Spelling::Text => self.line.len(),
+        } as i64;
+        if !bounds(cursor, &cursor.input.variables[id]).contains(length) {
+            return Err(format!("the length of `{}` is out of range", list.name));
         }
-        let length = size(cursor, &list.length, &variable.name)?;
-        self.items(variable, bounds(cursor, variable), length)?;
-        if list.sorted && !self.items.is_sorted() {
-            return Err(format!("`{}` is not sorted", variable.name));
-        }
-        if list.distinct {
-            let mut sorted = self.items.clone();
-            sorted.sort_unstable();
-            if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
-                return Err(format!("`{}` has an item twice", variable.name));
-            }
-        }
+        cursor.push(id, &[length], &[]);
         Ok(())
     }
 
-    fn items(&mut self, variable: &Variable, range: Interval, count: usize) -> Read {
+    fn items(&mut self, variable: &Variable, count: usize) -> Read {
         let name = &variable.name;
         if variable.is_text() && count > 0 {
-            let text = if variable.alphabet[0] == b' ' { std::mem::take(&mut self.line) } else { self.token() };
+            let text =
+                if variable.spelling() == Spelling::Text { std::mem::take(&mut self.line) } else { self.token() };
             if text.len() != count {
                 return Err(format!("`{name}` is too {}", if text.len() < count { "short" } else { "long" }));
             }
@@ -185,14 +202,22 @@ impl<'b> Reader<'b> {
             return Ok(());
         }
         for index in 0..count {
-            let item = self.number(range, variable.decimals).map_err(|flaw| match variable.kind {
-                Kind::Number => format!("`{name}` {flaw}"),
-                Kind::Graph(_) => format!("a weight of `{name}` {flaw}"),
+            let item = self.number(self.bounds, variable.decimals).map_err(|flaw| match variable.structure {
+                Structure::Number => format!("`{name}` {flaw}"),
+                Structure::Graph(_) => format!("a weight of `{name}` {flaw}"),
                 _ => format!("item {} of `{name}` {flaw}", index + 1),
             })?;
             self.items.push(item);
         }
         Ok(())
+    }
+
+    /// One of the first `among` nodes, numbered from 0.
+    fn node(&mut self, variable: &Variable, among: usize) -> Read<u32> {
+        let first = variable.graph().map_or(0, |graph| graph.first);
+        let range = Interval::new(first.into(), i128::from(first) + among as i128 - 1);
+        let label = self.number(range, 0).map_err(|flaw| format!("a node of `{}` {flaw}", variable.name))?;
+        Ok((label - first) as u32)
     }
 
     fn number(&mut self, range: Interval, decimals: u32) -> Result<i64, &'static str> {
@@ -205,33 +230,6 @@ impl<'b> Reader<'b> {
             None if decimals == 0 => Err("is not a 64-bit integer"),
             None => Err("is not a number, or has too many digits"),
         }
-    }
-
-    fn graph<'a>(&mut self, cursor: &mut Cursor<'a>, variable: &'a Variable, graph: &'a Graph) -> Read<Vec<Edge>> {
-        let name = &variable.name;
-        let (nodes, count) = (size(cursor, &graph.nodes, name)?, size(cursor, &graph.edges, name)?);
-        let weights = bounds(cursor, variable);
-        let node = |reader: &mut Self, among: usize| {
-            let range = Interval::new(graph.first.into(), i128::from(graph.first) + among as i128 - 1);
-            let label = reader.number(range, 0).map_err(|flaw| format!("a node of `{name}` {flaw}"))?;
-            Read::Ok((label - graph.first) as u32)
-        };
-        let mut edges = Vec::new();
-        if graph.as_parents {
-            self.next_line()?;
-            for child in 1..nodes {
-                edges.push([node(self, child)?, child as u32]);
-            }
-        } else {
-            for _ in 0..count {
-                self.next_line()?;
-                edges.push([node(self, nodes)?, node(self, nodes)?]);
-                self.items(variable, weights, graph.weighted.into())?;
-                self.end_line(variable)?;
-            }
-        }
-        self.items.resize(edges.len(), 1);
-        graph.flaw(nodes, &edges).map_or(Ok(edges), |flaw| Err(format!("`{name}` {flaw}")))
     }
 }
 

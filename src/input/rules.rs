@@ -3,7 +3,7 @@
 use super::{Cursor, Fault, Found, Input, Rule};
 use crate::expr::{self, BlockId, Expr, Fold, Interval, Node, Op, Over, Scope};
 
-/// Ranges settle in a round or two; `a < b` with `b < a` would creep on for ever.
+/// Ranges settle in a round or two; `a < b` with `b < a` would narrow them by one for ever.
 const ROUNDS: usize = 8;
 
 impl Input {
@@ -57,10 +57,8 @@ impl Input {
     fn bare_list(&self, node: &Node) -> Option<usize> {
         match node {
             Node::Variable(id) => Some(*id).filter(|id| !self.variables[*id].is_number()),
-            Node::Number(_) | Node::Fold(_) => None,
-            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => self.bare_list(inner),
-            Node::Binary(_, sides) => sides.iter().filter_map(|side| self.bare_list(side)).max(),
-            Node::If(parts) => parts.iter().filter_map(|part| self.bare_list(part)).max(),
+            Node::Fold(_) => None,
+            _ => node.operands().iter().filter_map(|operand| self.bare_list(operand)).max(),
         }
     }
 
@@ -79,7 +77,7 @@ impl Input {
     /// Whether a condition names no size, yet is about items or repetitions, and so may limit how many there are.
     pub fn bounds_sizes_indirectly(&self, rule: &Rule) -> bool {
         let names_a_size = (0..self.variables.len()).any(|id| rule.node.mentions(id) && self.is_size(id));
-        let is_about_many = rule.list.is_some() || rule.block != 0 || rule.node.any(|it| matches!(it, Node::Fold(_)));
+        let is_about_many = rule.list.is_some() || rule.block != 0 || rule.node.any_fold(|_| true);
         !rule.implied && !names_a_size && is_about_many
     }
 
@@ -120,13 +118,10 @@ impl Input {
     /// Whether the value of variable `id` can decide `rule`, directly or as the size of something in it.
     pub fn bears_on(&self, rule: &Rule, id: usize) -> bool {
         let sizes = |over: Over| match over {
-            Over::Items(list) => {
-                let (length, columns) = self.variables[list].extent();
-                length.mentions(id) || columns.is_some_and(|columns| columns.mentions(id))
-            }
+            Over::Items(list) => self.variables[list].extent().iter().any(|size| size.mentions(id)),
             Over::Repetitions(block) => self.blocks[block].count.mentions(id),
         };
-        rule.node.mentions(id) || rule.node.any(|node| matches!(node, Node::Fold(fold) if sizes(fold.over)))
+        rule.node.mentions(id) || rule.node.any_fold(|fold| sizes(fold.over))
     }
 }
 

@@ -38,18 +38,19 @@ impl<'a> Cursor<'a> {
 
     /// The first of `rules` that fails wherever in `range` variable `id`, or its current item, lies.
     pub fn obstacle(&mut self, id: VariableId, rules: &[&'a Rule], range: Interval) -> Option<&'a Rule> {
-        self.trial = Some((id, range));
-        let obstacle = rules.iter().copied().find(|rule| !self.allows(rule, Some(id)));
-        self.trial = None;
-        obstacle
+        self.assuming(id, range, |cursor| rules.iter().copied().find(|rule| !cursor.allows(rule, Some(id))))
     }
 
     /// Whether `rule` holds wherever in `range` variable `id`, or its current item, lies.
     pub fn is_sure(&mut self, id: VariableId, rule: &'a Rule, range: Interval) -> bool {
-        self.trial = Some((id, range));
-        let is_sure = !rule.node.eval(self).contains(0);
-        self.trial = None;
-        is_sure
+        self.assuming(id, range, |cursor| !rule.node.eval(cursor).contains(0))
+    }
+
+    fn assuming<T>(&mut self, id: VariableId, range: Interval, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.assumed = Some((id, range));
+        let answer = ask(self);
+        self.assumed = None;
+        answer
     }
 
     /// The first value on the way from `from` to `to` that `rules` allow.
@@ -65,7 +66,8 @@ impl<'a> Cursor<'a> {
             let end = at + (width - 1) * step;
             let spelled = width > 1 || self.input.variables[id].spells(at as i64);
             if !spelled || self.obstacle(id, rules, Interval::new(at.min(end), at.max(end))).is_some() {
-                (at, width) = (end + step, width * 2);
+                at = end + step;
+                width *= 2;
             } else if width == 1 {
                 return Found::Value(at as i64);
             } else {

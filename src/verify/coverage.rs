@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Verification;
 use crate::grade::Task;
-use crate::input::{Input, Kind};
+use crate::input::Input;
 use crate::problem::{Group, SAMPLES, Test};
 use crate::runner::Runner;
 use crate::text;
@@ -80,10 +80,6 @@ fn bounds(runner: &Runner, group: &Group, tests: &[&Test]) -> Result<Vec<Bound>>
 }
 
 fn ends(input: &Input) -> Vec<(usize, &'static str, i64)> {
-    let valued = input
-        .variables()
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !matches!(&it.kind, Kind::Graph(graph) if !graph.weighted));
+    let valued = input.variables().iter().enumerate().filter(|(_, it)| it.has_items());
     valued.flat_map(|(id, it)| [(id, "min", it.range.lo as i64), (id, "max", it.range.hi as i64)]).collect()
 }

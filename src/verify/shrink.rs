@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::expr::{Node, VariableId};
+use crate::expr::VariableId;
 use crate::generate::{Drawn, replay};
-use crate::input::{Input, Kind, Values, Variable};
+use crate::input::{Input, Values, Variable};
 use crate::store::Hash;
 
 /// An input of a few numbers may fail at scattered values, which halving would miss. So many are counted through.
@@ -125,15 +125,8 @@ impl Shrinker<'_> {
         let lower =
             |values: &mut Values, id| values.items_mut(id, occurrence).iter_mut().for_each(|size| *size -= stretch);
         let variables = self.input.variables();
-        let edge_count = variables.iter().find_map(|variable| match &variable.kind {
-            Kind::Graph(graph)
-                if graph.nodes.mentions(id)
-                    && let Node::Variable(edges) = graph.edges =>
-            {
-                Some(edges)
-            }
-            _ => None,
-        });
+        let mut graphs = variables.iter().filter_map(Variable::graph).filter(|graph| graph.nodes.mentions(id));
+        let edge_count = graphs.find_map(|graph| graph.edges.variable());
         let positions: Vec<_> =
             (0..variables.len()).filter(|it| variables[*it].max.mentions(id) && !self.input.is_size(*it)).collect();
         let with_dependents = |values: &mut Values| {

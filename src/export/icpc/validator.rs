@@ -1,7 +1,7 @@
 //! An input description as a Python program, which any contest system can run.
 
-use crate::expr::{BlockId, Node, Op, Over, VariableId};
-use crate::input::{Graph, Input, Kind, Line, Rule, Variable};
+use crate::expr::{Node, Op, Over, VariableId};
+use crate::input::{Graph, Input, Part, Rule, Spelling, Structure, Variable};
 use crate::problem::Group;
 
 const READING: &str = include_str!("reading.py");
@@ -18,10 +18,10 @@ sys.exit(43 if b\"\\0\" in sys.stdin.buffer.read() else 42)
 /// Each group is known by the name beside it. A `strict` validator also refuses untidy spacing and digits.
 pub fn program(input: &Input, groups: &[(String, &Group)], strict: bool) -> String {
     let mut code =
-        Code { input, text: format!("{READING}\n\ndef validate(group: str) -> None:\n"), depth: 1, folds: 0 };
+        PythonWriter { input, text: format!("{READING}\n\ndef validate(group: str) -> None:\n"), depth: 1, folds: 0 };
     code.line(format!("reader = Reader(strict={})", if strict { "True" } else { "False" }));
     code.line("b0: Block = {}");
-    code.block(0);
+    code.parts(input.grammar());
     code.line("reader.finish()");
     code.rules(input.rules());
     for (name, group) in groups {
@@ -34,14 +34,14 @@ pub fn program(input: &Input, groups: &[(String, &Group)], strict: bool) -> Stri
 }
 
 /// `b0` holds the variables of the whole input, `b1` those of the current repetition of block 1, and `i` is an item.
-struct Code<'a> {
+struct PythonWriter<'a> {
     input: &'a Input,
     text: String,
     depth: usize,
     folds: usize,
 }
 
-impl Code<'_> {
+impl PythonWriter<'_> {
     fn line(&mut self, line: impl AsRef<str>) {
         self.text.extend([&"    ".repeat(self.depth), line.as_ref(), "\n"]);
     }
@@ -53,107 +53,96 @@ impl Code<'_> {
         self.depth -= 1;
     }
 
-    fn block(&mut self, block: BlockId) {
+    fn parts(&mut self, parts: &[Part]) {
         let input = self.input;
-        for line in &input.blocks()[block].lines {
-            match line {
-                &Line::Repeat(inner) => {
-                    let count = self.expression(&input.blocks()[inner].count);
-                    self.line(format!("b{block}[{inner}] = []"));
-                    self.within(format!("for _ in range({count}):"), |code| {
-                        code.line(format!("b{inner}: Block = {{}}"));
-                        code.line(format!("b{block}[{inner}].append(b{inner})"));
-                        code.block(inner);
+        for part in parts {
+            match part {
+                Part::Line(inner) => {
+                    let is_text = matches!(inner.last(), Some(Part::Variable(id) | Part::Items(id, _))
+                        if input.variables()[*id].spelling() == Spelling::Text);
+                    self.line(if is_text { "reader.line(spaces_are_text=True)" } else { "reader.line()" });
+                    self.parts(inner);
+                }
+                Part::Block(id) => {
+                    let block = &input.blocks()[*id];
+                    self.line(format!("b{}[{id}] = []", block.parent));
+                    self.repeat(&block.count, |code| {
+                        code.line(format!("b{id}: Block = {{}}"));
+                        code.line(format!("b{}[{id}].append(b{id})", block.parent));
+                        code.parts(&block.parts);
                     });
                 }
-                Line::Variables(ids) => {
-                    if matches!(input.variables()[ids[0]].kind, Kind::Number | Kind::List(_)) {
-                        self.next_line(ids.iter().any(|id| input.variables()[*id].alphabet.contains(&b' ')));
-                    }
-                    ids.iter().for_each(|id| self.variable(*id));
+                Part::Variable(id) => self.variable(*id),
+                Part::Repeat(count, inner) => self.repeat(count, |code| code.parts(inner)),
+                Part::Length(id) => {
+                    let list = &input.variables()[id + 1];
+                    let arguments = format!("{:?}, {}, {}", list.name, self.bounds(*id), alphabet(list));
+                    self.line(format!("{} = reader.length({arguments})", self.place(*id)));
+                }
+                Part::Items(id, count) => self.items(*id, count),
+                Part::Edge(id) => self.line(format!("edges.append(({0}, {0}))", self.node(*id, "nodes"))),
+                Part::Parent(id) => {
+                    self.line(format!("edges.append(({}, len(edges) + 1))", self.node(*id, "len(edges) + 1")));
                 }
             }
         }
     }
 
-    fn next_line(&mut self, spaces_are_text: bool) {
-        self.line(if spaces_are_text { "reader.line(spaces_are_text=True)" } else { "reader.line()" });
+    fn repeat(&mut self, count: &Node, body: impl FnOnce(&mut Self)) {
+        let count = self.expression(count);
+        self.within(format!("for _ in range({count}):"), body);
     }
 
     fn variable(&mut self, id: VariableId) {
-        let input = self.input;
-        let (variable, place) = (&input.variables()[id], self.place(id));
-        let name = &variable.name;
-        match &variable.kind {
-            Kind::Number | Kind::Length => {
-                let item = self.items(variable, &Node::Number(1));
-                self.line(format!("{place} = {item}[0]"));
-            }
-            Kind::List(list) => {
-                if let Some(length) = input.unstated_length(id) {
-                    let (bounds, alphabet) = (self.bounds(&input.variables()[length]), alphabet(variable));
-                    self.line(format!("{} = reader.length({name:?}, {bounds}, {alphabet})", self.place(length)));
-                }
-                let items = self.items(variable, &list.length);
-                self.line(format!("{place} = {items}"));
-                if list.sorted {
-                    self.line(format!("need({place} == sorted({place}), \"{name} to be sorted\")"));
-                }
-                if list.distinct {
-                    self.line(format!("need(len(set({place})) == len({place}), \"{name} to have no item twice\")"));
-                }
-            }
-            Kind::Grid { rows, columns } => {
-                let (rows, row) = (self.expression(rows), self.items(variable, columns));
-                self.line(format!("{place} = []"));
-                self.within(format!("for _ in range({rows}):"), |code| {
-                    code.next_line(variable.alphabet.contains(&b' '));
-                    code.line(format!("{place} += {row}"));
-                });
-            }
-            Kind::Graph(graph) => self.graph(variable, graph, &place),
+        let variable = &self.input.variables()[id];
+        let (name, place) = (&variable.name, self.place(id));
+        if !variable.is_number() {
+            self.line(format!("{place} = []"));
         }
-    }
-
-    fn graph(&mut self, variable: &Variable, graph: &Graph, place: &str) {
-        let (name, first) = (&variable.name, graph.first);
-        let (nodes, count) = (self.expression(&graph.nodes), self.expression(&graph.edges));
-        let node = |among: &str| format!("reader.numbers({name:?}, 1, {first}, {first} + {among} - 1)[0] - {first}");
-        self.line(format!("nodes, edges, {place} = {nodes}, [], []"));
-        if graph.as_parents {
-            self.next_line(false);
-            self.line(format!("edges = [({}, child) for child in range(1, nodes)]", node("child")));
+        if let Some(graph) = variable.graph() {
+            let nodes = self.expression(&graph.nodes);
+            self.line(format!("nodes, edges = {nodes}, []"));
+        }
+        self.parts(&variable.parts);
+        if !variable.has_items() {
             self.line(format!("{place} = [1] * len(edges)"));
-        } else {
-            let weight = if graph.weighted { self.items(variable, &Node::Number(1)) } else { "[1]".into() };
-            self.within(format!("for _ in range({count}):"), |code| {
-                code.next_line(false);
-                code.line(format!("edges.append(({0}, {0}))", node("nodes")));
-                code.line(format!("{place} += {weight}"));
-            });
         }
-        let Graph { directed, simple, connected, acyclic, is_tree, .. } = *graph;
-        let traits = [
-            (directed, "directed"),
-            (simple, "simple"),
-            (connected, "connected"),
-            (acyclic, "acyclic"),
-            (is_tree, "tree"),
-        ];
-        let traits: Vec<_> = traits.into_iter().filter_map(|(has, name)| has.then_some(name)).collect();
-        self.line(format!("check_graph({name:?}, nodes, edges, {traits:?})"));
-    }
-
-    fn items(&mut self, variable: &Variable, count: &Node) -> String {
-        let (name, count) = (&variable.name, self.expression(count));
-        match variable.decimals {
-            _ if variable.is_text() => format!("reader.text({name:?}, {count}, {})", alphabet(variable)),
-            0 => format!("reader.numbers({name:?}, {count}, {})", self.bounds(variable)),
-            decimals => format!("reader.numbers({name:?}, {count}, {}, {decimals})", self.bounds(variable)),
+        if variable.list().is_some_and(|list| list.sorted) {
+            self.line(format!("need({place} == sorted({place}), \"{name} to be sorted\")"));
+        }
+        if variable.list().is_some_and(|list| list.distinct) {
+            self.line(format!("need(len(set({place})) == len({place}), \"{name} to have no item twice\")"));
+        }
+        if let Some(&Graph { directed, simple, connected, acyclic, is_tree, .. }) = variable.graph() {
+            let has = [directed, simple, connected, acyclic, is_tree];
+            let traits = ["directed", "simple", "connected", "acyclic", "tree"].into_iter().zip(has);
+            let traits: Vec<_> = traits.filter_map(|(name, has)| has.then_some(name)).collect();
+            self.line(format!("check_graph({name:?}, nodes, edges, {traits:?})"));
         }
     }
 
-    fn bounds(&mut self, variable: &Variable) -> String {
+    fn items(&mut self, id: VariableId, count: &Node) {
+        let variable = &self.input.variables()[id];
+        let (name, place) = (&variable.name, self.place(id));
+        let count = self.expression(count);
+        let items = match variable.spelling() {
+            Spelling::Numbers => {
+                format!("reader.numbers({name:?}, {count}, {}, {})", self.bounds(id), variable.decimals)
+            }
+            Spelling::Word | Spelling::Text => format!("reader.text({name:?}, {count}, {})", alphabet(variable)),
+        };
+        self.line(if variable.is_number() { format!("{place} = {items}[0]") } else { format!("{place} += {items}") });
+    }
+
+    /// Reads one of the first `among` nodes of a graph, and numbers it from 0.
+    fn node(&self, id: VariableId, among: &str) -> String {
+        let variable = &self.input.variables()[id];
+        let first = variable.graph().map_or(0, |graph| graph.first);
+        format!("reader.numbers({:?}, 1, {first}, {first} + {among} - 1)[0] - {first}", variable.name)
+    }
+
+    fn bounds(&mut self, id: VariableId) -> String {
+        let variable = &self.input.variables()[id];
         format!("{}, {}", self.expression(&variable.min), self.expression(&variable.max))
     }
 
@@ -179,7 +168,11 @@ impl Code<'_> {
 
     fn place(&self, id: VariableId) -> String {
         let variable = &self.input.variables()[id];
-        let name = if matches!(variable.kind, Kind::Length) { format!("length {id}") } else { variable.name.clone() };
+        let name = if matches!(variable.structure, Structure::Length) {
+            format!("length {id}")
+        } else {
+            variable.name.clone()
+        };
         format!("b{}[{name:?}]", variable.block)
     }
 
@@ -202,12 +195,9 @@ impl Code<'_> {
             }
             Node::Fold(fold) => {
                 self.folds += 1;
-                let (key, body) = (format!("fold {}", self.folds), self.expression(&fold.body));
-                let join = match fold.op {
-                    Op::Min => "min",
-                    Op::Max => "max",
-                    _ => "sum",
-                };
+                let key = format!("fold {}", self.folds);
+                let body = self.expression(&fold.body);
+                let join = if fold.op == Op::Add { "sum" } else { fold.op.sign() };
                 format!("fold(b{}, {key:?}, {join}, lambda: ({body} {}))", fold.block, self.each(fold.over))
             }
         }
@@ -215,23 +205,14 @@ impl Code<'_> {
 }
 
 fn operation(op: Op, left: &str, right: &str) -> String {
-    let sign = match op {
-        Op::Pow => return format!("power({left}, {right})"),
-        Op::Min => return format!("min({left}, {right})"),
-        Op::Max => return format!("max({left}, {right})"),
-        Op::And => return format!("either(False, lambda: {left}, lambda: {right})"),
-        Op::Or => return format!("either(True, lambda: {left}, lambda: {right})"),
-        Op::Add => "+",
-        Op::Sub => "-",
-        Op::Mul => "*",
-        Op::Div => "//",
-        Op::Rem => "%",
-        Op::Less => "<",
-        Op::AtMost => "<=",
-        Op::Equal => "==",
-        Op::Unequal => "!=",
-    };
-    format!("({left} {sign} {right})")
+    match op {
+        Op::Pow => format!("power({left}, {right})"),
+        Op::Min | Op::Max => format!("{}({left}, {right})", op.sign()),
+        Op::And => format!("either(False, lambda: {left}, lambda: {right})"),
+        Op::Or => format!("either(True, lambda: {left}, lambda: {right})"),
+        Op::Div => format!("({left} // {right})"),
+        _ => format!("({left} {} {right})", op.sign()),
+    }
 }
 
 fn alphabet(variable: &Variable) -> String {

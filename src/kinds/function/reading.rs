@@ -2,29 +2,12 @@
 //!
 //! A driver keeps, for each variable, a row of words for each time that it is read. An argument is the first word,
 //! all the words, or the rows. Inputs are valid, so the last variable of a line is simply the rest of that line.
+//!
+//! The steps are `line()`, which moves to the next line, and three that add a row: `take(id, count)` of so many words,
+//! `rest(id)` of the words left on the line, and `text(id)` of the whole line as one word.
 
-use std::fmt::Write;
-
-use crate::expr::{BlockId, Node, Op, VariableId};
-use crate::input::{Input, Kind, Line, Variable};
-
-pub enum Step {
-    /// Moves to the next line.
-    Line,
-    /// A row of so many words. They are empty past the end of the line.
-    Take(VariableId, Count),
-    /// A row of the words that are left on the line.
-    Rest(VariableId),
-    /// A row of one word: the line, with its spaces.
-    Text(VariableId),
-    Repeat(Count, Vec<Step>),
-}
-
-pub enum Count {
-    Fixed(i32),
-    Variable(VariableId),
-    Binary(&'static str, Box<[Count; 2]>),
-}
+use crate::expr::{Node, Op, VariableId};
+use crate::input::{Input, Part, Spelling, Structure, Variable};
 
 /// How a language writes the steps.
 pub struct Style {
@@ -37,114 +20,121 @@ pub struct Style {
     pub divide: &'static str,
 }
 
-type Reading<T> = Result<T, String>;
+/// An input that drivers can read.
+pub struct Steps(Input);
 
-pub fn steps(input: &Input) -> Reading<Vec<Step>> {
-    block(input, 0)
-}
+type Written<T = ()> = Result<T, String>;
 
-fn block(input: &Input, id: BlockId) -> Reading<Vec<Step>> {
-    let mut steps = Vec::new();
-    for line in &input.blocks()[id].lines {
-        match line {
-            Line::Repeat(inner) => {
-                let repeat = &input.blocks()[*inner];
-                steps.push(Step::Repeat(count(input, &repeat.count, &repeat.name)?, block(input, *inner)?));
-            }
-            Line::Variables(ids) => steps.extend(entry(input, ids)?),
-        }
-    }
-    Ok(steps)
-}
-
-fn entry(input: &Input, ids: &[VariableId]) -> Reading<Vec<Step>> {
-    let mut steps = vec![Step::Line];
-    for (position, &id) in ids.iter().enumerate() {
-        let variable = &input.variables()[id];
-        let lines =
-            |node| Ok(vec![Step::Repeat(count(input, node, &variable.name)?, vec![Step::Line, last(id, variable)])]);
-        steps.push(match &variable.kind {
-            Kind::Grid { rows, .. } => return lines(rows),
-            Kind::Graph(graph) if !graph.as_parents => return lines(&graph.edges),
-            _ if position + 1 == ids.len() => last(id, variable),
-            Kind::List(list) if !variable.is_text() => Step::Take(id, count(input, &list.length, &variable.name)?),
-            Kind::List(list) if may_be_zero(input, &list.length) => {
-                return Err(format!("`{}` may be empty, and is not last on its line", variable.name));
-            }
-            _ => Step::Take(id, Count::Fixed(1)),
-        });
-    }
-    Ok(steps)
-}
-
-fn last(id: VariableId, variable: &Variable) -> Step {
-    match variable.alphabet.first() {
-        None => Step::Rest(id),
-        Some(b' ') => Step::Text(id),
-        Some(_) => Step::Take(id, Count::Fixed(1)),
-    }
-}
-
-fn may_be_zero(input: &Input, length: &Node) -> bool {
-    match length {
-        Node::Number(length) => *length == 0,
-        Node::Variable(id) => input.variables()[*id].range.contains(0),
-        _ => true,
-    }
-}
-
-fn count(input: &Input, node: &Node, of: &str) -> Reading<Count> {
-    let too_hard = || format!("a driver can work out the size of `{of}` only from integers and + - * /");
-    Ok(match node {
-        Node::Number(number) => Count::Fixed((*number).try_into().map_err(|_| too_hard())?),
-        Node::Variable(id) if matches!(input.variables()[*id], Variable { kind: Kind::Number, decimals: 0, .. }) => {
-            Count::Variable(*id)
-        }
-        Node::Binary(op, sides) => {
-            let signs = [(Op::Add, "+"), (Op::Sub, "-"), (Op::Mul, "*"), (Op::Div, "/")];
-            let (_, sign) = signs.into_iter().find(|(known, _)| known == op).ok_or_else(too_hard)?;
-            Count::Binary(sign, Box::new([count(input, &sides[0], of)?, count(input, &sides[1], of)?]))
-        }
-        _ => return Err(too_hard()),
-    })
+/// Fails, with the reason, if no driver can read the input.
+pub fn steps(input: &Input) -> Written<Steps> {
+    let any_style = Style { prefix: "", repeat: counting_down, braces: true, divide: "/" };
+    any_style.code(input).map(|_| Steps(input.clone()))
 }
 
 impl Style {
     /// The steps as the statements of a function.
-    pub fn write(&self, steps: &[Step]) -> String {
-        let mut code = String::new();
-        self.write_at(1, steps, &mut code);
-        code
+    pub fn write(&self, steps: &Steps) -> String {
+        self.code(&steps.0).expect("whether an input can be read does not depend on the style")
     }
 
-    fn write_at(&self, depth: usize, steps: &[Step], code: &mut String) {
-        let (indent, end) = ("    ".repeat(depth), if self.braces { ";" } else { "" });
-        for step in steps {
-            let call = match step {
-                Step::Line => "line()".into(),
-                Step::Take(id, count) => format!("take({id}, {})", self.count(count)),
-                Step::Rest(id) => format!("rest({id})"),
-                Step::Text(id) => format!("text({id})"),
-                Step::Repeat(count, inner) => {
-                    let _ = writeln!(code, "{indent}{}", (self.repeat)(depth, &self.count(count)));
-                    self.write_at(depth + 1, inner, code);
-                    code.extend(self.braces.then(|| format!("{indent}}}\n")));
-                    continue;
+    fn code(&self, input: &Input) -> Written<String> {
+        let mut writer = StepWriter { style: self, input, code: String::new(), depth: 1 };
+        writer.lines(input.grammar(), None).map(|()| writer.code)
+    }
+}
+
+struct StepWriter<'a> {
+    style: &'a Style,
+    input: &'a Input,
+    code: String,
+    depth: usize,
+}
+
+impl StepWriter<'_> {
+    /// `owner` is the variable that fills these lines, if one does.
+    fn lines(&mut self, parts: &[Part], owner: Option<VariableId>) -> Written {
+        let (variables, blocks) = (self.input.variables(), self.input.blocks());
+        for part in parts {
+            match (part, owner) {
+                (Part::Block(id), _) => self.repeat(&blocks[*id].count, &blocks[*id].name, &blocks[*id].parts, None)?,
+                (Part::Variable(id), _) => self.lines(&variables[*id].parts, Some(*id))?,
+                (Part::Repeat(count, inner), Some(id)) => self.repeat(count, &variables[id].name, inner, owner)?,
+                (Part::Line(_), Some(id)) => {
+                    self.call("line()");
+                    self.row(id, true)?;
                 }
-            };
-            let _ = writeln!(code, "{indent}{}{call}{end}", self.prefix);
-        }
-    }
-
-    fn count(&self, count: &Count) -> String {
-        match count {
-            Count::Fixed(number) => number.to_string(),
-            Count::Variable(id) => format!("{}number({id})", self.prefix),
-            Count::Binary(sign, sides) => {
-                let sign = if *sign == "/" { self.divide } else { sign };
-                format!("({} {sign} {})", self.count(&sides[0]), self.count(&sides[1]))
+                (Part::Line(inner), None) => {
+                    self.call("line()");
+                    for (position, part) in inner.iter().enumerate() {
+                        if let Part::Variable(id) = part {
+                            self.row(*id, position + 1 == inner.len())?;
+                        }
+                    }
+                }
+                _ => unreachable!("tokens lie within a line"),
             }
         }
+        Ok(())
+    }
+
+    /// Reads what the current line has of a variable.
+    fn row(&mut self, id: VariableId, is_last: bool) -> Written {
+        let variable = &self.input.variables()[id];
+        let [_, length] = variable.extent();
+        let call = match variable.spelling() {
+            Spelling::Text => format!("text({id})"),
+            Spelling::Word if !is_last && self.may_be_zero(length) => {
+                return Err(format!("`{}` may be empty, and is not last on its line", variable.name));
+            }
+            Spelling::Word => format!("take({id}, 1)"),
+            Spelling::Numbers if is_last => format!("rest({id})"),
+            Spelling::Numbers => format!("take({id}, {})", self.count(length, &variable.name)?),
+        };
+        self.call(&call);
+        Ok(())
+    }
+
+    fn may_be_zero(&self, length: &Node) -> bool {
+        match length {
+            Node::Number(length) => *length == 0,
+            Node::Variable(id) => self.input.variables()[*id].range.contains(0),
+            _ => true,
+        }
+    }
+
+    fn repeat(&mut self, count: &Node, name: &str, parts: &[Part], owner: Option<VariableId>) -> Written {
+        self.statement(&(self.style.repeat)(self.depth, &self.count(count, name)?));
+        self.depth += 1;
+        self.lines(parts, owner)?;
+        self.depth -= 1;
+        if self.style.braces {
+            self.statement("}");
+        }
+        Ok(())
+    }
+
+    fn count(&self, node: &Node, of: &str) -> Written<String> {
+        let is_integer =
+            |variable: &Variable| matches!(variable.structure, Structure::Number) && variable.decimals == 0;
+        match node {
+            Node::Number(number) if i32::try_from(*number).is_ok() => Ok(number.to_string()),
+            Node::Variable(id) if is_integer(&self.input.variables()[*id]) => {
+                Ok(format!("{}number({id})", self.style.prefix))
+            }
+            Node::Binary(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div), sides) => {
+                let sign = if *op == Op::Div { self.style.divide } else { op.sign() };
+                Ok(format!("({} {sign} {})", self.count(&sides[0], of)?, self.count(&sides[1], of)?))
+            }
+            _ => Err(format!("a driver can work out the size of `{of}` only from integers and + - * /")),
+        }
+    }
+
+    fn call(&mut self, call: &str) {
+        self.statement(&format!("{}{call}{}", self.style.prefix, if self.style.braces { ";" } else { "" }));
+    }
+
+    fn statement(&mut self, text: &str) {
+        self.code.extend([&"    ".repeat(self.depth), text, "\n"]);
     }
 }
 

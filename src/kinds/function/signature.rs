@@ -1,8 +1,8 @@
 //! A function's arguments and result, apart from any language.
 
-use super::reading::Step;
+use super::reading::Steps;
 use crate::expr::VariableId;
-use crate::input::{Input, Kind, Variable};
+use crate::input::{Input, Part, Structure, Variable};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,8 +39,8 @@ pub struct Signature {
     pub returns: Type,
     /// The words for true and false.
     pub booleans: [String; 2],
-    pub steps: Vec<Step>,
-    /// How many the input has.
+    pub steps: Steps,
+    /// How many variables the input has.
     pub variables: usize,
 }
 
@@ -96,7 +96,8 @@ impl Argument {
     pub fn new(typed: &str, input: &Input) -> Result<Self, String> {
         let (name, wanted) = typed.split_once(" as ").map_or((typed, None), |(name, word)| (name, Some(word.trim())));
         let (name, variables) = (name.trim(), input.variables());
-        let Some(id) = variables.iter().position(|it| it.name == name && !matches!(it.kind, Kind::Length)) else {
+        let Some(id) = variables.iter().position(|it| it.name == name && !matches!(it.structure, Structure::Length))
+        else {
             let hint = text::suggestion(name, variables.iter().map(|variable| &variable.name));
             return Err(format!("`{name}` is not a variable of the input{hint}"));
         };
@@ -139,11 +140,7 @@ fn holds(scalar: Scalar, variable: &Variable) -> bool {
 /// A variable inside a `repeat` is the list of its values.
 fn shape(variable: &Variable, input: &Input) -> Option<Shape> {
     let has_items = !variable.is_number() && !variable.is_text();
-    let has_lines = match &variable.kind {
-        Kind::Grid { .. } => true,
-        Kind::Graph(graph) => !graph.as_parents,
-        _ => false,
-    };
+    let has_lines = matches!(variable.parts[..], [Part::Repeat(..)]);
     let is_repeated = variable.block != 0;
     if is_repeated && (has_lines || input.blocks()[variable.block].parent != 0) {
         return None;

@@ -11,7 +11,7 @@ use super::clauses::RawClause;
 use super::driver::{CALLEE, Code, Dialect};
 use super::signature::{Argument, Scalar, Signature, Type};
 use super::{c, java, python, reading, rust};
-use crate::input::{Fault, Input, Kind};
+use crate::input::{Fault, Input, Structure};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -143,7 +143,7 @@ impl RawFunction {
         if !booleans.iter().all(|word| text::is_identifier(word)) || booleans[0] == booleans[1] {
             return Err(fault(&["booleans"], "these are two different words, like `[YES, NO]` or `[1, 0]`"));
         }
-        let stated = input.variables().iter().filter(|variable| !matches!(variable.kind, Kind::Length));
+        let stated = input.variables().iter().filter(|variable| !matches!(variable.structure, Structure::Length));
         let typed = self.arguments.clone().unwrap_or_else(|| stated.map(|variable| variable.name.clone()).collect());
         let mut arguments = Vec::<Argument>::new();
         for (index, typed) in typed.iter().enumerate() {

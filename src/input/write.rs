@@ -1,0 +1,74 @@
+//! Writes values as the text of an input: single spaces, and a line feed after every line.
+
+use super::{Cursor, Edge, Input, Part, Values};
+use crate::expr::{self, VariableId};
+
+impl Input {
+    pub fn render(&self, values: &Values) -> Vec<u8> {
+        let out = Vec::with_capacity(values.size() * 4);
+        let mut writer = Writer { values, out, line_start: 0, items: &[], edges: &[] };
+        writer.parts(&mut Cursor::over(self, values), self.grammar());
+        writer.out
+    }
+}
+
+struct Writer<'v> {
+    values: &'v Values,
+    out: Vec<u8>,
+    line_start: usize,
+    /// What is still to be written of the current variable.
+    items: &'v [i64],
+    edges: &'v [Edge],
+}
+
+impl Writer<'_> {
+    fn parts<'a>(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) {
+        let input = cursor.input;
+        for part in parts {
+            match part {
+                Part::Line(inner) => {
+                    self.parts(cursor, inner);
+                    self.out.push(b'\n');
+                    self.line_start = self.out.len();
+                }
+                Part::Block(id) => cursor.for_each_repetition(*id, |at| self.parts(at, &input.blocks[*id].parts)),
+                Part::Variable(id) => {
+                    self.items = self.values.items(*id, cursor.occurrence(*id)).unwrap_or_default();
+                    self.edges = self.values.edges(*id, cursor.occurrence(*id));
+                    self.parts(cursor, &input.variables[*id].parts);
+                }
+                Part::Repeat(count, inner) => {
+                    (0..cursor.size(count).unwrap_or(0)).for_each(|_| self.parts(cursor, inner));
+                }
+                Part::Length(_) => {}
+                Part::Items(id, count) => {
+                    let variable = &input.variables[*id];
+                    let items = self.items.split_off(..cursor.size(count).unwrap_or(0)).unwrap_or_default();
+                    for (index, item) in items.iter().enumerate() {
+                        if index == 0 || !variable.is_text() {
+                            self.separate();
+                        }
+                        variable.write(&mut self.out, *item);
+                    }
+                }
+                Part::Edge(id) => self.nodes(input, *id, 2),
+                Part::Parent(id) => self.nodes(input, *id, 1),
+            }
+        }
+    }
+
+    /// Writes the first `count` nodes of the next edge.
+    fn nodes(&mut self, input: &Input, id: VariableId, count: usize) {
+        let first = input.variables[id].graph().map_or(0, |graph| graph.first);
+        for node in self.edges.split_off_first().map_or(&[][..], |edge| &edge[..count]) {
+            self.separate();
+            expr::write_scaled(&mut self.out, first + i64::from(*node), 0);
+        }
+    }
+
+    fn separate(&mut self) {
+        if self.out.len() > self.line_start {
+            self.out.push(b' ');
+        }
+    }
+}
