@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Exit, Global, print, print_json, progress, task};
+use crate::generate::{self, EarlierSet};
 use crate::grade::Task;
 use crate::report::safe;
 use crate::text::count;
@@ -22,6 +23,9 @@ pub struct Args {
     /// Add tests that kill the reference's surviving mutants and the wrong solutions that pass
     #[arg(long)]
     harden: bool,
+    /// Make the tests with this release's generator, if an earlier one made them. Grades may change
+    #[arg(long)]
+    renew: bool,
     /// The most mutants to harden against
     #[arg(long, value_name = "N", default_value_t = super::verify::MUTANTS, requires = "harden")]
     mutants: usize,
@@ -46,7 +50,13 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let runner = global.runner(&course, &problems, &[])?;
     let mut summaries = Vec::new();
     for problem in problems {
-        let mut made = progress::spin(format!("Generating {}", problem.id), || task(&runner, &course, problem))?;
+        let mut made = progress::spin(format!("Generating {}", problem.id), || {
+            if args.renew || args.harden {
+                let earlier = if args.renew { EarlierSet::Renew } else { EarlierSet::Refuse };
+                generate::tests_with(&runner, &course, &problem, earlier)?;
+            }
+            task(&runner, &course, problem)
+        })?;
         let mut hardened = None;
         if args.harden && (made.problem.is_generated() || !args.problems.is_empty()) {
             let harden = || verify::harden(&runner, &course, &made, args.mutants);

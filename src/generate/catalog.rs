@@ -1,26 +1,25 @@
 //! The edge cases that suit each variable of a description, the most telling first.
 
-use super::draw::Aim;
-use super::network::{Chords, Density, Labels, Network, Pieces, Skeleton};
-use super::pattern::{Part, Pattern, Place, Shape, Twist, Window};
-use super::pick::{self, Echo, Pick, near};
-use super::plan::{Scale, Wish};
+use super::graph_shape::{Chords, Density, GraphShape, Labels, Pieces, Skeleton};
+use super::pattern::{Arrangement, CopiedPart, Deviation, Pattern, Place, Window};
+use super::pick::{Coincidence, HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
 use super::random::Random;
+use super::wish::{Scale, Wish};
 use crate::expr::{Interval, Scope, VariableId};
 use crate::input::{Input, Structure, Variable};
 
 pub struct Catalog<'a> {
     pub input: &'a Input,
     /// One for each variable.
-    pub roles: Vec<Role>,
+    pub profiles: Vec<Profile>,
 }
 
-pub struct Role {
+pub struct Profile {
     pub is_size: bool,
     /// A size that counts repetitions which have sizes of their own: the number of cases in one input.
     pub counts_cases: bool,
     /// The earlier variables that a number may coincide with.
-    pub echoes: Vec<VariableId>,
+    pub coincidences: Vec<VariableId>,
     /// The earlier numbers that items may coincide with.
     pub keys: Vec<VariableId>,
     /// The earlier lists that a list may copy.
@@ -30,7 +29,7 @@ pub struct Role {
 
 impl<'a> Catalog<'a> {
     pub fn new(input: &'a Input) -> Self {
-        Self { input, roles: (0..input.variables().len()).map(|id| role(input, id)).collect() }
+        Self { input, profiles: (0..input.variables().len()).map(|id| profile(input, id)).collect() }
     }
 
     /// Whether an input is only a few numbers.
@@ -39,7 +38,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn has_sizes(&self) -> bool {
-        self.roles.iter().any(|role| role.is_size)
+        self.profiles.iter().any(|profile| profile.is_size)
     }
 
     /// The characters in `range`. Any that a rule counts, such as a maze's start, are left to the repair.
@@ -50,12 +49,13 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn any_wish(&self, id: VariableId, scale: Scale, random: &mut Random) -> Wish {
-        let (variable, role) = (&self.input.variables()[id], &self.roles[id]);
-        if role.is_size {
-            return Wish::of(if variable.block > 0 && random.one_in(4) { Pick::AnyMagnitude } else { scale.pick() })
-                .capped(scale);
+        let (variable, profile) = (&self.input.variables()[id], &self.profiles[id]);
+        if profile.is_size {
+            // Repetitions get mixed sizes, which stay small in a small input.
+            let mixed = if scale < Scale::Large { Pick::Between(0, 4) } else { Pick::AnyMagnitude };
+            return Wish::of(if variable.block > 0 && random.one_in(4) { mixed } else { scale.pick() });
         }
-        let mut wish = random.choose(&role.cases);
+        let mut wish = random.choose(&profile.cases);
         if variable.is_number() && random.one_in(2) {
             let small = Pick::Between(-12, 12);
             let usual = if scale <= Scale::Small { [small, small] } else { [Pick::Anywhere, Pick::AnyMagnitude] };
@@ -64,85 +64,66 @@ impl<'a> Catalog<'a> {
             let small = [Window::Zero(3), Window::Zero(9), Window::Crowded, Window::Whole];
             let windows = if variable.is_text() { [2, 2, 3, 255].map(Window::Low) } else { small };
             let shape = match variable.structure {
-                Structure::Grid { .. } if variable.is_text() => Shape::Ends(3 + random.below(11) as u8),
-                _ => Shape::Random,
+                Structure::Grid { .. } if variable.is_text() => Arrangement::Ends(3 + random.below(11) as u8),
+                _ => Arrangement::Random,
             };
             wish.pattern = Pattern::new(shape, random.choose(&windows));
         }
         if variable.graph().is_some() && random.one_in(2) {
-            wish.network = Network {
+            wish.graph_shape = GraphShape {
                 skeleton: random.choose(&[Skeleton::Random, Skeleton::Deep, Skeleton::Bare]),
                 labels: random.choose(&[Labels::Shuffled, Labels::EndsKept]),
                 density: random.choose(&[Density::Sparse(-1), Density::Sparse(1), Density::Double, Density::Any]),
-                ..wish.network
+                ..wish.graph_shape
             };
         }
         wish
     }
 }
 
-impl Scale {
-    pub const ALL: [Self; 5] = [Self::Tiny, Self::Small, Self::Middle, Self::Large, Self::Full];
-
-    pub fn pick(self) -> Pick {
-        match self {
-            Self::Tiny => Pick::Between(3, 8),
-            Self::Small => Pick::Between(9, 31),
-            Self::Middle => Pick::Middling,
-            Self::Large => Pick::Percent(25, 99),
-            Self::Full => pick::HIGHEST,
-        }
-    }
-}
-
-impl Wish {
-    /// Cases of mixed sizes stay small in a small input.
-    fn capped(self, scale: Scale) -> Self {
-        if self.pick == Some(Pick::AnyMagnitude) && scale < Scale::Large { Self::of(Pick::Between(0, 4)) } else { self }
-    }
-}
-
-fn role(input: &Input, id: VariableId) -> Role {
+fn profile(input: &Input, id: VariableId) -> Profile {
     let variable = &input.variables()[id];
-    let earlier = |suits: &dyn Fn(VariableId, &Variable) -> bool| -> Vec<VariableId> {
+    let earlier = |suits: &dyn Fn(&Variable) -> bool| -> Vec<VariableId> {
         let is_alike = |other: &Variable| other.decimals == variable.decimals && other.is_text() == variable.is_text();
-        let before = input.variables()[..id].iter().enumerate();
-        let fitting = before.filter(|(other, it)| is_alike(it) && it.has_items() && !input.is_size(*other));
-        fitting.filter(|(other, it)| suits(*other, it)).map(|(other, _)| other).collect()
+        let fits = |other: &Variable| is_alike(other) && other.has_items() && suits(other);
+        (0..id).filter(|other| fits(&input.variables()[*other]) && !input.is_size(*other)).collect()
     };
     let is_visible = |other: &Variable| input.encloses(other.block, variable.block);
     let holds_sizes =
         |block| (0..input.variables().len()).any(|v| input.variables()[v].block == block && input.is_size(v));
-    let mut role = Role {
+    let mut profile = Profile {
         is_size: input.is_size(id),
         counts_cases: input.blocks().iter().enumerate().any(|(block, it)| it.count.mentions(id) && holds_sizes(block)),
-        echoes: earlier(&|_, _| true),
-        keys: earlier(&|_, other| other.is_number() && is_visible(other)),
-        originals: earlier(&|_, other| !other.is_number() && is_visible(other)),
+        coincidences: earlier(&|_| true),
+        keys: earlier(&|other| other.is_number() && is_visible(other)),
+        originals: earlier(&|other| !other.is_number() && is_visible(other)),
         cases: Vec::new(),
     };
     let of_pattern = |pattern| Wish { pattern, ..Wish::ANY };
-    role.cases = match &variable.structure {
+    profile.cases = match &variable.structure {
         Structure::Number | Structure::Length => {
-            let picks = picks(variable, &role).into_iter().map(Wish::of);
+            let picks = picks(variable, &profile).into_iter().map(Wish::of);
             if variable.block == 0 {
                 picks.collect()
             } else {
-                weave(patterns(variable, &role).into_iter().map(of_pattern), picks)
+                weave(patterns(variable, &profile).into_iter().map(of_pattern), picks)
             }
         }
         Structure::Graph(graph) => {
-            // The second network is a path, on which the greatest weights give the longest distance.
-            let usual =
-                [(Shape::Random, Window::Whole), (Shape::Greatest, Window::Whole), (Shape::Random, Window::Zero(3))]
-                    .map(|(shape, window)| Pattern::new(shape, window));
-            let weights = usual.into_iter().chain(weave(patterns(variable, &role), usual.repeat(4)));
-            let networks = networks().into_iter().take(if graph.is_tree { 12 } else { usize::MAX });
-            networks.zip(weights).map(|(network, pattern)| Wish { network, pattern, ..Wish::ANY }).collect()
+            // The second shape is a path, on which the greatest weights give the longest distance.
+            let usual = [
+                (Arrangement::Random, Window::Whole),
+                (Arrangement::Greatest, Window::Whole),
+                (Arrangement::Random, Window::Zero(3)),
+            ]
+            .map(|(shape, window)| Pattern::new(shape, window));
+            let weights = usual.into_iter().chain(weave(patterns(variable, &profile), usual.repeat(4)));
+            let graph_shapes = graph_shapes().into_iter().take(if graph.is_tree { 12 } else { usize::MAX });
+            graph_shapes.zip(weights).map(|(graph_shape, pattern)| Wish { graph_shape, pattern, ..Wish::ANY }).collect()
         }
-        _ => patterns(variable, &role).into_iter().map(of_pattern).collect(),
+        _ => patterns(variable, &profile).into_iter().map(of_pattern).collect(),
     };
-    role
+    profile
 }
 
 /// One from each in turn, then the rest of the longer.
@@ -156,59 +137,50 @@ pub fn weave<T>(a: impl IntoIterator<Item = T>, b: impl IntoIterator<Item = T>) 
     woven
 }
 
-fn picks(variable: &Variable, role: &Role) -> Vec<Pick> {
-    use Echo::*;
+fn picks(variable: &Variable, profile: &Profile) -> Vec<Pick> {
+    use Coincidence::*;
     let one = 10i128.pow(variable.decimals);
     let mut own =
         vec![Pick::Anywhere, Pick::TopPower(2, 0), Pick::Square(0), Pick::Between(2, 9), Pick::TopPower(2, -1)];
     own.extend([0, one, -one].into_iter().filter(|value| variable.range.contains(*value)).map(near));
-    own.extend([
-        Pick::Prime,
-        Pick::MultipleOf(100),
-        Pick::MultipleOf(1200),
-        Pick::Square(-1),
-        Pick::TopPower(2, 1),
-        Pick::PrimeSquared,
-        Pick::AnyPower(0),
-        Pick::Smooth,
-    ]);
-    own.extend([
-        Pick::AnyPower(-1),
-        Pick::TopPower(10, -1),
-        Pick::AnyMagnitude,
-        Pick::AnyPower(1),
-        Pick::Percent(50, 50),
-    ]);
-    if variable.block > 0 || !role.echoes.is_empty() {
-        own =
-            weave([pick::LOWEST, pick::HIGHEST, Pick::Exactly(Aim::FromLow(1)), Pick::Exactly(Aim::FromHigh(1))], own);
+    own.extend([Pick::Prime, Pick::MultipleOf(100), Pick::MultipleOf(1200), Pick::Square(-1), Pick::TopPower(2, 1)]);
+    own.extend([Pick::PrimeSquared, Pick::AnyPower(0), Pick::Smooth, Pick::AnyPower(-1), Pick::TopPower(10, -1)]);
+    own.extend([Pick::AnyMagnitude, Pick::AnyPower(1), Pick::Percent(50, 50)]);
+    if variable.block > 0 || !profile.coincidences.is_empty() {
+        own = weave([LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST], own);
     }
-    if role.echoes.is_empty() {
+    if profile.coincidences.is_empty() {
         return own;
     }
-    let echoes =
-        [Any, First, Last, Absent, Any, Kin, SumOfTwo, Least(-1), Greatest(1), SumOfSome, Greatest(0), Least(0)];
+    let coincidences = [
+        Any,
+        First,
+        Last,
+        Absent,
+        Any,
+        SharedFactor,
+        SumOfTwo,
+        Least(-1),
+        Greatest(1),
+        SumOfSome,
+        Greatest(0),
+        Least(0),
+    ];
     let more = [Twice, SumOfRun, Total(0), Total(-1), Negated];
-    let (early, late) = echoes.split_at(4);
-    let woven = weave(late.iter().chain(&more).copied().map(Pick::Echo), own);
-    early.iter().copied().map(Pick::Echo).chain(woven).collect()
+    let (early, late) = coincidences.split_at(4);
+    let woven = weave(late.iter().chain(&more).copied().map(Pick::Coincidence), own);
+    early.iter().copied().map(Pick::Coincidence).chain(woven).collect()
 }
 
-fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
-    use {Place::*, Shape::*, Twist::Odd, Window::*};
+fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
+    use {Arrangement::*, Deviation::Odd, Place::*, Window::*};
     let of = Pattern::new;
     let mut own = match &variable.structure {
         Structure::Grid { .. } if variable.is_text() => {
-            [Ends(4), Ends(12), Random, Winding(true), Winding(false), Alternating]
-                .into_iter()
-                .chain([Ends(7), Ends(9), Ends(1), Ends(15), Runs, Mirrored])
-                .map(|shape| of(shape, Whole))
-                .chain(
-                    [First, Last, Anywhere]
-                        .into_iter()
-                        .flat_map(|at| [Least, Greatest].map(|all| of(all, Whole).with(Odd(at)))),
-                )
-                .collect()
+            let shapes = [Ends(4), Ends(12), Random, Winding(true), Winding(false), Alternating];
+            let rarer = [Ends(7), Ends(9), Ends(1), Ends(15), Runs, Mirrored];
+            let odd_cell = [First, Last, Anywhere].map(|at| [Least, Greatest].map(|all| of(all, Whole).with(Odd(at))));
+            shapes.into_iter().chain(rarer).map(|shape| of(shape, Whole)).chain(odd_cell.concat()).collect()
         }
         _ if variable.is_text() => vec![
             of(Random, Whole),
@@ -243,7 +215,7 @@ fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
             of(Random, Low(3)).with(Odd(Anywhere)),
             of(Ascending, Crowded).with(Odd(Last)),
             of(Ascending, Whole).with(Odd(First)),
-            of(Random, Whole).with(Twist::Twin),
+            of(Random, Whole).with(Deviation::Twin),
             of(Random, High(9)),
             of(Random, PowersOfTwo),
             of(Ascending, Whole).with(Odd(Middle)),
@@ -264,32 +236,34 @@ fn patterns(variable: &Variable, role: &Role) -> Vec<Pattern> {
         own.splice(9..9, [of(Random, Positive), of(Equal, Zero(0))]);
     }
     let mut related = Vec::new();
-    if !role.originals.is_empty() && !variable.is_number() {
+    if !profile.originals.is_empty() && !variable.is_number() {
         let copy = |part| of(Copy(part), Whole);
-        related.extend([Part::Inside, Part::Start, Part::End, Part::Shuffled].map(copy));
-        related.extend([Last, First, Middle].map(|at| copy(Part::Inside).with(Odd(at))));
-        related.extend([copy(Part::Shuffled).with(Twist::Trade), copy(Part::Scattered), copy(Part::Reversed)]);
+        related.extend([CopiedPart::Inside, CopiedPart::Start, CopiedPart::End, CopiedPart::Shuffled].map(copy));
+        related.extend([Last, First, Middle].map(|at| copy(CopiedPart::Inside).with(Odd(at))));
+        related.extend([
+            copy(CopiedPart::Shuffled).with(Deviation::Trade),
+            copy(CopiedPart::Scattered),
+            copy(CopiedPart::Reversed),
+        ]);
     }
-    if !role.keys.is_empty() {
-        related = weave(
-            related,
-            [
-                of(Random, RoundKey),
-                of(Random, ShareOfKey),
-                of(Random, FromKey).with(Twist::Key(First)),
-                of(Random, UpToKey).with(Twist::Key(Last)),
-                of(Random, RoundKey).with(Twist::KeyAbsent),
-                of(Random, Whole).with(Twist::Key(Anywhere)),
-                of(Random, Whole).with(Twist::KeyInTwo),
-                of(Random, UpToKey),
-            ],
-        );
+    if !profile.keys.is_empty() {
+        let with_key = [
+            of(Random, RoundKey),
+            of(Random, ShareOfKey),
+            of(Random, FromKey).with(Deviation::Key(First)),
+            of(Random, UpToKey).with(Deviation::Key(Last)),
+            of(Random, RoundKey).with(Deviation::KeyAbsent),
+            of(Random, Whole).with(Deviation::Key(Anywhere)),
+            of(Random, Whole).with(Deviation::KeyInTwo),
+            of(Random, UpToKey),
+        ];
+        related = weave(related, with_key);
     }
     weave(own, related)
 }
 
 /// The first twelve differ in their skeletons, which is all there is to a tree.
-fn networks() -> Vec<Network> {
+fn graph_shapes() -> Vec<GraphShape> {
     use {Density::*, Labels::*, Pieces::*, Skeleton::*};
     let rows = [
         (Random, Chords::Random, One, Shuffled, Any),
@@ -311,5 +285,6 @@ fn networks() -> Vec<Network> {
         (Random, Chords::Bipartite, One, Shuffled, Any),
         (Deep, Chords::Ring, Many, Reversed, Sparse(0)),
     ];
-    rows.map(|(skeleton, chords, pieces, labels, density)| Network { skeleton, chords, pieces, labels, density }).into()
+    rows.map(|(skeleton, chords, pieces, labels, density)| GraphShape { skeleton, chords, pieces, labels, density })
+        .into()
 }

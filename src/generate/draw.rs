@@ -1,4 +1,4 @@
-//! Turns choices into a legal input. Choices are wishes: each is bent as little as it takes to fit the description.
+//! Turns choices into a legal input. Each choice is changed as little as it takes to fit the description.
 //!
 //! Fresh tests and shrunk ones both come through here, so neither can break a rule.
 
@@ -12,9 +12,9 @@ use crate::input::{Cursor, Edge, Graph, Input, Invalid, Part, Rule, Values};
 /// The most numbers and characters in one input.
 const MAX_SIZE: usize = 1 << 25;
 
-/// Where the wishes come from: a plan, or the record of an earlier input.
+/// Where the choices come from: a plan, or the record of an earlier input.
 pub trait Choices {
-    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> Aim;
+    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal;
     /// `rows * columns` items; a list is one row.
     fn items(&mut self, cursor: &Cursor, id: VariableId, size: [usize; 2], range: Interval) -> Vec<i64>;
     /// Exactly `count` edges, if there can be. `items` is asked for their weights next.
@@ -28,7 +28,7 @@ pub trait Choices {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
+pub enum NumberGoal {
     Near(i128),
     /// So many legal values above the least, or below the greatest.
     FromLow(u32),
@@ -36,13 +36,13 @@ pub enum Aim {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Failure {
-    /// These choices could not be bent to meet this.
+pub enum DrawError {
+    /// These choices could not be changed to meet this condition.
     Unmet(String),
     TooLarge,
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for DrawError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unmet(rule) => write!(f, "found no input that meets {rule} along with the other conditions"),
@@ -62,21 +62,22 @@ pub struct Drawn {
     pub bytes: Vec<u8>,
 }
 
-pub fn draw(input: &Input, choices: &mut impl Choices) -> Result<Drawn, Failure> {
+pub fn draw(input: &Input, choices: &mut impl Choices) -> Result<Drawn, DrawError> {
     let mut cursor = Cursor::new(input);
     let open: Vec<_> = input.rules().iter().filter(|rule| rule.node.eval(&mut cursor).contains(0)).collect();
     let ids = 0..input.variables().len();
     let rules: Vec<Vec<_>> =
         ids.map(|id| open.iter().copied().filter(|rule| input.bears_on(rule, id)).collect()).collect();
-    Drawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }.parts(&mut cursor, input.grammar())?;
+    InputDrawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }
+        .parts(&mut cursor, input.grammar())?;
     let bytes = input.render(&cursor.into_values());
     match input.validate(&bytes) {
         Ok(values) => Ok(Drawn { values, bytes }),
-        Err(Invalid::Unmet(cause) | Invalid::Line(_, cause)) => Err(Failure::Unmet(cause)),
+        Err(Invalid::Unmet(cause) | Invalid::Line(_, cause)) => Err(DrawError::Unmet(cause)),
     }
 }
 
-struct Drawer<'a, 'r, C> {
+struct InputDrawer<'a, 'r, C> {
     choices: &'r mut C,
     /// For each variable, the rules that it can break.
     rules: &'r [Vec<&'a Rule>],
@@ -85,8 +86,8 @@ struct Drawer<'a, 'r, C> {
     size: usize,
 }
 
-impl<'a, C: Choices> Drawer<'a, '_, C> {
-    fn parts(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) -> Result<(), Failure> {
+impl<'a, C: Choices> InputDrawer<'a, '_, C> {
+    fn parts(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) -> Result<(), DrawError> {
         for part in parts {
             match part {
                 Part::Line(inner) => self.parts(cursor, inner)?,
@@ -107,13 +108,13 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
         Ok(())
     }
 
-    fn variable(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Result<(), Failure> {
+    fn variable(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Result<(), DrawError> {
         let variable = &cursor.input.variables()[id];
         let [rows, columns] = variable.extent();
         let extent = if variable.is_number() { [1, 1] } else { [size(cursor, rows)?, size(cursor, columns)?] };
         self.size += extent[0].max(1) * extent[1].max(1);
         if self.size > MAX_SIZE {
-            return Err(Failure::TooLarge);
+            return Err(DrawError::TooLarge);
         }
         let drawn = match variable.graph() {
             None if variable.is_number() => self.number(cursor, id).map(|value| cursor.push(id, &[value as i64], &[])),
@@ -124,15 +125,15 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
             }
             None => self.items(cursor, id, extent, &[]),
         };
-        drawn.ok_or_else(|| self.blame(cursor, id))
+        drawn.ok_or_else(|| self.unmet_rule(cursor, id))
     }
 
     /// The setter's last condition that fails, or failing that the last that could.
-    fn blame(&self, cursor: &mut Cursor<'a>, id: VariableId) -> Failure {
+    fn unmet_rule(&self, cursor: &mut Cursor<'a>, id: VariableId) -> DrawError {
         let mut rules = self.rules[id].iter();
         let rule = rules.clone().rfind(|rule| !cursor.allows(rule, Some(id))).or(rules.next_back());
         let name = &cursor.input.variables()[id].name;
-        Failure::Unmet(rule.map_or_else(|| format!("the description of `{name}`"), |rule| rule.text.clone()))
+        DrawError::Unmet(rule.map_or_else(|| format!("the description of `{name}`"), |rule| rule.text.clone()))
     }
 
     fn number(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Option<i128> {
@@ -145,8 +146,8 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
     fn legal_number(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Option<i128> {
         let rules = &self.rules[id];
         let bounds = Some(cursor.bounds(id, rules)).filter(|bounds| !bounds.is_empty())?;
-        let mut aim = self.choices.number(cursor, id, bounds);
-        if let Aim::Near(value) = aim
+        let mut goal = self.choices.number(cursor, id, bounds);
+        if let NumberGoal::Near(value) = goal
             && cursor.obstacle(id, rules, Interval::point(bounds.nearest(value))).is_none()
         {
             return Some(bounds.nearest(value));
@@ -154,15 +155,15 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
         // A wish such as "anywhere" is for the range that is really left, or its ends would be drawn too often.
         let range = self.legal_range(cursor, id, bounds)?;
         if range != bounds {
-            aim = self.choices.number(cursor, id, range);
+            goal = self.choices.number(cursor, id, range);
         }
         let mut walk = |from: i128, to: i128, steps| {
             (0..steps).try_fold(from, |at, _| cursor.first_legal(id, rules, at + (to - at).signum(), to).value())
         };
-        match aim {
-            Aim::FromLow(steps) => walk(range.lo, range.hi, steps),
-            Aim::FromHigh(steps) => walk(range.hi, range.lo, steps),
-            Aim::Near(value) => repair::nearest_legal(cursor, id, rules, range, value),
+        match goal {
+            NumberGoal::FromLow(steps) => walk(range.lo, range.hi, steps),
+            NumberGoal::FromHigh(steps) => walk(range.hi, range.lo, steps),
+            NumberGoal::Near(value) => repair::nearest_legal(cursor, id, rules, range, value),
         }
     }
 
@@ -184,17 +185,17 @@ impl<'a, C: Choices> Drawer<'a, '_, C> {
             each.retain(|rule| !cursor.is_sure(id, rule, range));
             items = self.choices.items(cursor, id, extent, range);
         }
-        let list = repair::List { id, range, each: &each, whole: &whole };
+        let list = repair::ListRepair { id, range, each: &each, whole: &whole };
         list.fit(cursor, &mut items)?;
         cursor.push(id, &items, edges);
-        list.mend(cursor, self.choices.bits())
+        list.fit_whole(cursor, self.choices.bits())
     }
 }
 
-fn size<'a>(cursor: &mut Cursor<'a>, node: &'a Node) -> Result<usize, Failure> {
+fn size<'a>(cursor: &mut Cursor<'a>, node: &'a Node) -> Result<usize, DrawError> {
     match node.eval(cursor).value() {
-        Some(size) if size > MAX_SIZE as i128 => Err(Failure::TooLarge),
+        Some(size) if size > MAX_SIZE as i128 => Err(DrawError::TooLarge),
         Some(size @ 0..) => Ok(size as usize),
-        _ => Err(Failure::Unmet("the need for sizes that are not negative".into())),
+        _ => Err(DrawError::Unmet("the need for sizes that are not negative".into())),
     }
 }

@@ -1,7 +1,8 @@
 use super::catalog::Catalog;
-use super::draw::{Drawn, Failure};
-use super::plan::{Plan, Scale};
+use super::draw::{DrawError, Drawn};
+use super::plan::Plan;
 use super::random::Random;
+use super::wish::Scale;
 use crate::input::Input;
 use crate::input::tests::{CASES, PILES, described};
 use crate::store::Hash;
@@ -62,7 +63,7 @@ fn all_plans(catalog: &Catalog) -> Vec<Plan> {
     [catalog.corners(), catalog.edge_cases([Scale::Full, Scale::Tiny], false), any].concat()
 }
 
-fn corner(lines: &str, require: &str, index: usize) -> Result<Drawn, Failure> {
+fn corner(lines: &str, require: &str, index: usize) -> Result<Drawn, DrawError> {
     let input = described(lines, require).unwrap();
     let catalog = Catalog::new(&input);
     catalog.corners()[index].draw(&catalog, seed(0))
@@ -95,6 +96,6 @@ fn cases_use_up_their_total() {
 #[test]
 fn an_unmet_condition_is_named() {
     let failure = corner(PILES, "a % 2 == 0; sum(a) % 2 == 1", 1).unwrap_err();
-    assert_eq!(failure, Failure::Unmet("`sum(a) % 2 == 1`".into()));
-    assert_eq!(corner(&PILES.replacen("500", "10^9", 1), "", 0).unwrap_err(), Failure::TooLarge);
+    assert_eq!(failure, DrawError::Unmet("`sum(a) % 2 == 1`".into()));
+    assert_eq!(corner(&PILES.replacen("500", "10^9", 1), "", 0).unwrap_err(), DrawError::TooLarge);
 }

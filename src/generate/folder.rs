@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
@@ -13,6 +13,7 @@ use crate::runner::Runner;
 use crate::store::{self, Hash, Key};
 
 const MANIFEST: &str = "manifest.json";
+const ARCHIVE: &str = "earlier";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +37,8 @@ struct Entry {
     hash: Hash,
 }
 
-pub struct Folder<'a> {
+#[derive(Clone)]
+pub struct TestFolder<'a> {
     pub runner: &'a Runner,
     pub problem: &'a Problem,
     pub path: PathBuf,
@@ -53,24 +55,44 @@ fn files(dir: &Path, name: &str) -> [PathBuf; 2] {
     ["in", "ans"].map(|extension| dir.join(format!("{name}.{extension}")))
 }
 
-impl Folder<'_> {
+impl TestFolder<'_> {
     /// The stored tests or, if they are missing, out of date or damaged, those that `make` gives, now stored.
     pub fn tests(&self, make: impl FnOnce() -> Result<Vec<Test>>) -> Result<Vec<Test>> {
-        if let Some(tests) = self.load() {
+        if self.exists()?
+            && let Some(tests) = self.load()
+        {
             return Ok(tests);
         }
         self.save(&make()?)?;
         self.load().with_context(|| format!("{} changed while it was being written", self.path.display()))
     }
 
-    fn manifest(&self) -> Option<Manifest> {
-        let manifest: Manifest = serde_json::from_slice(&fs::read(self.path.join(MANIFEST)).ok()?).ok()?;
-        (manifest.checksum == checksum(&manifest.tests)).then_some(manifest)
+    /// Whether these tests were stored here, intact or not.
+    pub fn exists(&self) -> Result<bool> {
+        Ok(self.manifest()?.is_some_and(|manifest| manifest.id == self.id))
     }
 
-    fn load(&self) -> Option<Vec<Test>> {
-        let manifest = self.manifest().filter(|manifest| manifest.id == self.id)?;
-        let (mut tests, mut stamp) = (Vec::new(), Key::new("stamp").hash(manifest.checksum));
+    /// These public tests, if those of another set have taken their place.
+    pub fn archived(&self) -> Option<Vec<Test>> {
+        Self { path: self.path.with_file_name(ARCHIVE).join(&self.id), ..self.clone() }.load()
+    }
+
+    /// `None` if it is missing or damaged. One of a later format is an error, so that nothing overwrites it.
+    fn manifest(&self) -> Result<Option<Manifest>> {
+        let path = self.path.join(MANIFEST);
+        let json: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap_or_default()).unwrap_or_default();
+        let is_known = json["format"].as_u64().is_none_or(|format| format <= FORMAT.into());
+        ensure!(is_known, "{} was written by a later release of judge; upgrade to use it", path.display());
+        Ok(serde_json::from_value(json).ok())
+    }
+
+    pub fn load(&self) -> Option<Vec<Test>> {
+        let manifest = self.manifest().ok()??;
+        if manifest.id != self.id || manifest.checksum != checksum(&manifest.tests) {
+            return None;
+        }
+        let mut tests = Vec::new();
+        let mut stamp = Key::new("stamp").hash(manifest.checksum);
         for Entry { name, group, hash } in manifest.tests {
             let paths = files(&self.path, &name);
             for path in &paths {
@@ -91,7 +113,8 @@ impl Folder<'_> {
             });
         }
         // Files that have not been touched since they were last hashed need not be read again.
-        let (stamp, seen) = (stamp.finish(), self.runner.cache.join("seen").join(Hash::of(self.id.as_bytes()).short()));
+        let stamp = stamp.finish();
+        let seen = self.runner.cache.join("seen").join(Hash::of(self.id.as_bytes()).short());
         if store::load(&seen) != Some(stamp) {
             let rehash =
                 |test: &Test| Ok(Test::new("", 0, false, test.input.clone(), test.answer.clone())?.hash == test.hash);
@@ -122,15 +145,15 @@ impl Folder<'_> {
         Data::from(&*(serde_json::to_string_pretty(&manifest)? + "\n")).save(&draft.path().join(MANIFEST))?;
         if self.public.is_none() {
             fs::set_permissions(draft.path(), Permissions::from_mode(0o755))?;
-            self.keep_earlier(&parent.join("earlier"))?;
+            self.keep_earlier(&parent.join(ARCHIVE))?;
         }
         store::publish_dir_over_damage(draft, &self.path, || self.load().is_some())
     }
 
-    /// Public tests always lie in the same place, so those of an earlier set are moved aside. Grades get appealed.
+    /// Public tests always lie in the same place, so those of an earlier set are moved aside, to be kept for appeals.
     fn keep_earlier(&self, archive: &Path) -> Result<()> {
         let is_plain = |id: &str| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if let Some(earlier) = self.manifest().filter(|manifest| manifest.id != self.id && is_plain(&manifest.id)) {
+        if let Some(earlier) = self.manifest()?.filter(|manifest| manifest.id != self.id && is_plain(&manifest.id)) {
             store::ignore_in_git(archive)?;
             // This fails if they are there already.
             let _ = fs::rename(&self.path, archive.join(earlier.id));

@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::units::ByteSize;
 use crate::{store, text};
 
-pub const FILE: &str = "hardening.json";
+const FILE: &str = "hardening.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +33,12 @@ impl Hardening {
         let hardening: Self = serde_json::from_str(&text::read(&path, ByteSize::kib(64))?).with_context(damaged)?;
         ensure!(hardening.format <= FORMAT, "{} was written by a later release of judge", path.display());
         Ok(hardening)
+    }
+
+    /// What a set's id takes from it.
+    pub fn identity(&self) -> Result<Vec<u8>> {
+        let Self { format: _, groups } = self;
+        Ok(serde_json::to_vec(groups)?)
     }
 
     pub fn write(&self, problem: &Problem) -> Result<()> {

@@ -1,21 +1,25 @@
 //! Writes a problem's tests from its input description and its reference.
 //!
-//! `catalog` lists the edge cases of each variable and `strategy` combines them into plans. `draw` bends a plan into
-//! a legal input, `select` keeps the inputs that add something, and `set` stores them. No choice depends on time or
-//! on the number of jobs.
+//! `catalog` lists the edge cases of each variable and `strategy` combines them into plans. `draw` makes a legal input
+//! from a plan, `select` keeps the inputs that add something, and `set` stores them in the folders that `location`
+//! gives. No choice depends on time or on the number of jobs.
 
 mod balance;
 mod catalog;
 mod counts;
 mod draw;
 mod folder;
+mod graph_shape;
+mod group_tests;
 pub mod hardening;
-mod network;
+mod input_source;
+mod location;
 mod oracle;
 mod pattern;
 mod pick;
 mod plan;
 mod random;
+mod recipe;
 mod repair;
 mod replay;
 mod select;
@@ -23,29 +27,16 @@ mod set;
 mod soundness;
 mod stored;
 mod strategy;
-mod supply;
+mod wish;
 
 pub use counts::shortfalls;
 pub use draw::Drawn;
+pub use input_source::{InputSource, Reach};
 pub use oracle::Oracle;
+pub use recipe::Recipe;
 pub use replay::replay;
-pub use set::{Recipe, tests};
-pub use supply::{Reach, Supply};
-
-/// Raised whenever the same spec, reference and secret would give other tests, so that they get another id.
-const VERSION: u32 = 2;
-
-/// What is wrong with a problem's tests. No student is graded on them.
-#[derive(Debug)]
-pub struct Faults(pub Vec<String>);
-
-impl std::fmt::Display for Faults {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0.join("\n"))
-    }
-}
-
-impl std::error::Error for Faults {}
+pub use set::{EarlierSet, tests, tests_with};
+pub use stored::Faults;
 
 #[cfg(test)]
 pub(crate) mod fixtures;

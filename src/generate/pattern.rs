@@ -8,13 +8,13 @@ use crate::expr::Interval;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pattern {
-    pub shape: Shape,
+    pub arrangement: Arrangement,
     pub window: Window,
-    pub twist: Twist,
+    pub deviation: Deviation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Arrangement {
     Random,
     Least,
     Greatest,
@@ -36,12 +36,12 @@ pub enum Shape {
     ThueMorse,
     /// In a grid, one corridor that winds through it, of the upper value or the lower.
     Winding(bool),
-    /// Taken from an earlier list.
-    Copy(Part),
+    /// UsedInputs from an earlier list.
+    Copy(CopiedPart),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum CopiedPart {
     Start,
     End,
     Inside,
@@ -71,9 +71,9 @@ pub enum Window {
     ShareOfKey,
 }
 
-/// A small change to an otherwise regular shape.
+/// A small change to an otherwise regular arrangement.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Twist {
+pub enum Deviation {
     None,
     /// A number goes to the far end of the range; a character becomes the next one.
     Odd(Place),
@@ -95,9 +95,9 @@ pub enum Place {
     Anywhere,
 }
 
-/// What a pattern is laid on.
+/// The items that a pattern is to give values to.
 #[derive(Clone, Copy)]
-pub struct Canvas {
+pub struct Slots {
     pub count: usize,
     /// The length of a row; `count` unless it is a grid.
     pub columns: usize,
@@ -108,32 +108,32 @@ pub struct Canvas {
 }
 
 impl Pattern {
-    pub const RANDOM: Self = Self::new(Shape::Random, Window::Whole);
+    pub const RANDOM: Self = Self::new(Arrangement::Random, Window::Whole);
 
-    pub const fn new(shape: Shape, window: Window) -> Self {
-        Self { shape, window, twist: Twist::None }
+    pub const fn new(arrangement: Arrangement, window: Window) -> Self {
+        Self { arrangement, window, deviation: Deviation::None }
     }
 
-    pub const fn with(self, twist: Twist) -> Self {
-        Self { twist, ..self }
+    pub const fn with(self, deviation: Deviation) -> Self {
+        Self { deviation, ..self }
     }
 
-    pub fn item(self, canvas: &Canvas, index: usize) -> i128 {
-        self.twisted(canvas, index, |index| self.shaped(canvas, self.window.of(canvas), index))
+    pub fn item(self, slots: &Slots, index: usize) -> i128 {
+        self.deviated(slots, index, |index| self.arranged(slots, self.window.of(slots), index))
     }
 
-    /// `earlier` is the list to copy from, if the shape is a copy.
-    pub fn items(self, canvas: &Canvas, earlier: &[i64]) -> Vec<i64> {
-        let window = self.window.of(canvas);
-        let plain = |index| match self.shape {
-            Shape::Copy(part) if !earlier.is_empty() => earlier[part.source(canvas, earlier.len(), index)].into(),
-            _ => self.shaped(canvas, window, index),
+    /// `earlier` is the list to copy from, if the arrangement is a copy.
+    pub fn items(self, slots: &Slots, earlier: &[i64]) -> Vec<i64> {
+        let window = self.window.of(slots);
+        let plain = |index| match self.arrangement {
+            Arrangement::Copy(part) if !earlier.is_empty() => earlier[part.source(slots, earlier.len(), index)].into(),
+            _ => self.arranged(slots, window, index),
         };
-        (0..canvas.count).map(|index| canvas.range.nearest(self.twisted(canvas, index, plain)) as i64).collect()
+        (0..slots.count).map(|index| slots.range.nearest(self.deviated(slots, index, plain)) as i64).collect()
     }
 
-    fn shaped(self, canvas: &Canvas, window: Interval, index: usize) -> i128 {
-        let Canvas { count, columns, bits, .. } = *canvas;
+    fn arranged(self, slots: &Slots, window: Interval, index: usize) -> i128 {
+        let Slots { count, columns, bits, .. } = *slots;
         let end = |upper: bool| if upper { window.hi } else { window.lo };
         let random = |draw: usize| self.window.sample(window, bits.at(draw));
         // The `step`th of `steps` equal slices, so that a ramp needs no sorting.
@@ -142,48 +142,50 @@ impl Pattern {
             bits.at(index).within(Interval::new(edge(step), (edge(step + 1) - 1).max(edge(step))))
         };
         let from_edge = index.min(count - 1 - index);
-        match self.shape {
-            Shape::Random | Shape::Copy(_) => random(index),
-            Shape::Least => window.lo,
-            Shape::Greatest => window.hi,
-            Shape::Equal => random(0),
-            Shape::Ascending => ramp(index, count),
-            Shape::Descending => ramp(count - 1 - index, count),
-            Shape::Peak => ramp(from_edge, count.div_ceil(2)),
-            Shape::Valley => ramp((count - 1) / 2 - from_edge, count.div_ceil(2)),
-            Shape::Alternating => end((index / columns + index % columns + bits.below(2)) % 2 == 1),
-            Shape::Ends(upper) => end(bits.at(index).below(16) < upper.into()),
-            Shape::Balanced => end((index + if from_edge < 2 { 0 } else { bits.at(index / 2).below(2) }) % 2 == 1),
-            Shape::Few => random(count + bits.at(index).below(2 + bits.below(3))),
-            Shape::Runs => random(index / (2 + bits.below(count.isqrt()))),
-            Shape::Periodic => random(index % (2 + bits.below(count.ilog2() as usize / 2 + 1))),
-            Shape::Mirrored => random(from_edge),
-            Shape::ThueMorse => end(index.count_ones() % 2 == 1),
-            Shape::Winding(upper) => {
+        match self.arrangement {
+            Arrangement::Random | Arrangement::Copy(_) => random(index),
+            Arrangement::Least => window.lo,
+            Arrangement::Greatest => window.hi,
+            Arrangement::Equal => random(0),
+            Arrangement::Ascending => ramp(index, count),
+            Arrangement::Descending => ramp(count - 1 - index, count),
+            Arrangement::Peak => ramp(from_edge, count.div_ceil(2)),
+            Arrangement::Valley => ramp((count - 1) / 2 - from_edge, count.div_ceil(2)),
+            Arrangement::Alternating => end((index / columns + index % columns + bits.below(2)) % 2 == 1),
+            Arrangement::Ends(upper) => end(bits.at(index).below(16) < upper.into()),
+            Arrangement::Balanced => {
+                end((index + if from_edge < 2 { 0 } else { bits.at(index / 2).below(2) }) % 2 == 1)
+            }
+            Arrangement::Few => random(count + bits.at(index).below(2 + bits.below(3))),
+            Arrangement::Runs => random(index / (2 + bits.below(count.isqrt()))),
+            Arrangement::Periodic => random(index % (2 + bits.below(count.ilog2() as usize / 2 + 1))),
+            Arrangement::Mirrored => random(from_edge),
+            Arrangement::ThueMorse => end(index.count_ones() % 2 == 1),
+            Arrangement::Winding(upper) => {
                 let (row, column) = (index / columns, index % columns);
                 end(upper == (row % 2 == 0 || column == if row % 4 == 1 { columns - 1 } else { 0 }))
             }
         }
     }
 
-    fn twisted(self, canvas: &Canvas, index: usize, plain: impl Fn(usize) -> i128) -> i128 {
-        let Canvas { range, key, .. } = *canvas;
-        let (value, last) = (plain(index), canvas.count - 1);
-        match self.twist {
-            Twist::Twin if index == last => plain(0),
-            Twist::Trade if index == 0 || index == last => {
+    fn deviated(self, slots: &Slots, index: usize, plain: impl Fn(usize) -> i128) -> i128 {
+        let Slots { range, key, .. } = *slots;
+        let (value, last) = (plain(index), slots.count - 1);
+        match self.deviation {
+            Deviation::Twin if index == last => plain(0),
+            Deviation::Trade if index == 0 || index == last => {
                 let step = if plain(0) > range.lo && plain(last) < range.hi { 1 } else { -1 };
                 value + if index == 0 { -step } else { step }
             }
-            Twist::Odd(place) if index == place.index(canvas) => match canvas.is_text {
+            Deviation::Odd(place) if index == place.index(slots) => match slots.is_text {
                 true => value + if value < range.hi { 1 } else { -1 },
                 false if value - range.lo < range.hi - value => range.hi,
                 false => range.lo,
             },
-            Twist::Key(place) if index == place.index(canvas) => key,
-            Twist::KeyAbsent if value == key => key + if key < range.hi { 1 } else { -1 },
-            Twist::KeyInTwo if index == 0 || index == last => {
-                let part = canvas.bits.within(range.prefer(key - range.hi, key - range.lo));
+            Deviation::Key(place) if index == place.index(slots) => key,
+            Deviation::KeyAbsent if value == key => key + if key < range.hi { 1 } else { -1 },
+            Deviation::KeyInTwo if index == 0 || index == last => {
+                let part = slots.bits.within(range.prefer(key - range.hi, key - range.lo));
                 if index == 0 { part } else { key - part }
             }
             _ => value,
@@ -192,9 +194,9 @@ impl Pattern {
 }
 
 impl Window {
-    fn of(self, canvas: &Canvas) -> Interval {
-        let Canvas { range, key, .. } = *canvas;
-        let (origin, count) = (range.nearest(0), canvas.count as i128);
+    fn of(self, slots: &Slots) -> Interval {
+        let Slots { range, key, .. } = *slots;
+        let (origin, count) = (range.nearest(0), slots.count as i128);
         let (lo, hi) = match self {
             Self::Whole | Self::Magnitudes | Self::PowersOfTwo => return range,
             Self::Low(values) => (range.lo, range.lo + i128::from(values) - 1),
@@ -221,29 +223,29 @@ impl Window {
 }
 
 impl Place {
-    fn index(self, canvas: &Canvas) -> usize {
+    fn index(self, slots: &Slots) -> usize {
         match self {
             Self::First => 0,
             // Just off the centre, where a change spoils a mirror of either parity.
-            Self::Middle => (canvas.count / 2).saturating_sub(1),
-            Self::Last => canvas.count - 1,
-            Self::Anywhere => canvas.bits.at(usize::MAX).below(canvas.count),
+            Self::Middle => (slots.count / 2).saturating_sub(1),
+            Self::Last => slots.count - 1,
+            Self::Anywhere => slots.bits.at(usize::MAX).below(slots.count),
         }
     }
 }
 
-impl Part {
+impl CopiedPart {
     /// Which of `length` earlier items to copy. A longer copy goes round again.
-    fn source(self, canvas: &Canvas, length: usize, index: usize) -> usize {
-        let spare = length.abs_diff(canvas.count);
-        let shift = |by: usize| if canvas.count > length { index + length - by % length } else { index + by };
+    fn source(self, slots: &Slots, length: usize, index: usize) -> usize {
+        let spare = length.abs_diff(slots.count);
+        let shift = |by: usize| if slots.count > length { index + length - by % length } else { index + by };
         match self {
             Self::Start => index % length,
             Self::End => shift(spare) % length,
-            Self::Inside => shift(canvas.bits.below(spare + 1)) % length,
+            Self::Inside => shift(slots.bits.below(spare + 1)) % length,
             Self::Reversed => length - 1 - index % length,
-            Self::Scattered => index * length / canvas.count,
-            Self::Shuffled => (canvas.bits.below(length) + index * 2_654_435_761) % length,
+            Self::Scattered => index * length / slots.count,
+            Self::Shuffled => (slots.bits.below(length) + index * 2_654_435_761) % length,
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Edge cases for one number.
 
-use super::draw::Aim;
+use super::draw::NumberGoal;
 use super::random::Bits;
 use crate::expr::Interval;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pick {
-    Exactly(Aim),
+    Exactly(NumberGoal),
     Anywhere,
     /// Between these two, if the range has such values.
     Between(i128, i128),
@@ -25,12 +25,12 @@ pub enum Pick {
     /// A number with many divisors.
     Smooth,
     MultipleOf(i128),
-    Echo(Echo),
+    Coincidence(Coincidence),
 }
 
 /// A number that coincides with something in an earlier variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Echo {
+pub enum Coincidence {
     First,
     Last,
     Any,
@@ -41,7 +41,7 @@ pub enum Echo {
     Greatest(i128),
     Twice,
     /// It shares a large factor with an item.
-    Kin,
+    SharedFactor,
     Negated,
     SumOfTwo,
     SumOfRun,
@@ -49,20 +49,22 @@ pub enum Echo {
     Total(i128),
 }
 
-pub const LOWEST: Pick = Pick::Exactly(Aim::FromLow(0));
-pub const HIGHEST: Pick = Pick::Exactly(Aim::FromHigh(0));
+pub const LOWEST: Pick = Pick::Exactly(NumberGoal::FromLow(0));
+pub const HIGHEST: Pick = Pick::Exactly(NumberGoal::FromHigh(0));
+pub const SECOND_LOWEST: Pick = Pick::Exactly(NumberGoal::FromLow(1));
+pub const SECOND_HIGHEST: Pick = Pick::Exactly(NumberGoal::FromHigh(1));
 
 pub const fn near(value: i128) -> Pick {
-    Pick::Exactly(Aim::Near(value))
+    Pick::Exactly(NumberGoal::Near(value))
 }
 
 impl Pick {
-    /// `earlier` holds the items that an echo draws on.
-    pub fn aim(self, range: Interval, earlier: &[i64], bits: Bits) -> Aim {
+    /// `earlier` holds the items that a coincidence draws on.
+    pub fn goal(self, range: Interval, earlier: &[i64], bits: Bits) -> NumberGoal {
         let top = range.hi.max(2);
         let high = || bits.within(Interval::new(top - top / 16, top));
         let wish = match self {
-            Self::Exactly(aim) => return aim,
+            Self::Exactly(goal) => return goal,
             Self::Anywhere => None,
             Self::Between(lo, hi) => {
                 let lo = lo.min(range.hi - (hi - lo)).max(range.lo);
@@ -81,13 +83,13 @@ impl Pick {
             Self::PrimeSquared => Some(prime_up_to(high().isqrt()).pow(2)),
             Self::Smooth => Some(smooth_up_to(top)),
             Self::MultipleOf(step) => Some(bits.within(range.prefer(step, range.hi)) / step * step),
-            Self::Echo(echo) => echo.of(earlier, bits.at(0)),
+            Self::Coincidence(coincidence) => coincidence.of(earlier, bits.at(0)),
         };
-        Aim::Near(wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range)))
+        NumberGoal::Near(wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range)))
     }
 }
 
-impl Echo {
+impl Coincidence {
     fn of(self, items: &[i64], bits: Bits) -> Option<i128> {
         let item = |index: usize| items.get(index).copied().map(i128::from);
         let any = |draw| bits.at(draw).below(items.len());
@@ -103,7 +105,7 @@ impl Echo {
             Self::Least(offset) => i128::from(*items.iter().min()?) + offset,
             Self::Greatest(offset) => i128::from(*items.iter().max()?) + offset,
             Self::Twice => 2 * item(any(0))?,
-            Self::Kin => {
+            Self::SharedFactor => {
                 let item = item(any(0))?;
                 (3..99).find(|factor| item % factor == 0).map_or(item, |factor| item / factor * (factor - 1))
             }
@@ -117,7 +119,10 @@ impl Echo {
 
     /// Whether it reads every item, which would be too slow on each of many lines.
     pub fn reads_all(self) -> bool {
-        !matches!(self, Self::First | Self::Last | Self::Any | Self::Twice | Self::Kin | Self::Negated | Self::SumOfTwo)
+        !matches!(
+            self,
+            Self::First | Self::Last | Self::Any | Self::Twice | Self::SharedFactor | Self::Negated | Self::SumOfTwo
+        )
     }
 }
 

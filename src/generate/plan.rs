@@ -1,37 +1,17 @@
 //! A plan for one input: what is wished of each variable.
 
 use super::catalog::Catalog;
-use super::draw::{self, Aim, Choices, Drawn, Failure};
-use super::network::Network;
-use super::pattern::{Canvas, Pattern, Shape};
-use super::pick::{Echo, Pick};
+use super::draw::{self, Choices, DrawError, Drawn, NumberGoal};
+use super::pattern::{Arrangement, Slots};
+use super::pick::{Coincidence, Pick};
 use super::random::{Bits, Random};
+use super::wish::{Scale, Wish};
 use crate::expr::{BlockId, Interval, VariableId};
 use crate::input::{Cursor, Edge, Graph, Values};
 use crate::store::{Hash, Key};
 
 /// How often a plan is tried, each time further from its extremes.
 const ATTEMPTS: u32 = 6;
-
-/// How large an input is or, if it has no sizes, its numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scale {
-    Tiny,
-    Small,
-    Middle,
-    Large,
-    Full,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Wish {
-    /// For a number. Without one, a number on repeated lines follows the pattern.
-    pub pick: Option<Pick>,
-    pub pattern: Pattern,
-    pub network: Network,
-    /// A number that is so many times another, plus an offset: the edges of a graph by its nodes.
-    pub tied_to: Option<(VariableId, i128, i128)>,
-}
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -45,27 +25,19 @@ pub struct Plan {
     pub shares_evenly: bool,
 }
 
-impl Wish {
-    pub const ANY: Self = Self { pick: None, pattern: Pattern::RANDOM, network: Network::RANDOM, tied_to: None };
-
-    pub const fn of(pick: Pick) -> Self {
-        Self { pick: Some(pick), ..Self::ANY }
-    }
-}
-
 impl Plan {
     /// The same plan and seed always give the same input.
-    pub fn draw(&self, catalog: &Catalog, seed: Hash) -> Result<Drawn, Failure> {
-        let mut slack = 0;
+    pub fn draw(&self, catalog: &Catalog, seed: Hash) -> Result<Drawn, DrawError> {
+        let mut failures = 0;
         loop {
-            let mut random = Random::new(Key::new("attempt").hash(seed).bytes([slack as u8]).finish());
+            let mut random = Random::new(Key::new("attempt").hash(seed).bytes([failures as u8]).finish());
             let unison = random.bits();
             let bits = self.wishes.iter().map(|_| if self.in_unison { unison } else { random.bits() }).collect();
-            let places = vec![(0, 1); catalog.input.blocks().len()];
-            let mut choices = Following { catalog, plan: self.clone(), random, bits, places, slack };
-            slack += 1;
+            let repetitions = vec![(0, 1); catalog.input.blocks().len()];
+            let mut choices = PlanChoices { catalog, plan: self.clone(), random, bits, repetitions, failures };
+            failures += 1;
             match draw::draw(catalog.input, &mut choices) {
-                Err(Failure::Unmet(_)) if slack < ATTEMPTS && (slack < 2 || self.scale < Scale::Large) => {}
+                Err(DrawError::Unmet(_)) if failures < ATTEMPTS && (failures < 2 || self.scale < Scale::Large) => {}
                 outcome => return outcome,
             }
         }
@@ -73,19 +45,19 @@ impl Plan {
 }
 
 /// The choices that a plan makes.
-struct Following<'a> {
+struct PlanChoices<'a> {
     catalog: &'a Catalog<'a>,
     plan: Plan,
     random: Random,
     /// Each variable's own randomness.
     bits: Vec<Bits>,
     /// For each block, the current repetition and how many there are.
-    places: Vec<(usize, usize)>,
-    /// How many attempts have failed.
-    slack: u32,
+    repetitions: Vec<(usize, usize)>,
+    /// How many attempts have failed. Each moves the numbers further from their extremes.
+    failures: u32,
 }
 
-impl Following<'_> {
+impl PlanChoices<'_> {
     /// The items of the earlier variable that this one draws on.
     fn earlier<'v>(&self, cursor: &'v Cursor, id: VariableId, among: &[VariableId]) -> &'v [i64] {
         let Some(source) = among.get(self.bits[id].below(among.len())) else { return &[] };
@@ -93,53 +65,55 @@ impl Following<'_> {
         values.items(*source, cursor.occurrence(*source)).unwrap_or_else(|| values.column(*source))
     }
 
-    fn canvas(&self, cursor: &Cursor, id: VariableId, [rows, columns]: [usize; 2], range: Interval) -> Canvas {
-        let key = self.earlier(cursor, id, &self.catalog.roles[id].keys).last().map_or(0, |key| (*key).into());
+    fn slots(&self, cursor: &Cursor, id: VariableId, [rows, columns]: [usize; 2], range: Interval) -> Slots {
+        let key = self.earlier(cursor, id, &self.catalog.profiles[id].keys).last().map_or(0, |key| (*key).into());
         let is_text = cursor.input.variables()[id].is_text();
-        Canvas { count: rows * columns, columns, range, is_text, key, bits: self.bits[id] }
+        Slots { count: rows * columns, columns, range, is_text, key, bits: self.bits[id] }
     }
 }
 
-impl Choices for Following<'_> {
-    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> Aim {
-        let (wish, role) = (self.plan.wishes[id], &self.catalog.roles[id]);
-        let (index, count) = self.places[cursor.input.variables()[id].block];
+impl Choices for PlanChoices<'_> {
+    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
+        let (wish, profile) = (self.plan.wishes[id], &self.catalog.profiles[id]);
+        let (index, count) = self.repetitions[cursor.input.variables()[id].block];
         if let Some((other, times, plus)) = wish.tied_to
             && let [other] = cursor.items(other)
         {
-            return Aim::Near(i128::from(*other) * times + plus);
+            return NumberGoal::Near(i128::from(*other) * times + plus);
         }
         let Some(mut pick) = wish.pick else {
-            return Aim::Near(wish.pattern.item(&self.canvas(cursor, id, [1, count], range), index));
+            return NumberGoal::Near(wish.pattern.item(&self.slots(cursor, id, [1, count], range), index));
         };
-        let earlier = if matches!(pick, Pick::Echo(_)) { self.earlier(cursor, id, &role.echoes) } else { &[] };
+        let earlier =
+            if matches!(pick, Pick::Coincidence(_)) { self.earlier(cursor, id, &profile.coincidences) } else { &[] };
         let is_slow = match pick {
-            Pick::Echo(echo) => echo.reads_all() && earlier.len() > 100,
+            Pick::Coincidence(coincidence) => coincidence.reads_all() && earlier.len() > 100,
             _ => matches!(pick, Pick::Prime | Pick::PrimeSquared),
         };
         if is_slow && count > 100 && !self.random.one_in(count / 20) {
-            pick = Pick::Echo(Echo::Any);
+            pick = Pick::Coincidence(Coincidence::Any);
         }
-        let mut step = || if self.slack == 0 { 0 } else { self.random.below(1 << self.slack.div_ceil(2)) as u32 };
+        let mut step = || if self.failures == 0 { 0 } else { self.random.below(1 << self.failures.div_ceil(2)) as u32 };
         match pick {
-            Pick::Exactly(Aim::FromLow(steps)) => Aim::FromLow(steps + step()),
-            Pick::Exactly(Aim::FromHigh(steps)) => Aim::FromHigh(steps + step()),
-            _ => pick.aim(range, earlier, self.random.bits()),
+            Pick::Exactly(NumberGoal::FromLow(steps)) => NumberGoal::FromLow(steps + step()),
+            Pick::Exactly(NumberGoal::FromHigh(steps)) => NumberGoal::FromHigh(steps + step()),
+            _ => pick.goal(range, earlier, self.random.bits()),
         }
     }
 
     fn items(&mut self, cursor: &Cursor, id: VariableId, size: [usize; 2], range: Interval) -> Vec<i64> {
         let pattern = self.plan.wishes[id].pattern;
-        let originals = &self.catalog.roles[id].originals;
-        let earlier = if matches!(pattern.shape, Shape::Copy(_)) { self.earlier(cursor, id, originals) } else { &[] };
+        let originals = &self.catalog.profiles[id].originals;
+        let earlier =
+            if matches!(pattern.arrangement, Arrangement::Copy(_)) { self.earlier(cursor, id, originals) } else { &[] };
         let letters = self.catalog.letters(id, range);
         let items = if letters.is_empty() {
-            pattern.items(&self.canvas(cursor, id, size, range), earlier)
+            pattern.items(&self.slots(cursor, id, size, range), earlier)
         } else {
             // Text is laid out as positions in its alphabet.
             let position = |code: &i64| letters.iter().position(|letter| letter == code).unwrap_or(0) as i64;
-            let canvas = self.canvas(cursor, id, size, Interval::new(0, letters.len() as i128 - 1));
-            let positions = pattern.items(&canvas, &earlier.iter().map(position).collect::<Vec<_>>());
+            let slots = self.slots(cursor, id, size, Interval::new(0, letters.len() as i128 - 1));
+            let positions = pattern.items(&slots, &earlier.iter().map(position).collect::<Vec<_>>());
             let mut text: Vec<_> = positions.into_iter().map(|position| letters[position as usize]).collect();
             // Most ways of reading a line would lose a space at either end of it.
             for row in text.chunks_mut(size[1]) {
@@ -156,11 +130,11 @@ impl Choices for Following<'_> {
     }
 
     fn edges(&mut self, id: VariableId, graph: &Graph, nodes: usize, count: usize) -> Option<Vec<Edge>> {
-        self.plan.wishes[id].network.edges(graph, nodes, count, &mut self.random)
+        self.plan.wishes[id].graph_shape.edges(graph, nodes, count, &mut self.random)
     }
 
     fn enter(&mut self, block: BlockId, index: usize, count: usize) {
-        self.places[block] = (index, count);
+        self.repetitions[block] = (index, count);
         for (id, variable) in self.catalog.input.variables().iter().enumerate() {
             if variable.block == block && self.plan.varied {
                 self.plan.wishes[id] = self.catalog.any_wish(id, self.plan.scale, &mut self.random);

@@ -1,4 +1,4 @@
-//! Bends a list to its rules, changing as little as it can so that its shape survives.
+//! Makes a list meet its rules, changing as little as it can so that its shape survives.
 
 use std::collections::HashMap;
 
@@ -28,14 +28,14 @@ pub fn nearest_legal<'a>(
 }
 
 /// The variable being drawn, with the rules on each of its items and those on all of them together.
-pub struct List<'a, 'r> {
+pub struct ListRepair<'a, 'r> {
     pub id: VariableId,
     pub range: Interval,
     pub each: &'r [&'a Rule],
     pub whole: &'r [&'a Rule],
 }
 
-impl<'a> List<'a, '_> {
+impl<'a> ListRepair<'a, '_> {
     /// Whether it is to be distinct, and sorted.
     fn order(&self, cursor: &Cursor) -> (bool, bool) {
         cursor.input.variables()[self.id].list().map_or((false, false), |list| (list.distinct, list.sorted))
@@ -47,7 +47,7 @@ impl<'a> List<'a, '_> {
         if sorted {
             items.sort_unstable();
         }
-        let fitted = if distinct { self.spread(cursor, items) } else { self.settle(cursor, items) };
+        let fitted = if distinct { self.fit_distinct(cursor, items) } else { self.fit_each(cursor, items) };
         cursor.select_item(None);
         if sorted {
             items.sort_unstable();
@@ -55,7 +55,7 @@ impl<'a> List<'a, '_> {
         fitted
     }
 
-    fn settle(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+    fn fit_each(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
         let variable = &cursor.input.variables()[self.id];
         for (index, item) in items.iter_mut().enumerate() {
             *item = self.range.nearest((*item).into()) as i64;
@@ -76,7 +76,7 @@ impl<'a> List<'a, '_> {
     }
 
     /// Pushes equal items apart and keeps their ranks: upwards first, then back down from the top of the range.
-    fn spread(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+    fn fit_distinct(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
         let is_plain = self.each.is_empty() && !cursor.input.variables()[self.id].is_text();
         let mut legal = |index: usize, from: i128, to: i128| match self.range.contains(from) {
             true if is_plain => Some(from),
@@ -91,30 +91,32 @@ impl<'a> List<'a, '_> {
         let Interval { lo: mut floor, hi: mut ceiling } = self.range;
         for (item, index) in &mut ranked {
             let value = legal(*index, floor.max((*item).into()), ceiling).unwrap_or(ceiling);
-            (*item, floor) = (value as i64, value + 1);
+            *item = value as i64;
+            floor = value + 1;
         }
         for (item, index) in ranked.into_iter().rev() {
             let value = legal(index, ceiling.min(item.into()), self.range.lo)?;
-            (items[index], ceiling) = (value as i64, value - 1);
+            items[index] = value as i64;
+            ceiling = value - 1;
         }
         Some(())
     }
 
     /// Changes the stored list until the rules on the whole of it can hold.
-    pub fn mend(&self, cursor: &mut Cursor<'a>, bits: Bits) -> Option<()> {
+    pub fn fit_whole(&self, cursor: &mut Cursor<'a>, bits: Bits) -> Option<()> {
         if self.distance(cursor) == 0 {
             return Some(());
         }
         let length = cursor.items(self.id).len();
         let original = cursor.items(self.id).to_vec();
-        if self.nudge(cursor, bits, length.min(4)) > 0 {
+        if self.change_items(cursor, bits, length.min(4)) > 0 {
             cursor.edit(self.id, |stored| stored.copy_from_slice(&original));
-            self.squeeze(cursor, &original);
+            self.scale_items(cursor, &original);
             let is_recomputed = |fold: &Fold| !fold.is_plain_sum() && fold.body.mentions(self.id);
             let is_slow = self.whole.iter().any(|rule| rule.node.any_fold(is_recomputed));
             let tries = if is_slow { length.min(WORK / 16 / length.max(1)) } else { length };
             for round in 0..2 {
-                self.nudge(cursor, bits.at(round), tries);
+                self.change_items(cursor, bits.at(round), tries);
             }
         }
         (self.distance(cursor) == 0).then_some(())
@@ -130,9 +132,9 @@ impl<'a> List<'a, '_> {
         distance
     }
 
-    /// Draws all items towards one end of the range, as far as a trial suggests that a total needs.
-    fn squeeze(&self, cursor: &mut Cursor<'a>, original: &[i64]) {
-        const TRIAL: f64 = 0.125;
+    /// Draws all items towards one end of the range, by the share that a total needs, estimated from a small move.
+    fn scale_items(&self, cursor: &mut Cursor<'a>, original: &[i64]) {
+        const PROBE: f64 = 0.125;
         if cursor.input.variables()[self.id].is_text() {
             return;
         }
@@ -147,8 +149,8 @@ impl<'a> List<'a, '_> {
         let mut ends = vec![self.range.nearest(0), self.range.lo, self.range.hi];
         ends.dedup();
         for end in ends {
-            if let Some(tried) = apply(cursor, end, TRIAL).filter(|tried| (1..start).contains(tried)) {
-                let share = (TRIAL * start as f64 / (start - tried) as f64).min(1.0);
+            if let Some(tried) = apply(cursor, end, PROBE).filter(|tried| (1..start).contains(tried)) {
+                let share = (PROBE * start as f64 / (start - tried) as f64).min(1.0);
                 // Rounding can leave an inequality just short, so a little further is tried first.
                 let further = [share + (1.0 - share) / 16.0, share + (1.0 - share) / 2.0, 1.0];
                 let is_met = further.into_iter().any(|more| apply(cursor, end, more) == Some(0));
@@ -161,7 +163,7 @@ impl<'a> List<'a, '_> {
     }
 
     /// Gives the items that the rules name, then `tries` scattered ones, the best of a few likely values.
-    fn nudge(&self, cursor: &mut Cursor<'a>, bits: Bits, tries: usize) -> i128 {
+    fn change_items(&self, cursor: &mut Cursor<'a>, bits: Bits, tries: usize) -> i128 {
         let (id, length) = (self.id, cursor.items(self.id).len());
         let (distinct, sorted) = self.order(cursor);
         let (mut named, mut constants) = (Vec::new(), Vec::new());

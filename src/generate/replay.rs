@@ -1,7 +1,7 @@
 //! The values of an input are the record of its choices. Replaying an edited record gives a legal input like it.
 
-use super::draw::{self, Aim, Choices, Drawn};
-use super::network::Edges;
+use super::draw::{self, Choices, Drawn, NumberGoal};
+use super::graph_shape::LegalEdges;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, Scope, VariableId};
 use crate::input::{Components, Cursor, Edge, Graph, Input, Structure, Values};
@@ -49,8 +49,8 @@ impl Replay<'_> {
 }
 
 impl Choices for Replay<'_> {
-    fn number(&mut self, _: &Cursor, id: VariableId, _: Interval) -> Aim {
-        Aim::Near(self.recorded(id).first().map_or(0, |value| (*value).into()))
+    fn number(&mut self, _: &Cursor, id: VariableId, _: Interval) -> NumberGoal {
+        NumberGoal::Near(self.recorded(id).first().map_or(0, |value| (*value).into()))
     }
 
     fn items(&mut self, _: &Cursor, id: VariableId, [rows, columns]: [usize; 2], _: Interval) -> Vec<i64> {
@@ -89,7 +89,7 @@ impl Choices for Replay<'_> {
         // The edges at the cut come last, so that they are the ones left out.
         let surplus = if gone > 0 { 0..0 } else { self.cut..self.cut + recorded.len().saturating_sub(count) };
         let order = (0..recorded.len()).filter(|index| !surplus.contains(index)).chain(surplus.clone());
-        let (mut edges, mut weights) = (Edges::new(graph, nodes, count), Vec::new());
+        let (mut edges, mut weights) = (LegalEdges::new(graph, nodes, count), Vec::new());
         for index in order.filter(|index| *index < recorded.len()) {
             let edge = recorded[index].map(|node| merged.root(node));
             let has_collapsed = edge[0] == edge[1] && recorded[index][0] != recorded[index][1];

@@ -2,13 +2,24 @@
 
 use anyhow::{Context, Result};
 
-use super::Faults;
 use super::oracle::Oracle;
 use crate::data::Data;
 use crate::problem::{Problem, SAMPLES, StoredTest, Test};
 use crate::results::Verdict;
 use crate::runner::Runner;
 use crate::store::{self, Key};
+
+/// What is wrong with a problem's tests. No student is graded on them.
+#[derive(Debug)]
+pub struct Faults(pub Vec<String>);
+
+impl std::fmt::Display for Faults {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+impl std::error::Error for Faults {}
 
 /// `key` covers the description and the problem's programs, and the secret if there is a reference.
 pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {

@@ -1,21 +1,19 @@
 //! Combines the variables' edge cases into plans for whole inputs.
 
 use super::catalog::{Catalog, weave};
-use super::draw::Aim;
-use super::network::Density;
-use super::pattern::{Pattern, Shape, Window};
-use super::pick::{HIGHEST, LOWEST, Pick, near};
-use super::plan::{Plan, Scale, Wish};
+use super::draw::NumberGoal;
+use super::graph_shape::Density;
+use super::pattern::{Arrangement, Pattern, Window};
+use super::pick::{HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
+use super::plan::Plan;
 use super::random::Random;
+use super::wish::{Scale, Wish};
 use crate::expr::{Node, VariableId};
 use crate::input::{Input, Structure};
 
-const SECOND_LOWEST: Pick = Pick::Exactly(Aim::FromLow(1));
-const SECOND_HIGHEST: Pick = Pick::Exactly(Aim::FromHigh(1));
-
 impl Catalog<'_> {
     fn ids(&self) -> std::ops::Range<VariableId> {
-        0..self.roles.len()
+        0..self.profiles.len()
     }
 
     fn numbers(&self) -> impl Iterator<Item = VariableId> {
@@ -29,14 +27,14 @@ impl Catalog<'_> {
     /// Every size gets one pick and every value another. Lists follow `values` to an end, or are random.
     fn corner(&self, sizes: Pick, values: Pick) -> Plan {
         let pattern = match values {
-            LOWEST => Pattern::new(Shape::Least, Window::Whole),
-            HIGHEST => Pattern::new(Shape::Greatest, Window::Whole),
-            SECOND_LOWEST => Pattern::new(Shape::Greatest, Window::Low(2)),
-            SECOND_HIGHEST => Pattern::new(Shape::Least, Window::High(2)),
+            LOWEST => Pattern::new(Arrangement::Least, Window::Whole),
+            HIGHEST => Pattern::new(Arrangement::Greatest, Window::Whole),
+            SECOND_LOWEST => Pattern::new(Arrangement::Greatest, Window::Low(2)),
+            SECOND_HIGHEST => Pattern::new(Arrangement::Least, Window::High(2)),
             _ => Pattern::RANDOM,
         };
         let scale = if sizes == HIGHEST || sizes == SECOND_HIGHEST { Scale::Full } else { Scale::Tiny };
-        self.plan(scale, |id| Wish { pattern, ..Wish::of(if self.roles[id].is_size { sizes } else { values }) })
+        self.plan(scale, |id| Wish { pattern, ..Wish::of(if self.profiles[id].is_size { sizes } else { values }) })
     }
 
     /// The smallest and largest inputs, and those beside them. A set always has these.
@@ -54,7 +52,7 @@ impl Catalog<'_> {
     pub fn reaching(&self, id: VariableId, pick: Pick, sizes: Pick) -> Plan {
         let mut plan = self.corner(sizes, Pick::Anywhere);
         plan.wishes[id] = self.corner(pick, pick).wishes[id];
-        if self.roles[id].is_size && pick != LOWEST && pick != SECOND_LOWEST {
+        if self.profiles[id].is_size && pick != LOWEST && pick != SECOND_LOWEST {
             plan.scale = Scale::Full;
         }
         plan
@@ -94,7 +92,7 @@ impl Catalog<'_> {
     /// Each number at zero, or at one end while the others are at the other, and sizes at which buffers and trees fill up.
     fn contrasts(&self) -> Vec<Plan> {
         let mut plans = Vec::new();
-        let (sizes, values): (Vec<_>, Vec<_>) = self.numbers().partition(|id| self.roles[*id].is_size);
+        let (sizes, values): (Vec<_>, Vec<_>) = self.numbers().partition(|id| self.profiles[*id].is_size);
         let is_signed = |id: &&VariableId| self.input.admits(**id, -1) && self.input.admits(**id, 0);
         plans.extend(values.iter().filter(is_signed).map(|id| self.reaching(*id, near(0), Scale::Tiny.pick())));
         for (pick, rest) in [(LOWEST, HIGHEST), (HIGHEST, LOWEST)] {
@@ -109,7 +107,7 @@ impl Catalog<'_> {
             let at = |pick| Plan { scale: Scale::Large, ..self.corner(pick, Pick::Anywhere) };
             let mut first_takes_all = self.corner(HIGHEST, Pick::Anywhere);
             first_takes_all.shares_evenly = false;
-            plans.extend(self.roles.iter().any(|role| role.counts_cases).then_some(first_takes_all));
+            plans.extend(self.profiles.iter().any(|profile| profile.counts_cases).then_some(first_takes_all));
             plans.extend([at(Pick::TopPower(2, 1)), self.corner(LOWEST, Pick::Anywhere), at(Pick::TopPower(2, 0))]);
         }
         plans
@@ -118,18 +116,18 @@ impl Catalog<'_> {
     /// Every edge case of every variable at each of `scales`, and the contrasts, the most telling first.
     /// With `mixed` the second scale starts early, for a group whose tests are the only ones.
     pub fn edge_cases(&self, scales: [Scale; 2], mixed: bool) -> Vec<Plan> {
-        let values = || self.ids().filter(|id| !self.roles[*id].is_size);
-        let rows = values().map(|id| self.roles[id].cases.len()).max().unwrap_or(0);
+        let values = || self.ids().filter(|id| !self.profiles[*id].is_size);
+        let rows = values().map(|id| self.profiles[id].cases.len()).max().unwrap_or(0);
         let pass = |pass: usize| {
             (0..rows).map(move |row| {
                 // The second pass pairs the cases of two variables differently.
                 let case = |id: VariableId| {
-                    let cases = &self.roles[id].cases;
+                    let cases = &self.profiles[id].cases;
                     cases[(row + pass * values().filter(|other| *other < id).count()) % cases.len()]
                 };
                 let scale = scales[pass];
                 let mut plan =
-                    self.plan(scale, |id| if self.roles[id].is_size { Wish::of(scale.pick()) } else { case(id) });
+                    self.plan(scale, |id| if self.profiles[id].is_size { Wish::of(scale.pick()) } else { case(id) });
                 plan.in_unison = row % 4 == 2;
                 self.proportion(&mut plan, row);
                 plan
@@ -150,7 +148,8 @@ impl Catalog<'_> {
     /// Any mix of edge cases and ordinary values.
     pub fn any_plan(&self, scale: Scale, random: &mut Random) -> Plan {
         let mut plan = self.plan(scale, |id| self.any_wish(id, scale, random));
-        (plan.varied, plan.in_unison) = (!random.one_in(3), random.one_in(6));
+        plan.varied = !random.one_in(3);
+        plan.in_unison = random.one_in(6);
         if self.is_flat() && (self.numbers().count() == 1 || random.one_in(2)) {
             let pick = if scale == Scale::Full { Pick::Percent(95, 100) } else { scale.pick() };
             self.numbers().for_each(|id| plan.wishes[id] = Wish::of(pick));
@@ -161,32 +160,32 @@ impl Catalog<'_> {
 
     /// An input of a few numbers in which the last is at `pick`, so that a search can count through its values.
     pub fn counted(&self, pick: Pick) -> Plan {
-        let rest = if matches!(pick, Pick::Exactly(Aim::FromHigh(_))) { Pick::Percent(99, 100) } else { LOWEST };
-        self.plan(Scale::Full, |id| Wish::of(if id + 1 == self.roles.len() { pick } else { rest }))
+        let rest = if matches!(pick, Pick::Exactly(NumberGoal::FromHigh(_))) { Pick::Percent(99, 100) } else { LOWEST };
+        self.plan(Scale::Full, |id| Wish::of(if id + 1 == self.profiles.len() { pick } else { rest }))
     }
 
     /// Brings the large sizes of a plan down to about `percent` of their range.
     pub fn reduce(&self, plan: &mut Plan, percent: u8) {
-        for id in self.ids().filter(|id| self.roles[*id].is_size) {
+        for id in self.ids().filter(|id| self.profiles[*id].is_size) {
             if matches!(plan.wishes[id].pick, Some(HIGHEST | Pick::TopPower(..) | Pick::Percent(..))) {
                 plan.wishes[id].pick = Some(Pick::Percent(percent / 2, percent));
             }
         }
     }
 
-    /// Sets sizes against each other in the way that `variant` stands for.
+    /// Relates sizes: cases to their size, edges to nodes, rows to columns. `variant` picks among the ways.
     fn proportion(&self, plan: &mut Plan, variant: usize) {
         let is_large = plan.scale >= Scale::Large;
         for (id, variable) in self.input.variables().iter().enumerate() {
-            if self.roles[id].counts_cases && plan.scale != Scale::Middle {
-                // Many small cases find more than a few do; a large case needs the room to itself.
+            if self.profiles[id].counts_cases && plan.scale != Scale::Middle {
+                // Many small cases find more than a few do; a large case needs the whole of a bounded total.
                 let counts =
                     if is_large { [LOWEST, SECOND_LOWEST, LOWEST] } else { [Scale::Small.pick(), near(200), LOWEST] };
                 plan.wishes[id] = Wish::of(counts[variant % 3]);
             }
             match &variable.structure {
                 Structure::Graph(graph) => {
-                    self.set_density(plan, plan.wishes[id].network.density, &graph.nodes, &graph.edges)
+                    self.set_density(plan, plan.wishes[id].graph_shape.density, &graph.nodes, &graph.edges)
                 }
                 // Under a bound on their product, the greatest number of rows would leave one column.
                 Structure::Grid { rows: Node::Variable(rows), columns } if is_large && variant % 4 != 3 => {
@@ -198,7 +197,7 @@ impl Catalog<'_> {
             // A pattern that is sought in a text should often be much shorter than it.
             if let Some(list) = variable.list()
                 && let Node::Variable(length) = list.length
-                && let Some(original) = self.roles[id].originals.first()
+                && let Some(original) = self.profiles[id].originals.first()
                 && self.input.variables()[*original].list().is_none_or(|other| other.length != list.length)
             {
                 let shorter = [Pick::Between(1, 3), if is_large { Pick::Percent(40, 50) } else { Pick::Between(2, 4) }];
@@ -216,7 +215,8 @@ impl Catalog<'_> {
             Density::Double => plan.wishes[edges].tied_to = Some((nodes, 2, 0)),
             Density::Complete if plan.scale >= Scale::Large => {
                 let most = self.input.variables()[edges].range.hi.max(0);
-                (plan.wishes[nodes], plan.wishes[edges]) = (Wish::of(near((2 * most).isqrt())), Wish::of(HIGHEST));
+                plan.wishes[nodes] = Wish::of(near((2 * most).isqrt()));
+                plan.wishes[edges] = Wish::of(HIGHEST);
             }
             Density::Complete => plan.wishes[edges].tied_to = Some((nodes, 8, 0)),
         }

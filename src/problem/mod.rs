@@ -23,7 +23,7 @@ use serde::Deserialize;
 pub use checker::{Checker, Protocol, Setup};
 pub use course::{Course, Secret};
 pub use form::Form;
-pub use spec::RawSpec;
+pub use spec::{RawCounts, RawSpec};
 
 use crate::data::Data;
 use crate::input::Input;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{mutants, solutions};
 use crate::build::{Built, Program};
 use crate::generate::hardening::Hardening;
-use crate::generate::{Oracle, Reach, Recipe, Supply};
+use crate::generate::{InputSource, Oracle, Reach, Recipe};
 use crate::grade::Task;
 use crate::problem::{Course, SAMPLES, Test};
 use crate::results::Verdict;
@@ -40,7 +40,7 @@ pub fn harden(runner: &Runner, course: &Course, task: &Task, most_mutants: usize
     let (mut targets, mut hardening, mut done) =
         (targets(runner, task, most_mutants)?, Hardening::read(problem)?, Hardened::default());
     for group in &problem.groups[SAMPLES + 1..] {
-        let supply = Supply::secret(&oracle, group, recipe, secret.expose());
+        let supply = InputSource::secret(&oracle, group, recipe, secret.expose());
         for (number, killed) in search(&supply, &mut targets)? {
             done.added += usize::from(hardening.groups.entry(group.name.clone()).or_default().insert(number));
             done.killed.push(killed);
@@ -72,7 +72,7 @@ fn targets(runner: &Runner, task: &Task, most_mutants: usize) -> Result<Vec<Targ
 }
 
 /// Takes out the targets that it kills, and gives each one's name with the number of the first input that does.
-fn search(supply: &Supply, targets: &mut Vec<Target>) -> Result<Vec<(u16, String)>> {
+fn search(supply: &InputSource, targets: &mut Vec<Target>) -> Result<Vec<(u16, String)>> {
     let runner = supply.oracle.runner;
     let (numbers, mut kills, mut bytes): (Vec<_>, _, _) = ((0..INPUTS).collect(), Vec::new(), 0);
     for batch in numbers.chunks(BATCH) {
@@ -91,7 +91,7 @@ fn search(supply: &Supply, targets: &mut Vec<Target>) -> Result<Vec<(u16, String
     Ok(kills)
 }
 
-fn test(supply: &Supply, number: u16, size_limit: u64) -> Result<Option<(u16, Test)>> {
+fn test(supply: &InputSource, number: u16, size_limit: u64) -> Result<Option<(u16, Test)>> {
     match supply.explore(number.into(), Reach::Full)? {
         Some(candidate) if candidate.input.size()? <= size_limit => {
             let answer = supply.oracle.answer(&candidate.input, true)?;

@@ -1,6 +1,7 @@
 //! Makes a failing input smaller: edit its record, replay it, and keep the result if it is simpler and still fails.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -15,17 +16,11 @@ const COUNTED: i64 = 256;
 const PLACES: usize = 32;
 
 /// Whether an input fails, or `None` when the budget is spent.
-pub type Trial<'a> = &'a mut dyn FnMut(&[u8]) -> Result<Option<bool>>;
+pub type FailureCheck<'a> = &'a mut dyn FnMut(&[u8]) -> Result<Option<bool>>;
 
-pub fn shrink(input: &Input, failing: Drawn, trial: Trial) -> Result<Drawn> {
-    let mut shrinker = Shrinker {
-        input,
-        weight: weight(input, &failing.values),
-        best: failing,
-        trial,
-        tried: HashSet::new(),
-        idle: 0,
-    };
+pub fn shrink(input: &Input, failing: Drawn, fails_on: FailureCheck) -> Result<Drawn> {
+    let weight = weight(input, &failing.values);
+    let mut shrinker = Shrinker { input, weight, best: failing, fails_on, tried: HashSet::new(), idle: 0 };
     loop {
         let before = shrinker.weight;
         for pass in [Shrinker::remove, Shrinker::lower_together, Shrinker::lower_each] {
@@ -59,9 +54,9 @@ struct Shrinker<'a> {
     input: &'a Input,
     best: Drawn,
     weight: (usize, u128),
-    trial: Trial<'a>,
+    fails_on: FailureCheck<'a>,
     tried: HashSet<Hash>,
-    /// The values replayed since the last trial. Edits that lead nowhere must not go on for ever either.
+    /// The values replayed since the last run. It bounds the work on edits that give no new input.
     idle: usize,
 }
 
@@ -82,12 +77,19 @@ impl Shrinker<'_> {
         if weight >= self.weight || !self.tried.insert(Hash::of(&candidate.bytes)) {
             return Ok(false);
         }
-        let fails = (self.trial)(&candidate.bytes)?;
+        let fails = (self.fails_on)(&candidate.bytes)?;
         self.idle = if fails.is_some() { 0 } else { usize::MAX / 2 };
         if fails == Some(true) {
-            (self.best, self.weight) = (candidate, weight);
+            self.best = candidate;
+            self.weight = weight;
         }
         Ok(fails == Some(true))
+    }
+
+    fn set_items(&mut self, id: VariableId, occurrence: usize, places: Range<usize>, value: i64) -> Result<bool> {
+        self.attempt(0, |values| {
+            values.items_mut(id, occurrence).iter_mut().take(places.end).skip(places.start).for_each(|it| *it = value)
+        })
     }
 
     fn items(&self, id: VariableId, occurrence: usize) -> &[i64] {
@@ -109,12 +111,10 @@ impl Shrinker<'_> {
             for cut in cuts {
                 is_done = is_done || self.remove_stretch(id, occurrence, stretch, cut)?;
             }
-            stretch = if is_done {
-                stretch.min(size(self) - least)
-            } else if stretch == 3 {
-                2
-            } else {
-                stretch / 2
+            stretch = match stretch {
+                _ if is_done => stretch.min(size(self) - least),
+                3 => 2,
+                _ => stretch / 2,
             };
         }
         Ok(())
@@ -157,11 +157,8 @@ impl Shrinker<'_> {
             let mut all: Vec<_> = ids.iter().flat_map(|id| self.best.values.column(*id)).copied().collect();
             all.sort_unstable();
             all.dedup();
-            let rank = |value| {
-                zero.saturating_add(
-                    all.partition_point(|it| *it < value) as i64 - all.partition_point(|it| *it < zero) as i64,
-                )
-            };
+            let position = |value| all.partition_point(|it| *it < value) as i64;
+            let rank = |value| zero.saturating_add(position(value) - position(zero));
             self.attempt(0, |values| map_all(values, &ids, rank))?;
             for divisor in [1000, 10, 2] {
                 while self.attempt(0, |values| map_all(values, &ids, |value| value / divisor))? {}
@@ -170,9 +167,7 @@ impl Shrinker<'_> {
         let mut block = length;
         while block > 1 && length / block <= PLACES {
             for start in (0..length).step_by(block) {
-                self.attempt(0, |values| {
-                    values.items_mut(id, occurrence).iter_mut().skip(start).take(block).for_each(|it| *it = zero)
-                })?;
+                self.set_items(id, occurrence, start..start + block, zero)?;
             }
             block /= 2;
         }
@@ -188,14 +183,8 @@ impl Shrinker<'_> {
         for index in 0..length {
             let Some(&value) = self.items(id, occurrence).get(index) else { break };
             let mut try_at = |distance: u64| {
-                let lowered = if value < zero {
-                    zero.saturating_sub_unsigned(distance)
-                } else {
-                    zero.saturating_add_unsigned(distance)
-                };
-                self.attempt(0, |values| {
-                    values.items_mut(id, occurrence).iter_mut().skip(index).take(1).for_each(|it| *it = lowered)
-                })
+                let lowered = i128::from(zero) + i128::from(distance) * if value < zero { -1 } else { 1 };
+                self.set_items(id, occurrence, index..index + 1, lowered as i64)
             };
             // Count up from the origin, then halve the rest.
             let (mut passes, mut fails) = (0, value.abs_diff(zero));
@@ -226,8 +215,8 @@ mod tests {
     fn smallest(input: &Input, fails: impl Fn(&Values) -> bool) -> String {
         let start =
             (0..2000).map(|seed| any_input(input, seed)).find(|drawn| fails(&drawn.values)).expect("none fails");
-        let mut trial = |bytes: &[u8]| Ok(Some(fails(&input.validate(bytes)?)));
-        String::from_utf8(shrink(input, start, &mut trial).unwrap().bytes).unwrap()
+        let mut fails_on = |bytes: &[u8]| Ok(Some(fails(&input.validate(bytes)?)));
+        String::from_utf8(shrink(input, start, &mut fails_on).unwrap().bytes).unwrap()
     }
 
     #[test]

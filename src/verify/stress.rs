@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::shrink::shrink;
 use crate::build::Program;
 use crate::data::Data;
-use crate::generate::{Drawn, Oracle, Reach, Supply};
+use crate::generate::{Drawn, InputSource, Oracle, Reach};
 use crate::problem::{SAMPLES, Test};
 use crate::results::{Example, Verdict};
 use crate::runner::Outcome;
@@ -36,7 +36,7 @@ pub struct Counterexample {
 }
 
 pub struct Stress<'a> {
-    supply: Supply<'a>,
+    supply: InputSource<'a>,
     answers: Mutex<HashMap<Hash, Data>>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Stress<'a> {
     pub fn new(oracle: &'a Oracle, seed: u64) -> Result<Self> {
         let problem = oracle.problem;
         ensure!(problem.is_generated(), "problem {} has no `input` and `reference` to make inputs from", problem.id);
-        Ok(Self { supply: Supply::fresh(oracle, seed), answers: Mutex::default() })
+        Ok(Self { supply: InputSource::fresh(oracle, seed), answers: Mutex::default() })
     }
 
     /// How many inputs it passed, and the smallest failure found.

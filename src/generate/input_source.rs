@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, bail};
 
 use super::catalog::Catalog;
-use super::draw::{Aim, Failure};
+use super::draw::{DrawError, NumberGoal};
 use super::oracle::Oracle;
 use super::pick::Pick;
-use super::plan::{Plan, Scale};
+use super::plan::Plan;
 use super::random::Random;
-use super::set::Recipe;
+use super::recipe::Recipe;
+use super::wish::Scale;
 use crate::data::Data;
 use crate::input::{Input, Values};
 use crate::problem::Group;
 use crate::store::{Hash, Key};
 
-pub struct Supply<'a> {
+pub struct InputSource<'a> {
     pub oracle: &'a Oracle<'a>,
     group: &'a str,
     input: Option<&'a Input>,
@@ -29,7 +30,7 @@ pub struct Supply<'a> {
 
 /// A request for one input. Its label picks its randomness, so no input depends on which came before it.
 #[derive(Clone)]
-pub struct Order {
+pub struct InputRequest {
     pub label: String,
     pub scale: Scale,
     /// Without one, anything of that scale will do.
@@ -48,17 +49,21 @@ pub enum Reach {
     Full,
 }
 
-impl Order {
+impl InputRequest {
     pub fn any(purpose: &str, scale: Scale, number: usize) -> Self {
         Self { label: format!("{purpose} {} {number}", scale as u8), scale, plan: None }
     }
 
-    pub fn planned(purpose: &str, plan: &Plan, number: usize) -> Self {
+    pub fn all(purpose: &str, plans: &[Plan]) -> Vec<Self> {
+        plans.iter().enumerate().map(|(number, plan)| Self::planned(purpose, plan, number)).collect()
+    }
+
+    fn planned(purpose: &str, plan: &Plan, number: usize) -> Self {
         Self { plan: Some(plan.clone()), ..Self::any(purpose, plan.scale, number) }
     }
 }
 
-impl<'a> Supply<'a> {
+impl<'a> InputSource<'a> {
     /// Hidden inputs of a group.
     ///
     /// The recipe is part of the seed, so that two problems with the same description have different tests.
@@ -71,7 +76,7 @@ impl<'a> Supply<'a> {
         Self::new(oracle, &group.name, group.input.as_ref(), Key::new("public"))
     }
 
-    /// Inputs of the whole problem that owe nothing to the secret or to any test.
+    /// Inputs of the whole problem that depend on neither the secret nor any test.
     pub fn fresh(oracle: &'a Oracle, seed: u64) -> Self {
         let last = oracle.problem.groups.last().map_or("", |group| &group.name);
         Self::new(oracle, last, oracle.problem.input.as_ref(), Key::new("fresh").bytes(seed.to_le_bytes()))
@@ -91,14 +96,14 @@ impl<'a> Supply<'a> {
         self.catalog.as_ref().is_some_and(Catalog::is_flat)
     }
 
-    /// The input, or why this order gives none.
-    fn attempt(&self, order: &Order) -> Result<Result<Candidate, String>> {
-        let seed = Key::new("order").hash(self.seed).bytes(&order.label).finish();
-        let Some(catalog) = &self.catalog else { return self.generated(order.scale, seed).map(Ok) };
-        let plan = order.plan.clone().unwrap_or_else(|| catalog.any_plan(order.scale, &mut Random::new(seed)));
+    /// The input, or why this request gives none.
+    fn attempt(&self, request: &InputRequest) -> Result<Result<Candidate, String>> {
+        let seed = Key::new("order").hash(self.seed).bytes(&request.label).finish();
+        let Some(catalog) = &self.catalog else { return self.generated(request.scale, seed).map(Ok) };
+        let plan = request.plan.clone().unwrap_or_else(|| catalog.any_plan(request.scale, &mut Random::new(seed)));
         let drawn = match plan.draw(catalog, seed) {
             Ok(drawn) => drawn,
-            Err(Failure::TooLarge) => bail!("{}", Failure::TooLarge),
+            Err(DrawError::TooLarge) => bail!("{}", DrawError::TooLarge),
             Err(failure) => return Ok(Err(failure.to_string())),
         };
         let input = Data::from(drawn.bytes);
@@ -108,8 +113,8 @@ impl<'a> Supply<'a> {
         })
     }
 
-    pub(super) fn make(&self, order: &Order) -> Result<Option<Candidate>> {
-        Ok(self.attempt(order)?.ok())
+    pub(super) fn make(&self, request: &InputRequest) -> Result<Option<Candidate>> {
+        Ok(self.attempt(request)?.ok())
     }
 
     fn generated(&self, scale: Scale, seed: Hash) -> Result<Candidate> {
@@ -130,15 +135,16 @@ impl<'a> Supply<'a> {
     /// The size of a small input. Fails quickly, with the most frequent cause, if no input can be found.
     pub fn check(&self) -> Result<u64> {
         let tries = [(Scale::Tiny, 30), (Scale::Small, 30), (Scale::Middle, 4), (Scale::Full, 1)];
-        let any = tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| Order::any("check", scale, n)));
+        let any =
+            tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| InputRequest::any("check", scale, n)));
         let tiny = self
             .edge_cases
             .iter()
             .filter(|plan| plan.scale == Scale::Tiny)
-            .map(|plan| Order::planned("check", plan, 0));
+            .map(|plan| InputRequest::planned("check", plan, 0));
         let mut causes = BTreeMap::new();
-        for order in any.chain(tiny) {
-            match self.attempt(&order)? {
+        for request in any.chain(tiny) {
+            match self.attempt(&request)? {
                 Ok(candidate) => return candidate.input.size(),
                 Err(cause) => *causes.entry(cause).or_insert(0) += 1,
             }
@@ -151,27 +157,27 @@ impl<'a> Supply<'a> {
         self.make(&self.exploring(number, reach))
     }
 
-    pub(super) fn exploring(&self, number: usize, reach: Reach) -> Order {
+    pub(super) fn exploring(&self, number: usize, reach: Reach) -> InputRequest {
         use Scale::*;
         let scales = [Tiny, Small, Tiny, Middle, Small, Tiny, Small, Large, Tiny, Small, Middle, Tiny, Full];
         let scale = if number < 16 { Tiny } else { scales[number % scales.len()] };
         let is_within_reach = |scale: Scale| reach == Reach::Full || scale <= Small || self.is_flat();
-        let mut order = Order::any("search", if is_within_reach(scale) { scale } else { Small }, number);
+        let mut request = InputRequest::any("search", if is_within_reach(scale) { scale } else { Small }, number);
         if let Some(catalog) = &self.catalog {
             let mut edge_cases = self.edge_cases.iter().filter(|plan| is_within_reach(plan.scale));
             let mut random = Random::new(Key::new("search").bytes((number as u64).to_le_bytes()).finish());
-            order.plan = Some(match number % 2 {
-                0 if catalog.roles.len() == 1 && self.is_flat() => {
-                    catalog.counted(Pick::Exactly(Aim::FromLow(number as u32 / 2)))
+            request.plan = Some(match number % 2 {
+                0 if catalog.profiles.len() == 1 && self.is_flat() => {
+                    catalog.counted(Pick::Exactly(NumberGoal::FromLow(number as u32 / 2)))
                 }
                 1 if number >= 8
                     && let Some(plan) = edge_cases.nth(number / 2 - 4) =>
                 {
                     plan.clone()
                 }
-                _ => catalog.any_plan(order.scale, &mut random),
+                _ => catalog.any_plan(request.scale, &mut random),
             });
         }
-        order
+        request
     }
 }

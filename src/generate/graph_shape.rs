@@ -6,7 +6,7 @@ use super::random::Random;
 use crate::input::{Components, Edge, Graph};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Network {
+pub struct GraphShape {
     pub skeleton: Skeleton,
     pub chords: Chords,
     pub pieces: Pieces,
@@ -75,7 +75,7 @@ pub enum Density {
 }
 
 /// Takes only the edges that keep a graph legal.
-pub struct Edges<'g> {
+pub struct LegalEdges<'g> {
     graph: &'g Graph,
     pub list: Vec<Edge>,
     count: usize,
@@ -85,7 +85,7 @@ pub struct Edges<'g> {
     spare: usize,
 }
 
-impl<'g> Edges<'g> {
+impl<'g> LegalEdges<'g> {
     pub fn new(graph: &'g Graph, nodes: usize, count: usize) -> Self {
         let spare = match graph {
             Graph { acyclic: true, directed: false, .. } => 0,
@@ -114,7 +114,7 @@ impl<'g> Edges<'g> {
     }
 }
 
-impl Network {
+impl GraphShape {
     pub const RANDOM: Self = Self {
         skeleton: Skeleton::Random,
         chords: Chords::Random,
@@ -131,33 +131,40 @@ impl Network {
             Pieces::Many => nodes.isqrt() + 1,
             Pieces::LastAlone => nodes.saturating_sub(1),
         };
-        let edges = Edges::new(graph, nodes, count);
-        let mut site =
-            Site { network: self, graph, nodes, piece: piece.max(1), edges, sides: vec![false; nodes], random };
+        let edges = LegalEdges::new(graph, nodes, count);
+        let mut builder = GraphBuilder {
+            graph_shape: self,
+            graph,
+            nodes,
+            piece: piece.max(1),
+            edges,
+            sides: vec![false; nodes],
+            random,
+        };
         if nodes > 0 {
-            site.skeleton();
-            site.chords();
-            site.fill();
+            builder.skeleton();
+            builder.chords();
+            builder.fill();
         }
-        site.edges.is_full().then(|| site.labelled())
+        builder.edges.is_full().then(|| builder.labelled())
     }
 }
 
 /// A graph being built. Until it is labelled, a piece is a run of nodes and a parent comes before its child.
-struct Site<'a> {
-    network: Network,
+struct GraphBuilder<'a> {
+    graph_shape: GraphShape,
     graph: &'a Graph,
     nodes: usize,
     piece: usize,
-    edges: Edges<'a>,
+    edges: LegalEdges<'a>,
     /// The parity of each node's depth.
     sides: Vec<bool>,
     random: &'a mut Random,
 }
 
-impl Site<'_> {
+impl GraphBuilder<'_> {
     fn add(&mut self, from: usize, to: usize) -> bool {
-        let forward = self.graph.acyclic || matches!(self.network.chords, Chords::Forward | Chords::Ring);
+        let forward = self.graph.acyclic || matches!(self.graph_shape.chords, Chords::Forward | Chords::Ring);
         let (from, to) = if forward { (from.min(to), from.max(to)) } else { (from, to) };
         self.edges.add([from as u32, to as u32])
     }
@@ -166,7 +173,7 @@ impl Site<'_> {
         let half = self.piece / 2;
         for node in (0..self.nodes).filter(|node| node % self.piece > 0) {
             let place = node % self.piece;
-            let parent = match self.network.skeleton {
+            let parent = match self.graph_shape.skeleton {
                 Skeleton::Bare if !self.graph.connected => {
                     self.sides[node] = node % 2 == 1;
                     continue;
@@ -186,7 +193,7 @@ impl Site<'_> {
     }
 
     fn chords(&mut self) {
-        let (chords, last) = (self.network.chords, self.piece.min(self.nodes) - 1);
+        let (chords, last) = (self.graph_shape.chords, self.piece.min(self.nodes) - 1);
         if chords == Chords::Ring && !self.graph.acyclic {
             self.edges.add([last as u32, 0]);
         }
@@ -220,7 +227,7 @@ impl Site<'_> {
         }
     }
 
-    /// Goes through all pairs, nearest first, when chance finds no more room in the shape.
+    /// Goes through all pairs, nearest first, when random pairs no longer give new edges.
     fn fill(&mut self) {
         for gap in (1..self.nodes).chain([0]).cycle().take(self.nodes.max(self.edges.count + 1) * 2) {
             for from in 0..self.nodes - gap {
@@ -228,8 +235,8 @@ impl Site<'_> {
                     return;
                 }
                 self.add(from, from + gap);
-                self.edges
-                    .add(if self.graph.acyclic { [from, from + gap] } else { [from + gap, from] }.map(|n| n as u32));
+                let second = if self.graph.acyclic { [from, from + gap] } else { [from + gap, from] };
+                self.edges.add(second.map(|node| node as u32));
             }
         }
     }
@@ -242,7 +249,7 @@ impl Site<'_> {
         }
         let mut labels: Vec<_> = (0..self.nodes as u32).collect();
         let movable = &mut labels[usize::from(is_rooted)..];
-        match self.network.labels {
+        match self.graph_shape.labels {
             Labels::InOrder => return edges,
             Labels::Reversed => movable.reverse(),
             Labels::Shuffled => self.random.shuffle(movable),
@@ -250,11 +257,11 @@ impl Site<'_> {
         }
         for edge in &mut edges {
             *edge = edge.map(|node| labels[node as usize]);
-            if !graph.directed && self.network.labels != Labels::Reversed && self.random.one_in(2) {
+            if !graph.directed && self.graph_shape.labels != Labels::Reversed && self.random.one_in(2) {
                 edge.reverse();
             }
         }
-        match self.network.labels {
+        match self.graph_shape.labels {
             Labels::Reversed => edges.reverse(),
             _ => self.random.shuffle(&mut edges),
         }

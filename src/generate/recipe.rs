@@ -1,0 +1,92 @@
+//! The hash of what a problem's tests are made from. Stored sets are named after it, so it must never change.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::input::Input;
+use crate::language::{Languages, Source};
+use crate::problem::{Course, Group, Problem, RawCounts};
+use crate::store::{Hash, Key};
+
+/// Raised whenever the same spec, reference and secret would give other tests. Sets of earlier versions stay in use.
+pub const VERSION: u32 = 2;
+
+/// What a program's hash leaves out. This is part of the stored format, and so does not follow `language`'s rules.
+const UNHASHED_NAMES: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "venv", "target", "CMakeFiles"];
+const UNHASHED_ENDINGS: [&str; 6] = [".class", ".o", ".obj", ".pyc", ".exe", ".gch"];
+
+/// Names everything but the secret that a problem's inputs and answers are made from.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Recipe(pub Hash);
+
+impl Recipe {
+    pub fn of(course: &Course, problem: &Problem) -> Result<Self> {
+        Self::under(VERSION, course, problem)
+    }
+
+    /// As that version of the generator had it. No pattern has `..`, so that each new field needs a decision.
+    pub(super) fn under(version: u32, course: &Course, problem: &Problem) -> Result<Self> {
+        #[rustfmt::skip]
+        let Problem {
+            groups, reference, generator, validator, spec,
+            // Covered by each group's input, by the driver's identity, and by the ids in `location`.
+            input: _, form: _, checker: _, stored: _,
+            // These change no input and no answer.
+            id: _, name: _, dir: _, parents: _, statement: _, limits: _, compare: _, solutions: _, package: _,
+        } = problem;
+        let RawCounts { public, hidden, search } = spec.tests.clone().unwrap_or_default();
+        let mut key = Key::new("recipe").bytes(format!("{version} {:?}", [public, hidden, search]));
+        for Group { name, input, points: _, scoring: _ } in groups {
+            key = key.bytes(name).bytes(input.as_ref().map_or("", Input::identity));
+        }
+        for path in [reference, generator, validator] {
+            key = match path {
+                Some(path) => with_program(key, path, &course.languages)
+                    .with_context(|| format!("cannot use {}", path.display()))?,
+                None => key.bytes(""),
+            };
+        }
+        if let Some(source) = problem.driven_reference(&course.languages)? {
+            key = key.bytes(problem.driver_identity(&source.language.id)?);
+        }
+        Ok(Self(key.finish()))
+    }
+
+    /// The folder under `testdata/`: that of the farthest problem it extends with the same recipe, or its own.
+    pub(super) fn home(self, course: &Course, problem: &Problem) -> PathBuf {
+        let is_same = |parent: &Problem| Self::of(course, parent).is_ok_and(|theirs| theirs == self);
+        let mut parents = problem.parents.iter().rev().filter_map(|dir| course.problem(dir.to_str()?).ok());
+        let parent = parents.find(is_same);
+        let Problem { id, dir, .. } = parent.as_ref().unwrap_or(problem);
+        // A problem from elsewhere must not replace the public tests of one in the course.
+        let has_namesake =
+            course.path("problems").join(id).canonicalize().is_ok_and(|own| Some(own) != dir.canonicalize().ok());
+        course.path(if has_namesake { ".judge/testdata" } else { "testdata" }).join(id)
+    }
+}
+
+/// Adds a program's language, and its files as they were saved: a repair must not change a set's name.
+fn with_program(key: Key, path: &Path, languages: &Languages) -> Result<Key> {
+    let source = Source::read(path, languages)?;
+    let is_executable = !source.language.owns(&source.main);
+    let mut hashes = BTreeSet::new();
+    for entry in WalkDir::new(path).into_iter().filter_entry(is_hashed) {
+        let entry = entry?;
+        let is_file = if entry.depth() == 0 { path.is_file() } else { entry.file_type().is_file() };
+        if is_file && (!is_executable || entry.path().ends_with(&source.main)) {
+            // Not `text::decode`, whose guess at an old encoding may improve. Git may have changed the line ends.
+            let text = encoding_rs::UTF_8.decode(&std::fs::read(entry.path())?).0.replace("\r\n", "\n");
+            hashes.insert(Hash::of(text.as_bytes()));
+        }
+    }
+    Ok(hashes.into_iter().fold(key.bytes(&source.language.id), Key::hash))
+}
+
+fn is_hashed(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_built = entry.file_type().is_file() && UNHASHED_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    entry.depth() == 0 || !(name.starts_with('.') || UNHASHED_NAMES.contains(&&*name) || is_built)
+}

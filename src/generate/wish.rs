@@ -1,0 +1,48 @@
+//! What a plan asks of one variable, and of an input's size.
+
+use super::graph_shape::GraphShape;
+use super::pattern::Pattern;
+use super::pick::{self, Pick};
+use crate::expr::VariableId;
+
+/// How large an input is or, if it has no sizes, its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scale {
+    Tiny,
+    Small,
+    Middle,
+    Large,
+    Full,
+}
+
+impl Scale {
+    pub const ALL: [Self; 5] = [Self::Tiny, Self::Small, Self::Middle, Self::Large, Self::Full];
+
+    pub fn pick(self) -> Pick {
+        match self {
+            Self::Tiny => Pick::Between(3, 8),
+            Self::Small => Pick::Between(9, 31),
+            Self::Middle => Pick::Middling,
+            Self::Large => Pick::Percent(25, 99),
+            Self::Full => pick::HIGHEST,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wish {
+    /// For a number. Without one, a number on repeated lines follows the pattern.
+    pub pick: Option<Pick>,
+    pub pattern: Pattern,
+    pub graph_shape: GraphShape,
+    /// A number that is so many times another, plus an offset: the edges of a graph by its nodes.
+    pub tied_to: Option<(VariableId, i128, i128)>,
+}
+
+impl Wish {
+    pub const ANY: Self = Self { pick: None, pattern: Pattern::RANDOM, graph_shape: GraphShape::RANDOM, tied_to: None };
+
+    pub const fn of(pick: Pick) -> Self {
+        Self { pick: Some(pick), ..Self::ANY }
+    }
+}
