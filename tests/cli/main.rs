@@ -21,5 +21,6 @@ mod sanitizers;
 mod scoring;
 mod shipped;
 mod shortcuts;
+mod upgrade;
 mod verdicts;
 mod verifying;
