@@ -137,13 +137,9 @@ impl<'a> InputSource<'a> {
         let tries = [(Scale::Tiny, 30), (Scale::Small, 30), (Scale::Middle, 4), (Scale::Full, 1)];
         let any =
             tries.into_iter().flat_map(|(scale, count)| (0..count).map(move |n| InputRequest::any("check", scale, n)));
-        let tiny = self
-            .edge_cases
-            .iter()
-            .filter(|plan| plan.scale == Scale::Tiny)
-            .map(|plan| InputRequest::planned("check", plan, 0));
+        let tiny = self.edge_cases.iter().filter(|plan| plan.scale == Scale::Tiny);
         let mut causes = BTreeMap::new();
-        for request in any.chain(tiny) {
+        for request in any.chain(tiny.map(|plan| InputRequest::planned("check", plan, 0))) {
             match self.attempt(&request)? {
                 Ok(candidate) => return candidate.input.size(),
                 Err(cause) => *causes.entry(cause).or_insert(0) += 1,

@@ -36,7 +36,7 @@ pub enum Arrangement {
     ThueMorse,
     /// In a grid, one corridor that winds through it, of the upper value or the lower.
     Winding(bool),
-    /// UsedInputs from an earlier list.
+    /// Copied from an earlier list.
     Copy(CopiedPart),
 }
 

@@ -1,4 +1,4 @@
-//! The hash of what a problem's tests are made from. Stored sets are named after it, so it must never change.
+//! The hash of what a problem's tests are made from. Stored sets are named after it, so how it is made is a stored format.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -55,9 +55,12 @@ impl Recipe {
         Ok(Self(key.finish()))
     }
 
-    /// The folder under `testdata/`: that of the farthest problem it extends with the same recipe, or its own.
+    /// The folder under `testdata/`: that of the farthest problem it extends with the same tests, or its own.
     pub(super) fn home(self, course: &Course, problem: &Problem) -> PathBuf {
-        let is_same = |parent: &Problem| Self::of(course, parent).is_ok_and(|theirs| theirs == self);
+        let is_same = |parent: &Problem| {
+            parent.is_interactive() == problem.is_interactive()
+                && Self::of(course, parent).is_ok_and(|theirs| theirs == self)
+        };
         let mut parents = problem.parents.iter().rev().filter_map(|dir| course.problem(dir.to_str()?).ok());
         let parent = parents.find(is_same);
         let Problem { id, dir, .. } = parent.as_ref().unwrap_or(problem);

@@ -18,7 +18,7 @@ pub struct Quota<'a> {
     pub count: usize,
     /// The most inputs of one scale that are tried in search of a rare answer.
     pub patience: usize,
-    /// The groups that were served before it.
+    /// The groups that got their tests before it.
     pub narrower: &'a [&'a Input],
     pub is_alone: bool,
 }

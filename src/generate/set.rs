@@ -103,8 +103,8 @@ impl SetBuilder<'_> {
         for (rank, index) in groups.iter().copied().enumerate() {
             let group = &self.problem.groups[index];
             let count = counts::asked_for(self.problem, rank, false);
-            let cases = select::public(&InputSource::public(&oracle, group), &mut used, count);
-            chosen.push((index, cases.with_context(|| format!("group `{}`", group.name))?));
+            let tests = select::public(&InputSource::public(&oracle, group), &mut used, count);
+            chosen.push((index, tests.with_context(|| format!("group `{}`", group.name))?));
         }
         self.named(chosen, false)
     }
@@ -120,46 +120,37 @@ impl SetBuilder<'_> {
             .iter()
             .map(|at| InputSource::secret(&oracle, &self.problem.groups[*at], self.recipe, self.secret))
             .collect();
-        let mut chosen = Vec::new();
+        let patience = self.problem.spec.tests.as_ref().and_then(|counts| counts.search).map_or(256, usize::from);
+        let (mut chosen, mut narrower) = (Vec::new(), Vec::new());
         for (rank, source) in sources.iter().enumerate() {
-            let name = &self.problem.groups[groups[rank]].name;
-            let cases = self.choose(source, &mut used, &groups, rank).with_context(|| format!("group `{name}`"))?;
-            chosen.push((groups[rank], cases));
+            let group = &self.problem.groups[groups[rank]];
+            let count = counts::asked_for(self.problem, rank, true);
+            let quota = Quota { count, patience, narrower: &narrower, is_alone: groups.len() == 1 };
+            let tests = select::hidden(source, &mut used, quota).with_context(|| format!("group `{}`", group.name))?;
+            chosen.push((groups[rank], tests));
+            narrower.extend(&group.input);
         }
         // These come last, so that hardening changes no other test.
-        for (source, (index, cases)) in sources.iter().zip(&mut chosen) {
+        for (source, (index, tests)) in sources.iter().zip(&mut chosen) {
             let mut added = GroupTests::new(source, &mut used)?;
             let numbers = hardening.groups.get(&self.problem.groups[*index].name).into_iter().flatten();
             let requests: Vec<_> = numbers.map(|number| source.exploring(usize::from(*number), Reach::Full)).collect();
             added.add(&requests)?;
-            cases.extend(added.kept);
+            tests.extend(added.kept);
         }
         self.named(chosen, true)
     }
 
-    fn choose(
-        &self,
-        source: &InputSource,
-        used: &mut UsedInputs,
-        groups: &[usize],
-        rank: usize,
-    ) -> Result<Vec<DraftTest>> {
-        let count = counts::asked_for(self.problem, rank, true);
-        let narrower: Vec<_> = groups[..rank].iter().filter_map(|at| self.problem.groups[*at].input.as_ref()).collect();
-        let patience = self.problem.spec.tests.as_ref().and_then(|counts| counts.search).map_or(256, usize::from);
-        select::hidden(source, used, Quota { count, patience, narrower: &narrower, is_alone: groups.len() == 1 })
-    }
-
     fn named(&self, mut chosen: Vec<(usize, Vec<DraftTest>)>, hidden: bool) -> Result<Vec<Test>> {
         chosen.sort_by_key(|(group, _)| *group);
-        let mut cases = Vec::new();
+        let mut tests = Vec::new();
         for (group, of_group) in chosen {
             let prefix = format!("{}{}", if hidden { "" } else { "public-" }, self.problem.groups[group].name);
             let is_free = |name: &String| !hidden || self.stored.iter().all(|test| test.name != *name);
             let names = (1..).map(|number| format!("{prefix}-{number:02}")).filter(is_free);
-            cases.extend(of_group.into_iter().zip(names).map(|(case, name)| (name, group, case)));
+            tests.extend(of_group.into_iter().zip(names).map(|(test, name)| (name, group, test)));
         }
         self.runner
-            .map(&cases, |(name, group, case)| Test::new(name, *group, hidden, case.input.clone(), case.answer.clone()))
+            .map(&tests, |(name, group, test)| Test::new(name, *group, hidden, test.input.clone(), test.answer.clone()))
     }
 }

@@ -55,18 +55,18 @@ fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Resu
         let is_accepted = outcome.verdict == Verdict::Ac && !problem.has_one_output();
         Ok((!is_accepted).then(|| outcome.detail.map(|detail| detail.message).unwrap_or_default()))
     };
-    let profile = if problem.is_interactive() { "interactor" } else { "checker" };
+    let role = if problem.is_interactive() { "interactor" } else { "checker" };
     let fault = |test: &Test| {
         let (what, said) = match objection(test) {
             Ok(None) => return Ok(None),
-            Ok(Some(said)) => (format!("the {profile} rejects the reference's own answer"), said),
+            Ok(Some(said)) => (format!("the {role} rejects the reference's own answer"), said),
             Err(error) => {
                 let fault = error.downcast::<CheckerFault>().with_context(|| format!("test {}", test.name))?;
                 (format!("{}, given the reference's own answer", fault.reason), fault.said)
             }
         };
         let said = if test.hidden || said.is_empty() { String::new() } else { format!(":\n{said}") };
-        Ok(Some(format!("{what} on test {}{said}\nCorrect the {profile} or the reference.", test.name)))
+        Ok(Some(format!("{what} on test {}{said}\nCorrect the {role} or the reference.", test.name)))
     };
     // In batches, so that a fault on the first test is told at once.
     for tests in set.tests.chunks(4 * runner.jobs) {

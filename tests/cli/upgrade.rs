@@ -146,6 +146,15 @@ fn answers_follow_the_interactor_as_it_is_removed_and_added() {
 }
 
 #[test]
+fn an_extension_that_drops_the_interactor_has_its_own_answers() {
+    let course = released_course();
+    course.write("problems/plain/problem.yaml", "extends: double\ncompare: { interactor: null, ignore_case: true }\n");
+    let stored = contents(&course.path("testdata/double"));
+    assert_verdict(&course.run("plain", "right.py", "print(2 * int(input()))"), "AC");
+    assert_eq!(contents(&course.path("testdata/double")), stored);
+}
+
+#[test]
 fn answers_that_are_rightly_empty_keep_their_set() {
     let course = released_course();
     course.write("problems/double/problem.yaml", course.read("problems/double/problem.yaml").replace(INTERACTOR, ""));
