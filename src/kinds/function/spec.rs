@@ -18,7 +18,7 @@ use crate::units::ByteSize;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a function, like `{ name: two_sum, arguments: [a, k], returns: int }`")]
 pub struct RawFunction {
-    /// Code `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
+    /// Written `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
     pub name: String,
     /// Another name in some languages.
     #[serde(default)]
