@@ -1,17 +1,18 @@
 //! The values of an input are the record of its choices. Replaying an edited record gives a legal input like it.
 
-use super::draw::{self, Aim, Choices, Drawn};
-use super::network::Edges;
+use super::draw::{self, Choices, Drawn, NumberGoal};
+use super::graph_shape::LegalEdges;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, Scope, VariableId};
-use crate::input::{Components, Cursor, Edge, Graph, Input, Kind, Values};
+use crate::input::{Components, Cursor, Edge, Graph, Input, Structure, Values};
 
 /// Replays `edited`, a copy of `original` with some values changed. Whatever a lowered size no longer has room for
 /// is taken out at position `cut`: items, rows, columns, nodes, edges or repetitions.
 pub fn replay(input: &Input, original: &Values, edited: &Values, cut: usize) -> Option<Drawn> {
     let mut sizes = vec![Vec::new(); input.variables().len()];
     for (id, variable) in input.variables().iter().enumerate() {
-        if let Kind::Grid { columns: size, .. } | Kind::Graph(Graph { nodes: size, .. }) = &variable.kind {
+        if let Structure::Grid { columns: size, .. } | Structure::Graph(Graph { nodes: size, .. }) = &variable.structure
+        {
             Cursor::over(input, original).for_all(variable.block, &mut |at| sizes[id].push(at.size(size).unwrap_or(0)));
         }
     }
@@ -48,13 +49,12 @@ impl Replay<'_> {
 }
 
 impl Choices for Replay<'_> {
-    fn number(&mut self, _: &Cursor, id: VariableId, _: Interval) -> Aim {
-        Aim::Near(self.recorded(id).first().map_or(0, |value| (*value).into()))
+    fn number(&mut self, _: &Cursor, id: VariableId, _: Interval) -> NumberGoal {
+        NumberGoal::Near(self.recorded(id).first().map_or(0, |value| (*value).into()))
     }
 
     fn items(&mut self, _: &Cursor, id: VariableId, [rows, columns]: [usize; 2], _: Interval) -> Vec<i64> {
-        let variable = &self.input.variables()[id];
-        if let (Kind::Graph(_), Some(weights)) = (&variable.kind, self.weights.take()) {
+        if let (Some(_), Some(weights)) = (self.input.variables()[id].graph(), self.weights.take()) {
             return weights;
         }
         let recorded = self.recorded(id);
@@ -81,14 +81,15 @@ impl Choices for Replay<'_> {
         let mut merged = Components::new(had);
         for edge in &recorded {
             let [from, to] = edge.map(|node| merged.root(node) as usize);
-            if if is_rooted { edge[1] as usize } else { from.max(to) } >= nodes {
+            let merging = if is_rooted { edge[1] as usize } else { from.max(to) };
+            if merging >= nodes {
                 merged.join(*edge);
             }
         }
         // The edges at the cut come last, so that they are the ones left out.
         let surplus = if gone > 0 { 0..0 } else { self.cut..self.cut + recorded.len().saturating_sub(count) };
         let order = (0..recorded.len()).filter(|index| !surplus.contains(index)).chain(surplus.clone());
-        let (mut edges, mut weights) = (Edges::new(graph, nodes, count), Vec::new());
+        let (mut edges, mut weights) = (LegalEdges::new(graph, nodes, count), Vec::new());
         for index in order.filter(|index| *index < recorded.len()) {
             let edge = recorded[index].map(|node| merged.root(node));
             let has_collapsed = edge[0] == edge[1] && recorded[index][0] != recorded[index][1];

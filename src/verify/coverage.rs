@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::findings::{Bound, GroupCoverage, Verification};
 use crate::grade::Task;
-use crate::input::{Input, Kind};
+use crate::input::Input;
 use crate::problem::Group;
 use crate::runner::Runner;
 use crate::test::{SAMPLES, Test};
@@ -58,10 +58,6 @@ fn bounds(runner: &Runner, group: &Group, tests: &[&Test]) -> Result<Vec<Bound>>
 }
 
 fn ends(input: &Input) -> Vec<(usize, &'static str, i64)> {
-    let valued = input
-        .variables()
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !matches!(&it.kind, Kind::Graph(graph) if !graph.weighted));
+    let valued = input.variables().iter().enumerate().filter(|(_, it)| it.has_items());
     valued.flat_map(|(id, it)| [(id, "min", it.range.lo as i64), (id, "max", it.range.hi as i64)]).collect()
 }

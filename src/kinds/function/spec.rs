@@ -11,14 +11,14 @@ use super::clauses::RawClause;
 use super::driver::{CALLEE, Code, Dialect};
 use super::signature::{Argument, Scalar, Signature, Type};
 use super::{c, java, python, reading, rust};
-use crate::input::{Fault, Input, Kind};
+use crate::input::{Fault, Input, Structure};
 use crate::text;
 use crate::units::ByteSize;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a function, like `{ name: two_sum, arguments: [a, k], returns: int }`")]
 pub struct RawFunction {
-    /// Code `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
+    /// Written `two_sum` in C, Python and Rust, and `twoSum` in C++ and Java. Both are accepted everywhere.
     pub name: String,
     /// Another name in some languages.
     #[serde(default)]
@@ -141,7 +141,7 @@ impl RawFunction {
         if !booleans.iter().all(|word| text::is_identifier(word)) || booleans[0] == booleans[1] {
             return Err(fault(&["booleans"], "these are two different words, like `[YES, NO]` or `[1, 0]`"));
         }
-        let stated = input.variables().iter().filter(|variable| !matches!(variable.kind, Kind::Length));
+        let stated = input.variables().iter().filter(|variable| !matches!(variable.structure, Structure::Length));
         let typed = self.arguments.clone().unwrap_or_else(|| stated.map(|variable| variable.name.clone()).collect());
         let mut arguments = Vec::<Argument>::new();
         for (index, typed) in typed.iter().enumerate() {
