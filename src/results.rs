@@ -279,6 +279,9 @@ pub struct TestResult {
     /// Why it failed, in `judge`'s own words. Never quotes the test or the output, but may give an exit code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// For RE, the part of the reason that comes from fixed lists, with no number that the program could have chosen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_reason: Option<String>,
     /// Everything that quotes the test or the output. Only failures have it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,

@@ -10,6 +10,8 @@ pub struct Failure {
     pub verdict: Verdict,
     /// In `judge`'s own words, so staff may see it for a hidden test.
     pub reason: String,
+    /// See [`crate::results::TestResult::public_reason`].
+    pub public_reason: Option<String>,
 }
 
 /// Why a run fails whatever it printed, or `None` if its output decides.
@@ -36,28 +38,35 @@ pub fn failure(facts: &Facts, limits: &Limits, language: &Rules, stderr: &str) -
         _ if facts.refused_memory => {
             (Verdict::Mle, format!("asked for far more than {} of memory at once", limits.memory))
         }
-        (None, ending) => (Verdict::Re, crash(ending, language, stderr)),
+        (None, ending) => return Some(crash(ending, language, stderr)),
     };
-    Some(Failure { verdict, reason })
+    let public_reason = (verdict == Verdict::Re).then(|| reason.clone());
+    Some(Failure { verdict, reason, public_reason })
 }
 
 /// An error is named only from the language's own list: the program chooses the rest of its message.
-fn crash(ending: Ending, language: &Rules, stderr: &str) -> String {
+fn crash(ending: Ending, language: &Rules, stderr: &str) -> Failure {
     let message = language.crash.last_match(stderr).unwrap_or_default();
     let last_line = message.lines().rfind(|line| !line.starts_with([' ', '\t'])).unwrap_or_default();
     let named_in = |text: &str| language.errors.iter().find(|error| text.contains(*error));
-    match named_in(last_line).or_else(|| named_in(message)) {
-        Some(error) => format!("{} ({error})", describe(ending)),
-        None => describe(ending),
-    }
+    let error = named_in(last_line).or_else(|| named_in(message));
+    let with_error = |words: &str| error.map_or(words.into(), |error| format!("{words} ({error})"));
+    let public_reason = common_signal(ending).map(|(_, meaning)| with_error(meaning)).or(error.cloned());
+    Failure { verdict: Verdict::Re, reason: with_error(&describe(ending)), public_reason }
 }
 
 pub fn describe(ending: Ending) -> String {
-    let signal = match ending {
-        Ending::Exit(code) => return format!("ended with exit code {code}"),
-        Ending::Signal(signal) => signal,
-    };
-    let (name, meaning) = match signal {
+    match (ending, common_signal(ending)) {
+        (Ending::Exit(code), _) => format!("ended with exit code {code}"),
+        (Ending::Signal(signal), None) => format!("ended by signal {signal}"),
+        (Ending::Signal(signal), Some((name, meaning))) => format!("ended by signal {signal}, {name}: {meaning}"),
+    }
+}
+
+/// The name and the meaning of the signal that ended a run.
+fn common_signal(ending: Ending) -> Option<(&'static str, &'static str)> {
+    let Ending::Signal(signal) = ending else { return None };
+    Some(match signal {
         libc::SIGSEGV => ("SIGSEGV", "a segmentation fault: a bad pointer or index, or a stack overflow"),
         libc::SIGBUS => ("SIGBUS", "a bad memory access"),
         libc::SIGFPE => ("SIGFPE", "an arithmetic error, such as division by zero"),
@@ -67,9 +76,8 @@ pub fn describe(ending: Ending) -> String {
         libc::SIGPIPE => ("SIGPIPE", "it wrote to a closed pipe"),
         libc::SIGKILL => ("SIGKILL", "it was killed"),
         libc::SIGTERM => ("SIGTERM", "it was told to end"),
-        _ => return format!("ended by signal {signal}"),
-    };
-    format!("ended by signal {signal}, {name}: {meaning}")
+        _ => return None,
+    })
 }
 
 #[cfg(test)]

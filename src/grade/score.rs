@@ -40,7 +40,7 @@ fn list_tests(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>], al
         let is_moot = failed.iter().any(|failed| makes_moot(problem, failed, test));
         let outcome = outcome.clone().filter(|_| all_tests || !is_moot);
         let unrun = if is_moot { Verdict::Skipped } else { Verdict::Je };
-        let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, mut detail, .. } =
+        let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, mut detail, .. } =
             outcome.unwrap_or_else(|| Outcome::new(unrun, &Facts::default()));
         if verdict.is_failure() {
             failed.push(test);
@@ -52,7 +52,18 @@ fn list_tests(graded: &mut Graded, task: &Task, outcomes: &[Option<Outcome>], al
             graded.message = reason.clone();
         }
         let (name, group, hidden) = (test.name.clone(), problem.groups[test.group].name.clone(), test.hidden);
-        graded.tests.push(TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, detail });
+        graded.tests.push(TestResult {
+            name,
+            group,
+            hidden,
+            verdict,
+            cpu_ms,
+            wall_ms,
+            memory_kib,
+            reason,
+            public_reason,
+            detail,
+        });
     }
 }
 

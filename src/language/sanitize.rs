@@ -64,6 +64,8 @@ impl Language {
 pub struct Finding {
     /// In `judge`'s own words, with the student's line.
     pub reason: String,
+    /// The same without the line.
+    pub public_reason: String,
     /// The report's first line, which may quote values.
     pub headline: String,
     /// The start of the report.
@@ -80,14 +82,16 @@ impl Finding {
         let (_, what) = known.iter().find(|(words, _)| said.as_str().contains(words))?;
         let report = &stderr[start.get(0)?.start()..];
         let (fault, freeing) = report.split_once("freed by thread").unwrap_or((report, ""));
-        let reason = match (own_line(fault, source), own_line(freeing, source)) {
-            (Some(place), _) => format!("{FOUND}{what}, at {place}"),
+        let (what, place) = match (own_line(fault, source), own_line(freeing, source)) {
             // Only the driver went on to use it.
-            (None, Some(place)) => format!("{FOUND}that memory which the caller owns was freed, at {place}"),
-            (None, None) => format!("{FOUND}{what}"),
+            (None, Some(place)) => ("that memory which the caller owns was freed", Some(place)),
+            (place, _) => (*what, place),
         };
+        let public_reason = format!("{FOUND}{what}");
+        let reason = place.map_or(public_reason.clone(), |place| format!("{public_reason}, at {place}"));
         let headline = said.as_str().split(" at pc ").next().unwrap_or_default();
-        Some(Self { reason, headline: text::excerpt(headline.as_bytes(), 1, 200), report: tidied(report) })
+        let headline = text::excerpt(headline.as_bytes(), 1, 200);
+        Some(Self { reason, public_reason, headline, report: tidied(report) })
     }
 
     pub fn is_behind(reason: &str) -> bool {

@@ -37,14 +37,16 @@ impl Shown {
     }
 
     /// Also drops what a program could set to a number from its input: its time, its memory, and the exit code,
-    /// signal, error or line in the reason for a crash.
+    /// signal number or line in the reason for a crash.
     pub fn for_students(&self) -> ForStudents {
         let mut results = self.results.clone();
         results.revealed = self.reveal == Some(Audience::Students);
         if !results.revealed {
             for test in hidden_tests(&mut results) {
                 test.detail = None;
-                test.reason.take_if(|_| matches!(test.verdict, Verdict::Re | Verdict::Je));
+                if matches!(test.verdict, Verdict::Re | Verdict::Je) {
+                    test.reason = test.public_reason.take();
+                }
                 test.cpu_ms = 0.0;
                 test.wall_ms = 0.0;
                 test.memory_kib = 0;

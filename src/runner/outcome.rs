@@ -27,6 +27,8 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
@@ -44,7 +46,7 @@ impl Outcome {
     pub fn new(verdict: Verdict, facts: &Facts) -> Self {
         let ms = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
         let (cpu_ms, wall_ms, memory_kib) = (ms(facts.cpu), ms(facts.wall), facts.memory.0 >> 10);
-        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, detail: None, score: None }
+        Self { verdict, cpu_ms, wall_ms, memory_kib, reason: None, public_reason: None, detail: None, score: None }
     }
 
     pub fn cpu(&self) -> Duration {
@@ -77,11 +79,13 @@ impl Outcome {
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
-        let (mut reason, mut detail) = (failure.reason, with_excerpts(detail, test, shown)?);
-        if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| failure.verdict == Verdict::Re) {
+        let mut detail = with_excerpts(detail, test, shown)?;
+        let Failure { verdict, mut reason, mut public_reason } = failure;
+        if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| verdict == Verdict::Re) {
             (reason, detail.message, detail.stderr) = (found.reason, found.headline, found.report);
+            public_reason = Some(found.public_reason);
         }
-        Ok(Self { reason: Some(reason), detail: Some(detail), ..Self::new(failure.verdict, &run.facts) })
+        Ok(Self { reason: Some(reason), public_reason, detail: Some(detail), ..Self::new(verdict, &run.facts) })
     }
 }
 

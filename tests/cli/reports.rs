@@ -228,6 +228,39 @@ fn students_see_no_number_that_a_program_chose_on_a_hidden_test() {
 }
 
 #[test]
+fn students_are_told_the_kind_of_crash_on_a_hidden_test() {
+    let course = course();
+    course.write("problems/sum/problem.yaml", "sanitize: true\n");
+    let python =
+        |crash: &str| format!("import os\na, b = map(int, input().split())\nif a > 1: {crash}\nprint(a + b)\n");
+    let c = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b);\n\
+             if (a > 1) a += 2147483647;\nprintf(\"%d\", a + b); }\n";
+    let cases = [
+        ("error", "py", python("1 // 0"), "ZeroDivisionError", "exit code"),
+        ("signal", "py", python("os.kill(os.getpid(), 11)"), "a segmentation fault: a bad pointer", "signal 11"),
+        ("overflow", "c", c.into(), "the sanitizers found a signed integer overflow", "line 3"),
+    ];
+    for (student, extension, code, ..) in &cases {
+        course.write(&format!("submissions/{student}/sum.{extension}"), code);
+    }
+    // The second grading comes from the cache.
+    for _ in 0..2 {
+        let ran = in_every_format(&course, &["grade"]);
+        for (student, _, _, kind, number) in &cases {
+            assert!(course.read(&format!("results/feedback/{student}.txt")).contains(kind), "{student}");
+            assert!(course.read("results/junit.xml").contains(kind), "{student}");
+            assert_eq!(holders(&course, &ran, number), ["report.html", "results.json"]);
+        }
+    }
+
+    // The first release stored only the reason for staff.
+    course.write("old.json", course.read("results/results.json").replace("public_reason", "unknown"));
+    course.judge(&["report", "old.json", "--out", "old"]).exits(0);
+    let feedback = course.read("old/feedback/error.txt");
+    assert!(feedback.contains("run-time error") && !feedback.contains("ZeroDivisionError"), "{feedback}");
+}
+
+#[test]
 fn a_review_names_its_files_and_has_no_score_on_any_platform() {
     let course = course();
     let test = json!({ "name": "a", "group": "a", "hidden": true, "verdict": "WA", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 9 });
