@@ -6,6 +6,8 @@ pub mod text;
 
 pub mod store;
 
+pub mod archive;
+
 pub mod data;
 
 pub mod results;

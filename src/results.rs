@@ -8,7 +8,7 @@ use crate::units::Points;
 
 pub const SCHEMA: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
@@ -19,6 +19,7 @@ pub enum Verdict {
     Re,
     Ce,
     /// The problem, the machine or `judge` failed.
+    #[default]
     Je,
     Missing,
     Review,
@@ -161,7 +162,7 @@ pub struct ProblemInfo {
 }
 
 /// One student's result on one problem.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Graded {
     pub student: String,
     pub problem: String,
@@ -196,22 +197,7 @@ pub struct Graded {
 impl Graded {
     /// A result with no score and no tests yet.
     pub fn new(student: &str, problem: &str, verdict: Verdict, max_score: Points) -> Self {
-        Self {
-            student: student.into(),
-            problem: problem.into(),
-            verdict,
-            score: None,
-            max_score,
-            origin: None,
-            language: None,
-            source_hash: None,
-            message: None,
-            files: Vec::new(),
-            repairs: Vec::new(),
-            groups: Vec::new(),
-            tests: Vec::new(),
-            example: None,
-        }
+        Self { student: student.into(), problem: problem.into(), verdict, max_score, ..Self::default() }
     }
 
     pub fn is_late(&self) -> bool {
@@ -225,21 +211,17 @@ impl Graded {
     pub fn first_failure(&self) -> Option<&TestResult> {
         self.tests.iter().find(|test| test.verdict.is_failure())
     }
-
-    pub fn passed(&self) -> usize {
-        self.tests.iter().filter(|test| test.verdict == Verdict::Ac).count()
-    }
 }
 
 /// One student's sum over several problems.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Total {
+pub struct TotalScore {
     /// `None` when nothing was handed in, or when a JE or a REVIEW leaves the sum unknown.
     pub score: Option<Points>,
     pub max_score: Points,
 }
 
-impl Total {
+impl TotalScore {
     pub fn of(results: &[Graded]) -> Self {
         let unknown = results.iter().any(|graded| graded.score.is_none() && graded.verdict != Verdict::Missing);
         let scores = results.iter().filter_map(|graded| graded.score).map(|score| score.0);
@@ -250,7 +232,7 @@ impl Total {
     }
 }
 
-impl fmt::Display for Total {
+impl fmt::Display for TotalScore {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.score {
             Some(score) => f.pad(&format!("{score}/{}", self.max_score)),

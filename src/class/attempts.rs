@@ -2,48 +2,45 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::files::{self, Entry};
-use super::students::Attempt;
-use super::{Options, names, pick};
-use crate::language::project::{self, Project};
-use crate::language::{litter, paths, sidework};
-use crate::syntax::{self, Grammar};
+use super::files::{self, ListedFile};
+use super::options::ReadOptions;
+use super::students::StudentAttempt;
+use super::{names, pick};
+use crate::language::project::Project;
+use crate::language::{paths, sidework};
 
 /// Work with more sources than this is not searched for what it lacks.
 const MAX_SOURCES: usize = 100;
 
 /// The files to judge for one attempt.
-pub struct Completed {
-    pub files: Vec<Entry>,
-    /// See [`super::Submission::guess`].
+pub struct JoinedFiles {
+    pub files: Vec<ListedFile>,
+    /// See [`super::submission::Submission::guess`].
     pub guess: Option<String>,
 }
 
 /// The newest version of a file, and the number of the attempt that it came in.
-struct Version {
-    entry: Entry,
+struct FileVersion {
+    entry: ListedFile,
     attempt: usize,
 }
 
 /// Adds to `latest` the files of `earlier` attempts that it needs, or that need it. Work that is whole stays alone.
-pub fn complete(latest: &Attempt, earlier: &[Attempt], options: &Options) -> Completed {
-    let alone = |guess| Completed { files: latest.files.clone(), guess };
+pub fn complete(latest: &StudentAttempt, earlier: &[StudentAttempt], options: &ReadOptions) -> JoinedFiles {
+    let alone = |guess| JoinedFiles { files: latest.files.clone(), guess };
     if earlier.is_empty() {
         return alone(None);
     }
     let attempts: Vec<_> = earlier.iter().chain([latest]).collect();
-    let is_code = |entry: &Entry| options.may_be_work(entry) || syntax::is_header(&entry.extension());
-    let (code, data): (Vec<_>, Vec<_>) = overlay(&attempts, is_code).into_iter().partition(|it| is_code(&it.entry));
-    let is_new = |version: &Version| version.attempt == earlier.len();
+    let (code, data): (Vec<_>, Vec<_>) =
+        overlay(&attempts, options).into_iter().partition(|it| options.is_code(&it.entry));
+    let is_new = |version: &FileVersion| version.attempt == earlier.len();
     if code.len() > MAX_SOURCES || code.iter().chain(&data).all(is_new) {
         return alone(None);
     }
-    let read = |Version { entry, .. }: &Version| {
-        project::File::new(&entry.path, entry.peek(), Grammar::of_extension(&entry.extension()))
-    };
-    let project = Project(code.iter().map(read).collect());
+    let project = Project(code.iter().map(|version| version.entry.as_code()).collect());
     let needs = |start: usize| BTreeSet::from_iter(project.needs(start).files);
-    let is_opened = |file: &Version, users: &BTreeSet<usize>| {
+    let is_opened = |file: &FileVersion, users: &BTreeSet<usize>| {
         let mut strings = users.iter().flat_map(|&user| &project.0[user].outline().strings);
         strings.any(|string| paths::file_name(string) == file.entry.name())
     };
@@ -72,19 +69,18 @@ pub fn complete(latest: &Attempt, earlier: &[Attempt], options: &Options) -> Com
         return alone(is_fragment.then_some(guess));
     }
     let joined: BTreeSet<_> = taken.iter().map(|version| attempts[version.attempt].label()).collect();
-    Completed {
+    JoinedFiles {
         files: taken.into_iter().map(|version| version.entry.clone()).collect(),
         guess: Some(format!("the uploads of {} were taken together", Vec::from_iter(joined).join(" and "))),
     }
 }
 
 /// Lays each attempt over those before it, without the folders around all of its code.
-fn overlay(attempts: &[&Attempt], is_code: impl Fn(&Entry) -> bool) -> Vec<Version> {
-    let mut versions = indexmap::IndexMap::<String, Version>::new();
+fn overlay(attempts: &[&StudentAttempt], options: &ReadOptions) -> Vec<FileVersion> {
+    let mut versions = indexmap::IndexMap::<String, FileVersion>::new();
     for (number, attempt) in attempts.iter().enumerate() {
-        let mut entries = files::open_archives(attempt.files.clone());
-        litter::drop_generated(&mut entries, |entry| &entry.path);
-        let code = entries.iter().filter(|entry| is_code(entry)).map(|entry| entry.path.as_str());
+        let entries = files::open_archives(attempt.files.clone());
+        let code = entries.iter().filter(|entry| options.is_code(entry)).map(|entry| entry.path.as_str());
         let root = names::common_prefix(code, '/').to_string();
         let by_name: HashMap<_, _> = versions.keys().map(|it| (paths::file_name(it).to_string(), it.clone())).collect();
         for mut entry in entries {
@@ -95,7 +91,7 @@ fn overlay(attempts: &[&Attempt], is_code: impl Fn(&Entry) -> bool) -> Vec<Versi
             if let Some(path) = first.filter(|_| !versions.contains_key(&entry.path)) {
                 entry.path.clone_from(path);
             }
-            versions.insert(entry.path.clone(), Version { entry, attempt: number });
+            versions.insert(entry.path.clone(), FileVersion { entry, attempt: number });
         }
     }
     versions.into_values().collect()

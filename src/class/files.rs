@@ -1,18 +1,18 @@
 //! A folder or an archive as a list of files. Nothing is unpacked until it is asked for, and then only
 //! by reading: no name or link in an archive ever reaches the file system unchecked.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use zip::ZipArchive;
-use zip::unstable::read::ZipIterable;
+use walkdir::WalkDir;
 
-use crate::language::litter::is_litter;
+use crate::archive::{self, ZipMember};
+use crate::language::litter::{self, is_litter};
+use crate::language::{paths, project};
+use crate::syntax::Grammar;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -26,16 +26,10 @@ const MAX_PATH: usize = 1000;
 
 const ARCHIVES: &[&str] = &["zip", "tar.gz", "tgz", "tar", "rar", "7z", "tar.xz", "tar.bz2"];
 
-trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
-
 #[derive(Clone)]
-pub struct Zip(Rc<RefCell<ZipArchive<Box<dyn Seekable>>>>);
-
-#[derive(Clone)]
-pub enum Content {
+pub enum Storage {
     Disk(PathBuf),
-    Zipped(Zip, usize),
+    Zipped(ZipMember),
     Memory(Rc<[u8]>),
     Folder,
     Link,
@@ -44,30 +38,30 @@ pub enum Content {
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct ListedFile {
     /// Relative, with `/` between folders.
     pub path: String,
-    pub content: Content,
+    pub content: Storage,
 }
 
-impl Entry {
+impl ListedFile {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        paths::file_name(&self.path)
     }
 
     pub fn stem(&self) -> &str {
-        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+        paths::stem(&self.path)
     }
 
     /// In lower case, and looking past the `.txt` that some editors add.
     pub fn extension(&self) -> String {
         let name = self.name().to_lowercase();
         let name = name.strip_suffix(".txt").filter(|rest| rest.contains('.')).unwrap_or(&name);
-        name.rsplit_once('.').map_or("", |(_, extension)| extension).into()
+        paths::extension(name).into()
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder)
+        matches!(self.content, Storage::Folder)
     }
 
     /// The path without its ending, if it is an archive's.
@@ -83,137 +77,127 @@ impl Entry {
         text::decode(&self.head(ByteSize::kib(256).0).unwrap_or_default())
     }
 
+    pub fn as_code(&self) -> project::File {
+        project::File::new(&self.path, self.peek(), Grammar::of_extension(&self.extension()))
+    }
+
     pub fn head(&self, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match &self.content {
-            Content::Disk(path) => File::open(path)?.take(limit).read_to_end(&mut bytes)?,
-            Content::Zipped(zip, index) => zip.0.borrow_mut().by_index(*index)?.take(limit).read_to_end(&mut bytes)?,
-            Content::Memory(content) => content.take(limit).read_to_end(&mut bytes)?,
-            Content::Folder => 0,
-            Content::Link => bail!("it is a link, and links are not followed"),
-            Content::Refused(reason) => bail!("{reason}"),
+            Storage::Disk(path) => File::open(path)?.take(limit).read_to_end(&mut bytes)?,
+            Storage::Zipped(member) => member.copy_to(&mut bytes, limit)? as usize,
+            Storage::Memory(content) => content.take(limit).read_to_end(&mut bytes)?,
+            Storage::Folder => 0,
+            Storage::Link => bail!("it is a link, and links are not followed"),
+            Storage::Refused(reason) => bail!("{reason}"),
         };
         Ok(bytes)
     }
 }
 
 /// What is left of the limits on one student's work.
-pub struct Budget {
+pub struct UnpackBudget {
     bytes: u64,
     entries: usize,
 }
 
-impl Default for Budget {
+impl Default for UnpackBudget {
     fn default() -> Self {
         Self { bytes: MAX_SIZE.0, entries: MAX_ENTRIES }
     }
 }
 
-impl Budget {
-    pub fn read(&mut self, entry: &Entry) -> Result<Vec<u8>> {
+impl UnpackBudget {
+    pub fn read(&mut self, entry: &ListedFile) -> Result<Vec<u8>> {
         let bytes = entry.head(self.bytes + 1)?;
         self.spend(0, bytes.len() as u64).map(|()| bytes)
     }
 
     fn spend(&mut self, entries: usize, bytes: u64) -> Result<()> {
         let fits = entries <= self.entries && bytes <= self.bytes;
-        (self.entries, self.bytes) = (self.entries.saturating_sub(entries), self.bytes.saturating_sub(bytes));
+        self.entries = self.entries.saturating_sub(entries);
+        self.bytes = self.bytes.saturating_sub(bytes);
         ensure!(fits, "the work passes the limit of {MAX_SIZE} and {MAX_ENTRIES} files, unpacked");
         Ok(())
     }
 }
 
 /// A folder or a single file, sorted by path. Links directly in a class's folder are the teacher's own, and are followed.
-pub fn list(source: &Path, is_class: bool) -> Result<Vec<Entry>> {
+pub fn list(source: &Path, is_class: bool) -> Result<Vec<ListedFile>> {
     let mut entries = Vec::new();
     if fs::metadata(source)?.is_dir() {
-        walk(source, "", is_class, &mut entries)?;
+        for top in fs::read_dir(source)? {
+            walk(source, &top?.path(), is_class, &mut entries);
+        }
     } else {
         let path = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        entries.push(Entry { path, content: Content::Disk(source.into()) });
+        entries.push(ListedFile { path, content: Storage::Disk(source.into()) });
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
 }
 
 /// A zip that holds a whole class.
-pub fn list_download(path: &Path) -> Result<Vec<Entry>> {
-    let mut budget = Budget { entries: MAX_CLASS_ENTRIES, ..Budget::default() };
+pub fn list_download(path: &Path) -> Result<Vec<ListedFile>> {
+    let mut budget = UnpackBudget { entries: MAX_CLASS_ENTRIES, ..UnpackBudget::default() };
     let mut entries = list_zip(BufReader::new(File::open(path)?), &mut budget)?;
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
 }
 
-fn walk(dir: &Path, prefix: &str, follow_links: bool, entries: &mut Vec<Entry>) -> Result<()> {
-    for found in fs::read_dir(dir)? {
-        let found = found?;
-        let name = found.file_name().to_string_lossy().into_owned();
-        if is_litter(&name) {
-            continue;
-        }
-        let (path, mut kind) = (format!("{prefix}{name}"), found.file_type()?);
-        if kind.is_symlink() && follow_links {
-            kind = fs::metadata(found.path()).map_or(kind, |meta| meta.file_type());
-        }
-        let content = if path.len() > MAX_PATH {
-            Content::Refused("its path is too long".into())
-        } else if kind.is_dir() {
-            let walked = walk(&found.path(), &format!("{path}/"), false, entries);
-            walked.map_or_else(|error| Content::Refused(error.to_string()), |()| Content::Folder)
-        } else if kind.is_file() {
-            Content::Disk(found.path())
-        } else {
-            Content::Link
+/// Adds `top`, which lies directly in `source`, and all beneath it.
+fn walk(source: &Path, top: &Path, follows_link: bool, entries: &mut Vec<ListedFile>) {
+    let relative = |path: &Path| path.strip_prefix(source).unwrap_or(path).to_string_lossy().into_owned();
+    let is_listed = |path: &str| !path.split('/').any(is_litter) && paths::folder(path).len() <= MAX_PATH;
+    let walk = WalkDir::new(top).follow_root_links(follows_link && top.is_dir()).into_iter();
+    for found in walk.filter_entry(|found| is_listed(&relative(found.path()))) {
+        let place = found.as_ref().map_or_else(|error| error.path().unwrap_or(top), |found| found.path());
+        let path = relative(place);
+        let is_followed = follows_link && place == top;
+        let content = match &found {
+            _ if !is_listed(&path) => continue,
+            _ if path.len() > MAX_PATH => Storage::Refused("its path is too long".into()),
+            Err(error) => {
+                entries.pop_if(|folder| folder.path == path);
+                Storage::Refused(error.io_error().map_or(error.to_string(), ToString::to_string))
+            }
+            Ok(found) if found.file_type().is_dir() || is_followed && top.is_dir() => Storage::Folder,
+            Ok(found) if found.file_type().is_file() || is_followed && top.is_file() => Storage::Disk(place.into()),
+            Ok(_) => Storage::Link,
         };
-        entries.push(Entry { path, content });
+        entries.push(ListedFile { path, content });
     }
-    Ok(())
 }
 
 /// An archive's entry under a clean path, unless it is litter.
-fn archived(name: &str, content: Content) -> Option<Entry> {
+fn archived(name: &str, content: Storage) -> Option<ListedFile> {
     let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let path = parts.join("/");
     if name.starts_with(['/', '\\']) || parts.contains(&"..") {
-        return Some(Entry { path, content: Content::Refused("its path leads out of the archive".into()) });
+        return Some(ListedFile { path, content: Storage::Refused("its path leads out of the archive".into()) });
     }
     let is_usable = !path.contains('\0') && path.len() <= MAX_PATH && parts.iter().all(|part| part.len() < 256);
-    let content = if is_usable { content } else { Content::Refused("no file can have its name".into()) };
-    (!parts.is_empty() && !parts.into_iter().any(is_litter)).then_some(Entry { path, content })
+    let content = if is_usable { content } else { Storage::Refused("no file can have its name".into()) };
+    (!parts.is_empty() && !parts.into_iter().any(is_litter)).then_some(ListedFile { path, content })
 }
 
-fn list_zip(mut reader: impl Seekable + 'static, budget: &mut Budget) -> Result<Vec<Entry>> {
-    // This pass counts before an index is built, and sees the repeated names that the index would hide.
-    let mut directory = ZipIterable::try_new(&mut reader, Default::default())?;
-    ensure!(directory.len() <= budget.entries, "it has more than the limit of {} files", budget.entries);
-    budget.spend(directory.len(), 0)?;
-    let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
-    for file in directory.files()? {
-        repeated.extend(seen.replace(file?.name()?.into_owned()));
-    }
-
-    let zip = Zip(Rc::new(RefCell::new(ZipArchive::new(Box::new(reader) as Box<dyn Seekable>)?)));
-    let (archive, mut entries) = (zip.0.borrow(), Vec::new());
-    for index in 0..archive.len() {
-        let file = archive.by_index_data(index)?;
-        let name = file.name()?;
-        let content = if file.is_dir() {
-            Content::Folder
-        } else if file.is_symlink() {
-            Content::Link
-        } else if repeated.contains(&*name) {
-            Content::Refused("the archive holds two files of that name".into())
-        } else {
-            Content::Zipped(zip.clone(), index)
+fn list_zip(reader: impl Read + Seek + 'static, budget: &mut UnpackBudget) -> Result<Vec<ListedFile>> {
+    let entry = |member: ZipMember| {
+        let content = match member {
+            ZipMember { is_folder: true, .. } => Storage::Folder,
+            ZipMember { is_link: true, .. } => Storage::Link,
+            ZipMember { is_repeated: true, .. } => Storage::Refused("the archive holds two files of that name".into()),
+            _ => Storage::Zipped(member.clone()),
         };
-        entries.extend(archived(&name, content));
-    }
-    Ok(entries)
+        archived(&member.name, content)
+    };
+    Ok(archive::list_zip(reader, &mut budget.entries)?.into_iter().filter_map(entry).collect())
 }
 
-fn list_tar(reader: impl Read, budget: &mut Budget) -> Result<Vec<Entry>> {
+fn list_tar(reader: impl Read, budget: &mut UnpackBudget) -> Result<Vec<ListedFile>> {
     // The cap also covers long names and other records that `tar` reads by itself.
-    let (mut archive, mut entries) = (tar::Archive::new(reader.take(2 * MAX_SIZE.0)), Vec::new());
+    let mut archive = tar::Archive::new(reader.take(2 * MAX_SIZE.0));
+    let mut entries = Vec::new();
     for file in archive.entries()? {
         let mut file = file?;
         budget.spend(1, file.size() + file.path_bytes().len() as u64)?;
@@ -221,9 +205,9 @@ fn list_tar(reader: impl Read, budget: &mut Budget) -> Result<Vec<Entry>> {
             tar::EntryType::Regular => {
                 let mut bytes = Vec::new();
                 file.read_to_end(&mut bytes)?;
-                Content::Memory(bytes.into())
+                Storage::Memory(bytes.into())
             }
-            tar::EntryType::Symlink | tar::EntryType::Link => Content::Link,
+            tar::EntryType::Symlink | tar::EntryType::Link => Storage::Link,
             _ => continue,
         };
         entries.extend(archived(&text::decode(&file.path_bytes()), content));
@@ -231,14 +215,15 @@ fn list_tar(reader: impl Read, budget: &mut Budget) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// One student's files, with each archive replaced by a folder of its name.
-pub fn open_archives(entries: Vec<Entry>) -> Vec<Entry> {
+/// One student's files, with each archive replaced by a folder of its name, and without what tools made.
+pub fn open_archives(entries: Vec<ListedFile>) -> Vec<ListedFile> {
     let mut files = Vec::new();
-    open_nested(entries, MAX_NESTING, &mut Budget::default(), &mut files);
+    open_nested(entries, MAX_NESTING, &mut UnpackBudget::default(), &mut files);
+    litter::drop_generated(&mut files, |file| &file.path);
     files
 }
 
-fn open_nested(entries: Vec<Entry>, nesting: usize, budget: &mut Budget, files: &mut Vec<Entry>) {
+fn open_nested(entries: Vec<ListedFile>, nesting: usize, budget: &mut UnpackBudget, files: &mut Vec<ListedFile>) {
     for entry in entries.into_iter().filter(|entry| !entry.is_folder()) {
         let Some(folder) = entry.archive_stem() else {
             files.push(entry);
@@ -249,12 +234,12 @@ fn open_nested(entries: Vec<Entry>, nesting: usize, budget: &mut Budget, files: 
                 inner.iter_mut().for_each(|file| file.path = format!("{folder}/{}", file.path));
                 open_nested(inner, nesting - 1, budget, files);
             }
-            Err(error) => files.push(Entry { content: Content::Refused(format!("{error:#}")), ..entry }),
+            Err(error) => files.push(ListedFile { content: Storage::Refused(format!("{error:#}")), ..entry }),
         }
     }
 }
 
-fn open(archive: &Entry, nesting: usize, budget: &mut Budget) -> Result<Vec<Entry>> {
+fn open(archive: &ListedFile, nesting: usize, budget: &mut UnpackBudget) -> Result<Vec<ListedFile>> {
     ensure!(nesting > 0, "archives are nested more than {MAX_NESTING} deep");
     let bytes = budget.read(archive)?;
     match bytes[..] {

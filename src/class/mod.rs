@@ -1,103 +1,26 @@
 //! Folders, LMS downloads and gradebooks become students and submissions.
 
-mod attempts;
-mod files;
+pub mod attempts;
+pub mod files;
 pub mod gradebook;
 mod lms;
 mod names;
-mod pick;
-mod students;
+mod options;
+pub mod pick;
+pub mod students;
+mod submission;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use jiff::civil::DateTime;
 
-use crate::results::{Graded, Lms, Origin, Shard, Verdict};
+use crate::results::{Lms, Shard};
 use crate::store::Key;
-use crate::units::Points;
-use files::{Content, Entry};
-use pick::Files;
+pub use options::ReadOptions;
+use pick::AttemptFiles;
 use students::{Attempts, Students};
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The problems to grade.
-    pub problems: Vec<String>,
-    /// The course's other problems, whose files are not taken for these.
-    pub others: Vec<String>,
-    /// Whether the teacher named the problems. If not, those that nobody handed in are left out.
-    pub only: bool,
-    /// Set when the source is this one student's work.
-    pub student: Option<String>,
-    /// Attempts after this time, in the LMS's time zone, are late.
-    pub due: Option<DateTime>,
-    /// The source extensions of the known languages, without the dot.
-    pub extensions: Vec<String>,
-    /// A private folder to unpack into. It must outlive the grading.
-    pub scratch: PathBuf,
-}
-
-impl Options {
-    fn known(&self) -> impl Iterator<Item = &str> {
-        self.problems.iter().chain(&self.others).map(String::as_str)
-    }
-
-    fn problem_named(&self, name: &str) -> Option<&str> {
-        self.known().find(|problem| problem.eq_ignore_ascii_case(name))
-    }
-
-    fn takes_any_file(&self) -> bool {
-        self.problems.len() == 1
-    }
-
-    /// A source, or something that could hold one.
-    fn may_be_work(&self, entry: &Entry) -> bool {
-        let extension = entry.extension();
-        matches!(entry.content, Content::Refused(_))
-            || entry.archive_stem().is_some()
-            || !entry.is_folder() && self.extensions.iter().any(|known| known.eq_ignore_ascii_case(&extension))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Work {
-    /// A file, a folder or an executable.
-    Path(PathBuf),
-    Missing,
-    /// Why a person must look.
-    Review(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct Submission {
-    pub student: String,
-    pub problem: String,
-    pub work: Work,
-    pub origin: Option<Origin>,
-    pub repairs: Vec<String>,
-    /// What `judge` had to guess to find this work. If the work then fails, the verdict is REVIEW.
-    pub guess: Option<String>,
-}
-
-impl Submission {
-    pub fn single(student: &str, problem: &str, path: &Path) -> Self {
-        let work = Work::Path(path.into());
-        Self { student: student.into(), problem: problem.into(), work, origin: None, repairs: Vec::new(), guess: None }
-    }
-
-    /// A result with no score and no tests yet. Add to its `repairs`; do not replace them.
-    pub fn result(&self, verdict: Verdict, max_score: Points) -> Graded {
-        let mut graded = Graded::new(&self.student, &self.problem, verdict, max_score);
-        graded.origin = self.origin.clone();
-        graded.repairs = self.repairs.clone();
-        if let Work::Review(reason) = &self.work {
-            graded.message = Some(reason.clone());
-        }
-        graded
-    }
-}
+pub use submission::{Submission, Work};
 
 #[derive(Debug)]
 pub struct Class {
@@ -109,7 +32,7 @@ pub struct Class {
 
 impl Class {
     /// Reads a folder or a zip. Whatever is wrong with one student's files makes only that student's work a REVIEW.
-    pub fn read(source: &Path, options: &Options) -> Result<Self> {
+    pub fn read(source: &Path, options: &ReadOptions) -> Result<Self> {
         let students = find_students(source, options).with_context(|| format!("cannot read {}", source.display()))?;
         ensure!(
             !students.by_name.is_empty(),
@@ -138,7 +61,7 @@ impl Class {
         &mut self,
         student: &str,
         attempts: Attempts,
-        options: &'a Options,
+        options: &'a ReadOptions,
         named: &mut BTreeSet<&'a str>,
     ) -> Result<()> {
         let count = attempts.len();
@@ -162,7 +85,7 @@ impl Class {
                 origin.may_be_late = has_times && attempt.time.is_none();
             }
             let completed = attempts::complete(&attempt, &attempts, options);
-            let files = Files::new(completed.files, attempt.origin.is_some(), options);
+            let files = AttemptFiles::new(completed.files, attempt.origin.is_some(), options);
             named.extend(options.problems.iter().map(String::as_str).filter(|problem| files.names(problem)));
             for (number, submission) in open {
                 let dir = options.scratch.join(format!("work-{number}"));
@@ -196,11 +119,10 @@ impl Class {
     }
 }
 
-fn find_students(source: &Path, options: &Options) -> Result<Students> {
+fn find_students(source: &Path, options: &ReadOptions) -> Result<Students> {
     if let Some(student) = &options.student {
         let mut students = Students::default();
-        students.by_name.entry(student.clone()).or_default().entry(String::new()).or_default().files =
-            files::list(source, false)?;
+        students.attempt(student, "").files = files::list(source, false)?;
         return Ok(students);
     }
     let entries = match source.is_file() {

@@ -9,11 +9,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::files::{self, Budget, Content, Entry};
-use super::{Options, Submission, Work};
-use crate::language::project::{self, Project};
+use super::files::{self, ListedFile, Storage, UnpackBudget};
+use super::options::ReadOptions;
+use super::submission::{Submission, Work};
+use crate::language::project::Project;
 use crate::language::{litter, paths, sidework};
-use crate::syntax::{self, Grammar};
 use crate::text;
 
 /// No program needs these, and they can be large.
@@ -36,29 +36,27 @@ enum Claim {
     Folder,
 }
 
-struct Claimed<'a> {
-    file: Entry,
+struct ClaimedFile<'a> {
+    file: ListedFile,
     claim: Option<(Claim, &'a str)>,
     /// Its name in the download, if a copy's suffix was taken off.
     was: Option<String>,
 }
 
 /// The files of one attempt.
-pub struct Files<'a> {
-    files: Vec<Claimed<'a>>,
-    options: &'a Options,
+pub struct AttemptFiles<'a> {
+    files: Vec<ClaimedFile<'a>>,
+    options: &'a ReadOptions,
     is_upload: bool,
     /// The code among the files, with the place of each.
     project: OnceCell<(Project, Vec<usize>)>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(entries: Vec<Entry>, is_upload: bool, options: &'a Options) -> Self {
-        let mut entries = files::open_archives(entries);
-        litter::drop_generated(&mut entries, |file| &file.path);
-        let files = restore_names(entries, options)
+impl<'a> AttemptFiles<'a> {
+    pub fn new(entries: Vec<ListedFile>, is_upload: bool, options: &'a ReadOptions) -> Self {
+        let files = restore_names(files::open_archives(entries), options)
             .into_iter()
-            .map(|(file, was)| Claimed { claim: claim(&file.path, options), file, was })
+            .map(|(file, was)| ClaimedFile { claim: claim(&file.path, options), file, was })
             .collect();
         Self { files, options, is_upload, project: OnceCell::new() }
     }
@@ -68,16 +66,16 @@ impl<'a> Files<'a> {
         let Submission { problem, repairs, .. } = submission;
         let mut chosen = self.choose(problem);
         if chosen.is_empty() {
-            return Ok(self.excuse(problem));
+            return Ok(self.why_no_work(problem));
         }
         if chosen.len() < self.files.len() && chosen.iter().any(|at| self.is_work(&self.files[*at])) {
             self.add_unclaimed(&mut chosen);
         }
         let chosen: Vec<_> = chosen.into_iter().map(|at| &self.files[at]).collect();
-        for Claimed { file, was, .. } in &chosen {
+        for ClaimedFile { file, was, .. } in &chosen {
             repairs.extend(was.as_ref().map(|was| format!("renamed {was} to {}", file.name())));
         }
-        if let [Claimed { file: file @ Entry { content: Content::Disk(path), .. }, .. }] = &chosen[..]
+        if let [ClaimedFile { file: file @ ListedFile { content: Storage::Disk(path), .. }, .. }] = &chosen[..]
             && path.file_name() == Some(file.name().as_ref())
         {
             return Ok(Work::Path(path.clone()));
@@ -93,13 +91,13 @@ impl<'a> Files<'a> {
         self.files.iter().any(|file| file.claim.is_some_and(|(_, claimed)| claimed == problem))
     }
 
-    fn is_work(&self, file: &Claimed) -> bool {
+    fn is_work(&self, file: &ClaimedFile) -> bool {
         self.options.may_be_work(&file.file)
     }
 
     /// The places of the files that a program may need, and that `is_wanted` holds for.
-    fn usable(&self, is_wanted: impl Fn(&Claimed) -> bool) -> BTreeSet<usize> {
-        let is_usable = |it: &Claimed| {
+    fn usable(&self, is_wanted: impl Fn(&ClaimedFile) -> bool) -> BTreeSet<usize> {
+        let is_usable = |it: &ClaimedFile| {
             let extension = it.file.extension();
             self.is_work(it) || !UNUSED.contains(&&*extension) && !litter::is_built(&extension)
         };
@@ -108,9 +106,9 @@ impl<'a> Files<'a> {
 
     fn choose(&self, problem: &str) -> BTreeSet<usize> {
         let has_work = |files: &BTreeSet<usize>| files.iter().any(|at| self.is_work(&self.files[*at]));
-        let is_file = |it: &Claimed| self.is_work(it) || !matches!(it.file.content, Content::Link);
-        let is_claimed = |it: &Claimed| it.claim.is_some_and(|(_, name)| name == problem);
-        let is_free = |it: &Claimed| it.claim.is_none_or(|(claim, _)| claim == Claim::Mention);
+        let is_file = |it: &ClaimedFile| self.is_work(it) || !matches!(it.file.content, Storage::Link);
+        let is_claimed = |it: &ClaimedFile| it.claim.is_some_and(|(_, name)| name == problem);
+        let is_free = |it: &ClaimedFile| it.claim.is_none_or(|(claim, _)| claim == Claim::Mention);
         let claimed = self.usable(|it| is_claimed(it) && is_file(it));
         let free = self.usable(|it| self.options.takes_any_file() && is_free(it) && is_file(it));
         let is_named = claimed.iter().any(|at| self.is_work(&self.files[*at]) && !is_free(&self.files[*at]));
@@ -122,24 +120,20 @@ impl<'a> Files<'a> {
             return self.with_helpers(claimed);
         }
         // An executable has no extension.
-        let is_executable = |it: &Claimed| match it.file.content {
-            Content::Link => it.claim.is_some(),
+        let is_executable = |it: &ClaimedFile| match it.file.content {
+            Storage::Link => it.claim.is_some(),
             _ => it.file.head(4).is_ok_and(|head| head == b"\x7fELF" || head.starts_with(b"#!")),
         };
         let named = self.usable(|it| is_claimed(it) && !is_free(it) && is_executable(it));
-        let may_be_any = |it: &Claimed| self.options.takes_any_file() && is_free(it) && is_executable(it);
+        let may_be_any = |it: &ClaimedFile| self.options.takes_any_file() && is_free(it) && is_executable(it);
         if named.is_empty() { self.usable(may_be_any) } else { named }
     }
 
     fn project(&self) -> &(Project, Vec<usize>) {
         self.project.get_or_init(|| {
-            let is_code = |it: &Claimed| self.is_work(it) || syntax::is_header(&it.file.extension());
+            let is_code = |it: &ClaimedFile| self.options.is_code(&it.file);
             let places: Vec<_> = self.usable(is_code).into_iter().take(MAX_READ).collect();
-            let read = |at: &usize| {
-                let file = &self.files[*at].file;
-                project::File::new(&file.path, file.peek(), Grammar::of_extension(&file.extension()))
-            };
-            (Project(places.iter().map(read).collect()), places)
+            (Project(places.iter().map(|at| self.files[*at].file.as_code()).collect()), places)
         })
     }
 
@@ -166,7 +160,7 @@ impl<'a> Files<'a> {
 
     /// Adds data files, and sources that are named after no problem: one of those may be the real work.
     fn add_unclaimed(&self, work: &mut BTreeSet<usize>) {
-        let is_readable = |it: &Claimed| !matches!(it.file.content, Content::Link | Content::Refused(_));
+        let is_readable = |it: &ClaimedFile| !matches!(it.file.content, Storage::Link | Storage::Refused(_));
         let sources = &self.usable(|it| self.is_work(it) && is_readable(it) && it.claim.is_none()) - &*work;
         let data = &self.usable(|it| !self.is_work(it) && is_readable(it)) - &*work;
         if !sources.is_empty() {
@@ -174,21 +168,23 @@ impl<'a> Files<'a> {
         }
         if !data.is_empty() {
             let code: String = work.iter().take(MAX_READ).map(|at| self.files[*at].file.peek()).collect();
-            let is_small = |file: &Entry| file.head(SMALL + 1).is_ok_and(|head| head.len() as u64 <= SMALL);
-            let is_wanted = |it: &Claimed| code.contains(it.file.name()) || it.claim.is_none() && is_small(&it.file);
+            let is_small = |file: &ListedFile| file.head(SMALL + 1).is_ok_and(|head| head.len() as u64 <= SMALL);
+            let is_wanted =
+                |it: &ClaimedFile| code.contains(it.file.name()) || it.claim.is_none() && is_small(&it.file);
             work.extend(data.into_iter().filter(|at| is_wanted(&self.files[*at])));
         }
     }
 
     /// Why there is no work on `problem`.
-    fn excuse(&self, problem: &str) -> Work {
-        let list = |wanted: &dyn Fn(&Claimed) -> bool| {
+    fn why_no_work(&self, problem: &str) -> Work {
+        let list = |wanted: &dyn Fn(&ClaimedFile) -> bool| {
             let paths: Vec<_> = self.files.iter().filter(|it| wanted(it)).map(|it| it.file.path.as_str()).collect();
             (!paths.is_empty()).then(|| text::excerpt(paths.join(", ").as_bytes(), 1, 200))
         };
         let taken: HashSet<_> = self.taken().into_iter().map(|at| self.files[at].file.path.as_str()).collect();
-        let is_boilerplate = |file: &Entry| !self.is_upload && sidework::is_boilerplate(&file.path);
-        let may_hide_code = |it: &Claimed| sidework::may_hide_code(&it.file.path) && !taken.contains(&*it.file.path);
+        let is_boilerplate = |file: &ListedFile| !self.is_upload && sidework::is_boilerplate(&file.path);
+        let may_hide_code =
+            |it: &ClaimedFile| sidework::may_hide_code(&it.file.path) && !taken.contains(&*it.file.path);
         let is_expected = self.is_upload && self.options.takes_any_file();
         let reason = if let Some(files) = list(&|it| self.is_work(it) && !taken.contains(&*it.file.path)) {
             format!("cannot tell whether this is the work on {problem}: {files}")
@@ -217,9 +213,10 @@ fn quoted(text: &str) -> HashSet<&str> {
     text.split(['"', '\'', '/', '<', '>']).collect()
 }
 
-fn claim<'a>(path: &str, options: &'a Options) -> Option<(Claim, &'a str)> {
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+fn claim<'a>(path: &str, options: &'a ReadOptions) -> Option<(Claim, &'a str)> {
+    let folders = paths::folder(path);
+    let name = paths::file_name(path);
+    let stem = paths::stem(path);
     let folder = folders.split('/').find_map(|folder| options.problem_named(folder));
     let file = || [name, stem, name.split('.').next()?].into_iter().find_map(|name| options.problem_named(name));
     let mention = || [stem].into_iter().chain(folders.rsplit('/')).find_map(|part| mentioned_problem(part, options));
@@ -229,26 +226,27 @@ fn claim<'a>(path: &str, options: &'a Options) -> Option<(Claim, &'a str)> {
 }
 
 /// The one problem that `name` mentions. `lab3-function` is not also a mention of `lab3`.
-fn mentioned_problem<'a>(name: &str, options: &'a Options) -> Option<&'a str> {
+fn mentioned_problem<'a>(name: &str, options: &'a ReadOptions) -> Option<&'a str> {
     let found: Vec<_> = options.known().filter(|problem| paths::mentions(name, problem)).collect();
     found.iter().copied().find(|longest| found.iter().all(|other| paths::mentions(longest, other)))
 }
 
 /// Undoes `Main-2.java` and `main (1).py`, where the shorter name is expected and the longer is not.
-fn restore_names(files: Vec<Entry>, options: &Options) -> Vec<(Entry, Option<String>)> {
+fn restore_names(files: Vec<ListedFile>, options: &ReadOptions) -> Vec<(ListedFile, Option<String>)> {
     let mut code = String::new();
     if files.iter().any(|file| without_suffix(file.stem()).is_some()) {
-        code.extend(files.iter().filter(|file| options.may_be_work(file)).take(MAX_READ).map(Entry::peek));
+        code.extend(files.iter().filter(|file| options.may_be_work(file)).take(MAX_READ).map(ListedFile::peek));
     }
     let (mentioned, quoted) = (words(&code), quoted(&code));
-    let restore = |mut file: Entry| {
+    let restore = |mut file: ListedFile| {
         let is_expected = |stem: &&str| {
             let is_usual = stem.eq_ignore_ascii_case("main") || options.problem_named(stem).is_some();
             let is_meant = options.problem_named(file.stem()).is_some() || quoted.contains(file.name());
             !is_meant && (is_usual || mentioned.contains(stem))
         };
         let Some(stem) = without_suffix(file.stem()).filter(is_expected) else { return (file, None) };
-        let (was, start) = (file.name().to_string(), file.path.len() - file.name().len());
+        let was = file.name().to_string();
+        let start = file.path.len() - was.len();
         file.path.replace_range(start + stem.len()..start + file.stem().len(), "");
         (file, Some(was))
     };
@@ -266,9 +264,10 @@ pub fn without_suffix(stem: &str) -> Option<&str> {
 }
 
 /// The files' bytes by path. An error is the student's.
-fn read<'a>(files: &[&'a Claimed]) -> Result<BTreeMap<&'a str, Vec<u8>>> {
-    let (mut budget, mut contents) = (Budget::default(), BTreeMap::<&str, Vec<u8>>::new());
-    for Claimed { file, .. } in files {
+fn read<'a>(files: &[&'a ClaimedFile]) -> Result<BTreeMap<&'a str, Vec<u8>>> {
+    let mut budget = UnpackBudget::default();
+    let mut contents = BTreeMap::<&str, Vec<u8>>::new();
+    for ClaimedFile { file, .. } in files {
         let bytes = budget.read(file).with_context(|| format!("cannot use {}", file.path))?;
         let known = contents.entry(&file.path).or_insert_with(|| bytes.clone());
         anyhow::ensure!(*known == bytes, "there are two versions of {}", file.path);
@@ -281,7 +280,7 @@ fn read<'a>(files: &[&'a Claimed]) -> Result<BTreeMap<&'a str, Vec<u8>>> {
     Ok(contents)
 }
 
-/// An archive that lies beside its own unpacked files says nothing new.
+/// Drops a top folder whose files are all copies, as when an archive lies beside its own unpacked files.
 fn drop_copied_folders(contents: &mut BTreeMap<&str, Vec<u8>>) {
     let is_copy =
         |path: &str, bytes| path.match_indices('/').any(|(at, _)| contents.get(&path[at + 1..]) == Some(bytes));

@@ -4,26 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 
-use super::Options;
-use super::files::{self, Content, Entry};
-use super::lms::{self, Upload};
+use super::files::{self, ListedFile, Storage};
+use super::lms::{self, TopEntries, Upload};
+use super::options::ReadOptions;
+use crate::language::litter::is_litter;
 use crate::results::Origin;
 
 #[derive(Default)]
-pub struct Attempt {
+pub struct StudentAttempt {
     pub origin: Option<Origin>,
     pub time: Option<DateTime>,
-    pub files: Vec<Entry>,
+    pub files: Vec<ListedFile>,
 }
 
-impl Attempt {
+impl StudentAttempt {
     pub fn label(&self) -> String {
         self.time.map_or("an unknown time".into(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
     }
 }
 
 /// A student's attempts, the earliest first.
-pub type Attempts = BTreeMap<String, Attempt>;
+pub type Attempts = BTreeMap<String, StudentAttempt>;
 
 #[derive(Default)]
 pub struct Students {
@@ -36,20 +37,21 @@ fn split_top(path: &str) -> (&str, &str) {
     path.split_once('/').unwrap_or((path, ""))
 }
 
-fn tops(entries: &[Entry]) -> lms::Tops<'_> {
+fn tops(entries: &[ListedFile]) -> TopEntries<'_> {
     entries.iter().rev().map(|entry| (split_top(&entry.path).0, entry)).collect()
 }
 
 impl Students {
     /// `root` is the name of the folder or zip that holds `entries`.
-    pub fn find(root: &str, entries: &[Entry], options: &Options) -> Self {
+    pub fn find(root: &str, entries: &[ListedFile], options: &ReadOptions) -> Self {
         let uploads = lms::recognise(&tops(entries), options);
         if uploads.is_none()
-            && let Some((root, inner)) = unwrap(entries, options)
+            && let Some((root, inner)) = inner_class(entries, options)
         {
             return Self::find(root, &inner, options);
         }
-        let (mut students, uploads) = (Self::default(), uploads.unwrap_or_default());
+        let uploads = uploads.unwrap_or_default();
+        let mut students = Self::default();
         for entry in entries {
             let (top, rest) = split_top(&entry.path);
             if let Some(upload) = uploads.get(top) {
@@ -65,7 +67,7 @@ impl Students {
         students
     }
 
-    fn add_upload(&mut self, upload: &Upload, rest: &str, entry: &Entry, options: &Options) {
+    fn add_upload(&mut self, upload: &Upload, rest: &str, entry: &ListedFile, options: &ReadOptions) {
         let path = format!("{}/{rest}", upload.file);
         let attempt = self.add(&upload.student, &upload.attempt, path.trim_matches('/'), entry);
         attempt.time = upload.time;
@@ -80,18 +82,24 @@ impl Students {
         }
     }
 
-    pub fn add(&mut self, student: &str, attempt: &str, path: &str, entry: &Entry) -> &mut Attempt {
-        let attempt = self.by_name.entry(student.into()).or_default().entry(attempt.into()).or_default();
+    pub fn attempt(&mut self, student: &str, attempt: &str) -> &mut StudentAttempt {
+        self.by_name.entry(student.into()).or_default().entry(attempt.into()).or_default()
+    }
+
+    fn add(&mut self, student: &str, attempt: &str, path: &str, entry: &ListedFile) -> &mut StudentAttempt {
+        let attempt = self.attempt(student, attempt);
         // An LMS's prefix can hide that a file is litter, such as `._Main.java`.
-        if !path.is_empty() && (!path.starts_with('.') || matches!(entry.content, Content::Refused(_))) {
-            attempt.files.push(Entry { path: path.into(), content: entry.content.clone() });
+        let (top, _) = split_top(path);
+        let is_usable = top != ".." && !is_litter(top);
+        if !path.is_empty() && (is_usable || matches!(entry.content, Storage::Refused(_))) {
+            attempt.files.push(ListedFile { path: path.into(), content: entry.content.clone() });
         }
         attempt
     }
 }
 
 /// Canvas names feedback after one of the student's uploads. The best is one whose name fits a text.
-fn feedback_rank(origin: &Origin, options: &Options) -> Option<u8> {
+fn feedback_rank(origin: &Origin, options: &ReadOptions) -> Option<u8> {
     let name = origin.feedback_name.as_ref()?.to_lowercase();
     Some(match name.rsplit('.').next()? {
         "txt" => 3,
@@ -102,15 +110,15 @@ fn feedback_rank(origin: &Origin, options: &Options) -> Option<u8> {
 }
 
 /// The inside of a folder or zip that stands alone and holds a class, as against one student's work.
-fn unwrap<'a>(entries: &'a [Entry], options: &Options) -> Option<(&'a str, Vec<Entry>)> {
-    let counts = |entry: &&Entry| entry.path.contains('/') || options.may_be_work(entry);
+fn inner_class<'a>(entries: &'a [ListedFile], options: &ReadOptions) -> Option<(&'a str, Vec<ListedFile>)> {
+    let counts = |entry: &&ListedFile| entry.path.contains('/') || options.may_be_work(entry);
     let mut names = entries.iter().filter(counts).map(|entry| split_top(&entry.path).0);
     let name = names.next().filter(|first| names.all(|name| name == *first))?;
     let inner: Vec<_> = match entries.iter().find(|entry| entry.path == name && entry.archive_stem().is_some()) {
-        Some(Entry { content: Content::Disk(path), .. }) => files::list_download(path).ok()?,
+        Some(ListedFile { content: Storage::Disk(path), .. }) => files::list_download(path).ok()?,
         _ => (entries.iter().map(|entry| (split_top(&entry.path), &entry.content)))
             .filter(|((top, rest), _)| *top == name && !rest.is_empty())
-            .map(|((_, rest), content)| Entry { path: rest.into(), content: content.clone() })
+            .map(|((_, rest), content)| ListedFile { path: rest.into(), content: content.clone() })
             .collect(),
     };
     let holders: BTreeSet<_> =

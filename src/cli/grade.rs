@@ -96,7 +96,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let runner = global.runner(&course, &problems, &private)?;
     let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
     let intake =
-        class::Options { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
+        class::ReadOptions { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
     let mut class = Class::read(&source, &intake)?;
     note_gaps(&class, &intake);
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
@@ -115,10 +115,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 }
 
 /// Says what the source or the options leave undone.
-fn note_gaps(class: &Class, intake: &class::Options) {
+fn note_gaps(class: &Class, intake: &class::ReadOptions) {
     let tell = |what: &str, names: &[String]| {
         if !names.is_empty() {
-            note(format_args!("{what}: {}", text::excerpt(safe::line(&names.join(", ")).as_bytes(), 1, 400)));
+            note(format_args!("{what}: {}", safe::list(names)));
         }
     };
     let files = text::count(class.ignored.len(), "file");

@@ -33,11 +33,11 @@ pub struct Args {
     dir: Option<PathBuf>,
     /// Also write what this system needs to grade; may be repeated
     #[arg(long, value_enum, value_name = "SYSTEM", value_delimiter = ',')]
-    ci: Vec<System>,
+    ci: Vec<CiSystem>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum System {
+enum CiSystem {
     /// Workflows for staff and for students
     Github,
     /// Pipelines for staff and for students
@@ -51,9 +51,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let dir = if dir == *"" { ".".into() } else { dir };
     let mut made = Vec::new();
     made.extend(pin_secret(&dir)?.then(|| SETTINGS.to_string()));
-    let (course, mut files) = (Course::open(&dir)?, Bundle::default());
+    let course = Course::open(&dir)?;
+    let mut files = Bundle::default();
     if course.problem_ids()?.is_empty() {
-        new::create(&course, PROBLEM, new::Starter::Python)?;
+        new::create(&course, PROBLEM, new::ReferenceLanguage::Python)?;
         made.push(format!("problems/{PROBLEM}/"));
         for (student, code) in SAMPLE_CLASS.into_iter().filter(|_| !course.path("submissions").exists()) {
             files.add(format!("submissions/{student}/{PROBLEM}.py"), code);
@@ -73,7 +74,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         lines
             .push("Hidden tests are made from .judge/secret, which git ignores. Keep a copy somewhere private.".into());
     }
-    if args.ci.iter().any(|system| *system != System::Slurm) {
+    if args.ci.iter().any(|system| *system != CiSystem::Slurm) {
         lines.push("Keep this repository private, and store that secret in its CI settings as JUDGE_SECRET.".into());
         lines.push(format!("`judge export PROBLEM --to public` makes the students' repository, with {FOR_STUDENTS}/."));
     }
@@ -87,7 +88,8 @@ fn pin_secret(dir: &Path) -> Result<bool> {
     if !path.exists() {
         store::write(&path, "")?;
     }
-    let (course, settings) = (Course::open(dir)?, text::read(&path, ByteSize::mib(1))?);
+    let course = Course::open(dir)?;
+    let settings = text::read(&path, ByteSize::mib(1))?;
     if settings.parse::<toml::Table>()?.contains_key("secret_fingerprint") {
         return Ok(false);
     }
@@ -96,17 +98,17 @@ fn pin_secret(dir: &Path) -> Result<bool> {
     store::write(&path, if settings.is_empty() { pin } else { format!("{pin}\n{settings}") }).map(|()| true)
 }
 
-fn add_system(system: System, files: &mut Bundle) -> Result<()> {
+fn add_system(system: CiSystem, files: &mut Bundle) -> Result<()> {
     let (name, staff, student) = match system {
-        System::Github => (
+        CiSystem::Github => (
             ".github/workflows/judge.yml",
             include_str!("workflows/github-staff.yml"),
             include_str!("workflows/github-student.yml"),
         ),
-        System::Gitlab => {
+        CiSystem::Gitlab => {
             (".gitlab-ci.yml", include_str!("workflows/gitlab-staff.yml"), include_str!("workflows/gitlab-student.yml"))
         }
-        System::Slurm => {
+        CiSystem::Slurm => {
             files.add_executable("grade-on-slurm", include_str!("workflows/grade-on-slurm"));
             return Ok(());
         }

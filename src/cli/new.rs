@@ -19,11 +19,11 @@ pub struct Args {
     name: String,
     /// The language of its reference
     #[arg(short, long, value_enum, default_value_t)]
-    language: Starter,
+    language: ReferenceLanguage,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Starter {
+pub enum ReferenceLanguage {
     #[default]
     Python,
     C,
@@ -39,7 +39,7 @@ macro_rules! template {
 }
 
 const FILES: [(&str, &str); 4] = template!("problem.yaml", "statement.md", "samples/1.in", "samples/1.ans");
-/// In the order of `Starter`, each with a solution that misses an edge case.
+/// In the order of `ReferenceLanguage`, each with a solution that misses an edge case.
 const PROGRAMS: [[(&str, &str); 2]; 5] = [
     template!("reference.py", "solutions/wrong_answer/starts_at_zero.py"),
     template!("reference.c", "solutions/wrong_answer/starts_at_zero.c"),
@@ -62,11 +62,12 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 }
 
 /// Makes `problems/NAME`, and puts the schema that its spec points editors at beside it.
-pub fn create(course: &Course, name: &str, language: Starter) -> Result<PathBuf> {
+pub fn create(course: &Course, name: &str, language: ReferenceLanguage) -> Result<PathBuf> {
     let is_plain =
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     ensure!(is_plain && name.len() <= 64, "a problem's name is up to 64 letters, digits, `-` and `_`, like `two-sum`");
-    let (problems, programs) = (course.path("problems"), PROGRAMS[language as usize]);
+    let problems = course.path("problems");
+    let programs = PROGRAMS[language as usize];
     let dir = problems.join(name);
     ensure!(dir.symlink_metadata().is_err(), "{} already exists; choose another name", dir.display());
     let draft = store::temp_dir_in(&problems)?;

@@ -1,18 +1,19 @@
 //! Where results go: the options and steps that `grade`, `run` and `report` share.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::{Exit, Global, note, print, print_json};
 use crate::class::gradebook::{Gradebook, Roster};
 use crate::problem::Course;
-use crate::report::ci::{github, junit, platforms};
-use crate::report::{Shown, folder, safe, terminal};
+use crate::report::format::{CiFormat, CiOutput};
+use crate::report::{Shown, folder, formats, safe, terminal};
 use crate::results::{Results, Verdict};
-use crate::store::{self, Foreign, Ledger};
+use crate::store::{self, Ledger, OnForeignFile};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gradebook")]
@@ -35,7 +36,7 @@ pub struct GradebookArgs {
 }
 
 /// A gradebook to fill.
-pub struct Export {
+pub struct GradebookExport {
     book: Gradebook,
     replace_grades: bool,
 }
@@ -63,63 +64,68 @@ impl GradebookArgs {
         self.gradebook.iter().chain(&self.roster).map(|path| global.path(path))
     }
 
-    pub fn read(&self, global: &Global, out: &Path) -> Result<Option<Export>> {
+    pub fn read(&self, global: &Global, out: &Path) -> Result<Option<GradebookExport>> {
         let Some(path) = self.gradebook.as_ref().map(|path| global.path(path)) else { return Ok(None) };
-        let outputs: Vec<_> = folder::CONTENTS.iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
+        let outputs: Vec<_> = folder::contents().iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
         for input in self.paths(global) {
             let is_output = input.canonicalize().is_ok_and(|input| outputs.contains(&input));
             ensure!(!is_output, "{} is where results go; move or rename it", input.display());
         }
         let roster = self.roster.as_ref().map(|path| Roster::read(&global.path(path))).transpose()?;
         let book = Gradebook::read(&path, self.column.as_deref(), self.out_of, roster.unwrap_or_default())?;
-        Ok(Some(Export { book, replace_grades: self.replace_grades }))
+        Ok(Some(GradebookExport { book, replace_grades: self.replace_grades }))
     }
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "CI and autograders")]
-pub struct CiArgs {
-    /// Also write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Also annotate a GitHub Actions job, and add to $GITHUB_STEP_SUMMARY
-    #[arg(long)]
-    github: bool,
-    /// Also write one student's results.json for Gradescope
-    #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
-    /// Also write one student's result.json for Classroom 50
-    #[arg(long, value_name = "FILE")]
-    classroom50: Option<PathBuf>,
+/// The CI formats that were asked for, each with its file if it takes one.
+pub struct CiArgs(Vec<(&'static CiFormat, PathBuf)>);
+
+impl clap::Args for CiArgs {
+    fn augment_args(command: Command) -> Command {
+        command.next_help_heading("CI and autograders").args(formats::CI.iter().map(|format| {
+            let option = Arg::new(format.option).long(format.option).help(format.help);
+            match format.output {
+                CiOutput::File(_) => option.value_name("FILE").value_parser(clap::value_parser!(PathBuf)),
+                CiOutput::Log(_) => option.action(ArgAction::SetTrue),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for CiArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let asked_for = |format: &'static CiFormat| match format.output {
+            CiOutput::File(_) => matches.get_one::<PathBuf>(format.option).map(|path| (format, path.clone())),
+            CiOutput::Log(_) => matches.get_flag(format.option).then(|| (format, PathBuf::new())),
+        };
+        Ok(Self(formats::CI.iter().filter_map(asked_for).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|args| *self = args)
+    }
 }
 
 impl CiArgs {
     pub fn write(&self, results: &Shown, is_cut_short: bool, ledger: &Ledger) -> Result<()> {
-        if self.junit.is_none() && !self.github && self.gradescope.is_none() && self.classroom50.is_none() {
+        if self.0.is_empty() {
             return Ok(());
         }
-        let results = &results.for_students();
-        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        if let Some(path) = &self.junit {
-            save(ledger, path, |file| junit::write(results, file))?;
-        }
-        if self.github {
-            // The runner reads commands from both streams, and standard output may be JSON.
-            github::annotations(results).lines().for_each(note);
-            if let Some(path) = variable("GITHUB_STEP_SUMMARY") {
-                (OpenOptions::new().create(true).append(true).open(&path))
-                    .and_then(|mut file| file.write_all(github::summary(results).as_bytes()))
-                    .with_context(|| format!("cannot write {path}"))?;
+        let mut results = results.for_students();
+        results.is_cut_short = is_cut_short;
+        for (format, path) in &self.0 {
+            match format.output {
+                CiOutput::File(render) => {
+                    let text = render(&results)?;
+                    save(ledger, path, |file| Ok(file.write_all(text.as_bytes())?))?;
+                }
+                // Runners read both streams, and standard output may be JSON.
+                CiOutput::Log(write) => write(&results, |line| note(line))?,
             }
-        }
-        if let Some(path) = &self.gradescope {
-            let document = platforms::gradescope(results, is_cut_short)?;
-            save(ledger, path, |file| Ok(writeln!(file, "{document:#}")?))?;
-        }
-        if let Some(path) = &self.classroom50 {
-            let now = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-            let document = platforms::classroom50(results, variable, &now)?;
-            save(ledger, path, |file| Ok(writeln!(file, "{document:#}")?))?;
         }
         Ok(())
     }
@@ -135,7 +141,7 @@ pub fn ledger(course: &Course) -> Ledger {
 
 /// Writes a file, and says where the one before it went if that was not `judge`'s.
 pub fn save(ledger: &Ledger, path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
-    if let Some(copy) = ledger.write(path, Foreign::KeepCopy, fill)? {
+    if let Some(copy) = ledger.write(path, OnForeignFile::KeepCopy, fill)? {
         note(safe::line(&format!("The earlier {} may be yours, so it is kept as {}.", path.display(), copy.display())));
     }
     Ok(())
@@ -145,29 +151,29 @@ pub fn save(ledger: &Ledger, path: &Path, fill: impl FnOnce(&mut BufWriter<&File
 pub fn publish(
     mut results: Results,
     out: &Path,
-    gradebook: Option<Export>,
+    gradebook: Option<GradebookExport>,
     problems: &[String],
     global: &Global,
 ) -> Result<(Shown, Exit)> {
     gradebook.iter().for_each(|export| export.book.mark_late(&mut results));
     let results = Shown::new(results, global.reveal);
-    let fill = |export: Export| {
+    let fill = |export: GradebookExport| {
         let given = (!export.replace_grades).then(|| folder::given(out, &export.book));
         export.book.fill(&results, problems, given.as_ref())
     };
     let filled = gradebook.map(fill).transpose()?;
     let written = folder::write(out, &results, filled.as_ref())?;
-    let news = terminal::news(&written, filled.as_ref());
+    let summary = terminal::summary_of_writing(&written, filled.as_ref());
     if global.json {
         print_json(&*results)?;
-        note(news.trim_end());
+        note(summary.trim_end());
     } else {
-        print(format_args!("{}\n{news}", terminal::class(&results)))?;
+        print(format_args!("{}\n{summary}", terminal::class(&results)))?;
     }
-    let is_strange = filled.is_some_and(|filled| filled.matched == 0);
-    if is_strange {
+    let is_unmatched = filled.is_some_and(|filled| filled.matched == 0);
+    if is_unmatched {
         note("No student matches a row of the gradebook. Is it this class's? If so, map the students with --roster.");
     }
     let has_error = results.results.iter().any(|graded| graded.verdict == Verdict::Je);
-    Ok((results, if has_error || is_strange { Exit::Incomplete } else { Exit::Yes }))
+    Ok((results, if has_error || is_unmatched { Exit::Incomplete } else { Exit::Yes }))
 }

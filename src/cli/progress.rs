@@ -28,11 +28,14 @@ pub fn grade(
     let bar = ProgressBar::new(submissions.iter().map(tests_of).sum::<usize>() as u64)
         .with_style(ProgressStyle::with_template("Grading [{bar:40}] {percent:>3}%  {msg}")?.progress_chars("=> "));
     bar.tick();
-    let (mut done, mut runs, mut recalled, built_before) = (0, 0, 0, runner.builder.made());
+    let built_before = runner.builder.made();
+    let (mut done, mut runs, mut recalled) = (0, 0, 0);
     let results = grade::grade(runner, tasks, submissions, options, |event| match event {
         Event::Progress(tests) => bar.inc(*tests as u64),
         Event::Finished { index, graded, ran, cached } => {
-            (done, runs, recalled) = (done + 1, runs + ran, recalled + cached);
+            done += 1;
+            runs += ran;
+            recalled += cached;
             bar.set_message(format!("{done} of {}", count(submissions.len(), "submission")));
             finished(*index, graded);
         }

@@ -41,13 +41,13 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         path.extension().is_some_and(|it| ["zip", "tar", "gz", "tgz"].iter().any(|end| it.eq_ignore_ascii_case(end)));
     // An archive, or a student's copy of the course, holds more than the work.
     let submission = if is_archive || path.join("judge.toml").exists() {
-        let options = class::Options {
+        let options = class::ReadOptions {
             problems: vec![problem.id.clone()],
             others: course.problem_ids()?,
             student: Some(student.into()),
             extensions: course.languages.extensions(),
             scratch: runner.sandbox.scratch().into(),
-            ..class::Options::default()
+            ..class::ReadOptions::default()
         };
         Class::read(&path, &options)?.submissions.remove(0)
     } else {

@@ -11,11 +11,15 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::data::Data;
-use crate::store::{self, Foreign, Ledger};
+use crate::store::{self, Ledger, OnForeignFile};
+
+/// These can hold the secret or hidden tests. Other hidden files, such as `.github`, belong in an export.
+const PRIVATE: [&str; 2] = [".git", ".judge"];
 
 /// Files by relative path, each with its mode, to be saved as a folder or a zip.
 #[derive(Default)]
@@ -33,17 +37,16 @@ impl Bundle {
     /// Adds a file, or all beneath a folder. Links inside a folder are left out: they could lead anywhere.
     pub fn copy(&mut self, name: &str, path: &Path) -> Result<()> {
         let cannot = || format!("cannot read {}", path.display());
-        let meta = fs::metadata(path).with_context(cannot)?;
-        if meta.is_file() {
-            let mode = if meta.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
-            self.0.insert(name.into(), (Data::File(path.into()), mode));
-            return Ok(());
-        }
-        for entry in fs::read_dir(path).with_context(cannot)? {
+        // A link that is named outright is followed.
+        let root = path.canonicalize().with_context(cannot)?;
+        let is_public = |entry: &DirEntry| entry.depth() == 0 || !PRIVATE.iter().any(|name| entry.file_name() == *name);
+        for entry in WalkDir::new(&root).into_iter().filter_entry(is_public) {
             let entry = entry.with_context(cannot)?;
-            let own = entry.file_name().to_string_lossy().into_owned();
-            if !entry.file_type()?.is_symlink() && ![".git", ".judge"].contains(&&*own) {
-                self.copy(format!("{name}/{own}").trim_start_matches('/'), &entry.path())?;
+            if entry.file_type().is_file() {
+                let inner = entry.path().strip_prefix(&root)?.to_string_lossy();
+                let is_executable = fs::metadata(entry.path()).with_context(cannot)?.permissions().mode() & 0o100 != 0;
+                let file = (Data::File(entry.path().into()), if is_executable { 0o755 } else { 0o644 });
+                self.0.insert(format!("{name}/{inner}").trim_matches('/').into(), file);
             }
         }
         Ok(())
@@ -74,7 +77,7 @@ impl Bundle {
     }
 
     fn save_zip(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        let saved = ledger.write(out, Foreign::Refuse, |file| {
+        let saved = ledger.write(out, OnForeignFile::Refuse, |file| {
             let mut zip = ZipWriter::new(file);
             for (name, (data, mode)) in &self.0 {
                 zip.start_file(name, SimpleFileOptions::default().unix_permissions(*mode).compression_level(Some(2)))?;

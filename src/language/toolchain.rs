@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -92,7 +92,8 @@ impl Toolchain {
                     None => self.version = line.split(" (").next().unwrap_or(line).into(),
                 }
             } else if path.is_file() {
-                (program, is_real) = (path.into(), true);
+                program = path.into();
+                is_real = true;
             } else if path.join("bin").is_dir() {
                 self.add_installation(path);
                 if !is_real && path.join("bin").join(&name).is_file() {
@@ -139,13 +140,11 @@ fn missing(word: &str, language: &Language) -> String {
 }
 
 fn on_path(word: &str, root: &Path) -> Option<PathBuf> {
-    let runnable =
-        |path: &PathBuf| path.metadata().is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0);
-    if word.contains('/') {
-        return Some(root.join(word).components().collect()).filter(runnable);
-    }
-    // A relative entry could lead into a student's folder.
-    env::split_paths(&env::var_os("PATH")?).filter(|dir| dir.is_absolute()).map(|dir| dir.join(word)).find(runnable)
+    let name = if word.contains('/') { root.join(word).components().collect() } else { PathBuf::from(word) };
+    // A relative entry of PATH could lead into a student's folder.
+    let dirs = env::var_os("PATH").unwrap_or_default();
+    let dirs = env::join_paths(env::split_paths(&dirs).filter(|dir| dir.is_absolute())).ok()?;
+    which::which_in_global(name, Some(dirs)).ok()?.find(|program| program.is_absolute())
 }
 
 /// The paths that match a pattern which may end in `*`.

@@ -19,9 +19,8 @@ pub struct Section<'a> {
 pub struct Quote<'a> {
     pub label: &'static str,
     pub text: &'a str,
+    pub is_diff: bool,
 }
-
-pub const DIFF: &str = "Difference (- answer, + output)";
 
 impl<'a> Section<'a> {
     fn new(title: impl Into<String>) -> Self {
@@ -33,12 +32,16 @@ impl<'a> Section<'a> {
     }
 
     fn note(mut self, note: &'a str) -> Self {
-        self.notes.extend(Some(note).filter(|note| !note.is_empty() && !self.notes.contains(note)));
+        if !note.is_empty() && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
         self
     }
 
     fn quote(mut self, label: &'static str, text: &'a str) -> Self {
-        self.quotes.extend(Some(Quote { label, text }).filter(|_| !text.is_empty()));
+        if !text.is_empty() {
+            self.quotes.push(Quote { label, text, is_diff: false });
+        }
         self
     }
 }
@@ -70,6 +73,11 @@ pub fn cause(graded: &Graded) -> &str {
     }
 }
 
+/// What a CI format says of a submission that ran no tests or has no score. A JE's cause is for staff.
+pub fn cause_for_students(graded: &Graded) -> &str {
+    graded.message.as_deref().filter(|_| graded.verdict != Verdict::Je).unwrap_or(graded.verdict.meaning())
+}
+
 /// What a checker that failed had to say, if its test may be shown.
 fn checker_said(graded: &Graded) -> &str {
     let details = graded.tests.iter().filter(|test| test.verdict == Verdict::Je).find_map(|test| test.detail.as_ref());
@@ -83,12 +91,12 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let Some(detail) = &test.detail else { return section.note(reason) };
     let repeats_title = test.verdict == Verdict::Wa && !detail.message.is_empty();
     let section = section.note(if repeats_title { "" } else { reason }).note(&detail.message).note(&detail.hint);
-    let section = Section { hint: &detail.hint, ..section }.quote("Input", &detail.input);
+    let mut section = Section { hint: &detail.hint, ..section }.quote("Input", &detail.input);
     match detail.diff.as_str() {
-        "" => section.quote("Answer", &detail.answer).quote("Output", &detail.output),
-        diff => section.quote(DIFF, diff),
+        "" => section = section.quote("Answer", &detail.answer).quote("Output", &detail.output),
+        text => section.quotes.push(Quote { label: "Difference (- answer, + output)", text, is_diff: true }),
     }
-    .quote("Standard error", &detail.stderr)
+    section.quote("Standard error", &detail.stderr)
 }
 
 pub fn example(example: &Example) -> Section<'_> {

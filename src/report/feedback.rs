@@ -1,14 +1,15 @@
 //! What each student is told: plain text, because an LMS may relabel any other kind of file.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::folder::Files;
-use super::{ForStudents, explain, safe, terminal};
-use crate::results::{Graded, Lms, Origin, Results, Total, Verdict};
+use super::shown::ForStudents;
+use super::{explain, layout, safe};
+use crate::results::{Graded, Lms, Origin, Results, TotalScore, Verdict};
 use crate::text::count;
 
 pub const FOLDER: &str = "feedback";
@@ -19,21 +20,24 @@ const NOT_TEXT: &[&str] = &[
     "pdf", "doc", "docx", "odt", "png", "jpg", "jpeg", "rar", "7z", "gz", "tgz", "tar", "jar", "class", "exe", "ipynb",
 ];
 
+/// Contents, by relative path.
+pub type Contents = BTreeMap<String, Vec<u8>>;
+
 /// One submission's feedback. It has no times, and a JE's cause is for staff.
 pub fn text(results: &ForStudents, graded: &Graded) -> String {
-    let mut parts = vec![terminal::heading(results, graded) + &terminal::outcome(graded), terminal::groups(graded)];
+    let mut parts = vec![layout::heading(results, graded) + &layout::verdict_line(graded), layout::groups(graded)];
     if graded.verdict == Verdict::Je {
         parts.push("The grader could not finish. That is not your fault; your teacher will grade this again.\n".into());
     } else {
-        parts.extend(explain::sections(graded).iter().map(terminal::section));
+        parts.extend(explain::sections(graded).iter().map(layout::section));
     }
-    anstream::adapter::strip_str(&terminal::paragraphs(parts)).to_string()
+    layout::unstyled(&layout::paragraphs(parts))
 }
 
 fn letter(results: &ForStudents, student: &[Graded]) -> String {
     let late = if student.iter().any(Graded::is_late) { " (handed in late)" } else { "" };
     let mut letter = format!("Feedback for {}{late}\n", safe::line(&student[0].student));
-    let total = Total::of(student);
+    let total = TotalScore::of(student);
     if student.len() > 1 && total.score.is_some() {
         letter += &format!("Total: {total} points\n");
     }
@@ -46,16 +50,16 @@ pub fn name(student: &str) -> String {
 }
 
 /// A file for each student and, if their LMS takes one back, the zip.
-pub fn files(results: &ForStudents) -> Result<Files> {
-    let mut files = Files::new();
-    let mut returned = Files::new();
+pub fn files(results: &ForStudents) -> Result<Contents> {
+    let mut files = Contents::new();
+    let mut returned = Contents::new();
     for student in results.students() {
         let letter = letter(results, student).into_bytes();
         if let Some(origin) = &student[0].origin
             && let Some(prefix) = origin.feedback_prefix.as_ref().filter(|prefix| stays_inside(prefix))
         {
             if arrives_as(origin, &["zip"]) {
-                let zipped = zip(&Files::from([(TEXT.into(), letter.clone())]))?;
+                let zipped = zip(&Contents::from([(TEXT.into(), letter.clone())]))?;
                 returned.insert(format!("{prefix}{ZIP}"), zipped);
             } else {
                 returned.insert(format!("{prefix}{TEXT}"), letter.clone());
@@ -76,7 +80,7 @@ fn arrives_as(origin: &Origin, extensions: &[&str]) -> bool {
 }
 
 /// Entries have a fixed date, so the same files give the same bytes.
-fn zip(files: &Files) -> Result<Vec<u8>> {
+fn zip(files: &Contents) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
@@ -107,7 +111,7 @@ pub fn advice(results: &Results) -> Vec<String> {
     advice
 }
 
-/// Stored results may come from anywhere.
+/// Whether a name with this prefix stays inside the zip. Stored results may have been edited.
 fn stays_inside(prefix: &str) -> bool {
     !prefix.starts_with(['.', '/']) && !prefix.trim_end_matches('/').contains(['/', '\\'])
 }

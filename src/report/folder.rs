@@ -1,49 +1,45 @@
 //! The folder of results. Whatever a new grading replaces there goes to `history/` first.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::history::{self, Earlier, Regrade};
-use super::{Shown, feedback, html, merge, spreadsheet};
-use crate::class::gradebook::{Filled, Given, Gradebook};
+use super::feedback::{self, Contents};
+use super::formats::{self, grades, html};
+use super::history::{self, EarlierResults, Regrade};
+use super::merge::{self, RESULTS};
+use super::shown::Shown;
+use crate::class::gradebook::{FilledGradebook, GivenGrades, Gradebook};
 use crate::store::{self, Hash, Ledger};
 
-pub const RESULTS: &str = "results.json";
-const GRADES: &str = "grades.csv";
 const GRADEBOOK: &str = "gradebook.csv";
 const LEFT_OUT: &str = "left-out.csv";
-const REPORT: &str = "report.html";
 
-/// What the folder holds, and what each is for.
-pub const CONTENTS: [(&str, &str); 7] = [
-    (RESULTS, "every verdict, for `judge report` and for scripts"),
-    (GRADES, "a score for each student and problem"),
-    (REPORT, "the class at a glance, for staff"),
-    (GRADEBOOK, "the grades, to upload"),
-    (LEFT_OUT, "who is not in it, and why"),
-    (feedback::FOLDER, "a text for each student"),
-    (feedback::ZIP, "the same, to upload to the LMS"),
-];
+/// What the folder may hold, and what each is for.
+pub fn contents() -> Vec<(&'static str, &'static str)> {
+    let mut contents = vec![(RESULTS, "every verdict, for `judge report` and for scripts")];
+    contents.extend(formats::STAFF.iter().map(|format| (format.file, format.purpose)));
+    contents.push((GRADEBOOK, "the grades, to upload"));
+    contents.push((LEFT_OUT, "who is not in it, and why"));
+    contents.push((feedback::FOLDER, "a text for each student"));
+    contents.push((feedback::ZIP, "the same, to upload to the LMS"));
+    contents
+}
 
-/// Contents, by path within the folder.
-pub type Files = BTreeMap<String, Vec<u8>>;
-
-pub struct Written {
+pub struct WrittenFolder {
     /// Each path, and what it is for.
     pub files: Vec<(PathBuf, &'static str)>,
     /// Set when the folder had results already.
     pub regrade: Option<Regrade>,
     /// Set when anything was replaced.
-    pub kept: Option<Kept>,
+    pub kept: Option<KeptFiles>,
     /// What to know before uploading.
     pub advice: Vec<String>,
 }
 
-pub struct Kept {
+pub struct KeptFiles {
     pub dir: PathBuf,
     /// The replaced files that `judge` did not write as they were.
     pub foreign: Vec<String>,
@@ -52,15 +48,16 @@ pub struct Kept {
 }
 
 /// Writes every report, keeps what it replaces, and leaves nothing earlier that could pass for current.
-pub fn write(out: &Path, results: &Shown, gradebook: Option<&Filled>) -> Result<Written> {
+pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -> Result<WrittenFolder> {
     // A folder that holds other things is the user's, and git should go on seeing them.
     if !fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
         store::ignore_in_git(out)?;
     }
     let new = render(results, gradebook)?;
     let mut old = read(out, new.keys().cloned().chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
-    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|old| Earlier::parse(old));
-    let gone = earlier.iter().flat_map(Earlier::students).map(feedback::name).filter(|name| !new.contains_key(name));
+    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|old| EarlierResults::parse(old));
+    let gone =
+        earlier.iter().flat_map(EarlierResults::students).map(feedback::name).filter(|name| !new.contains_key(name));
     old.extend(read(out, gone)?);
     // Opened after the files were read, so that it knows those that another process has just written.
     let ledger = Ledger::open(out);
@@ -78,8 +75,8 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&Filled>) -> Result<
         store::write(&out.join(name), bytes)?;
     }
 
-    let contents = CONTENTS.into_iter().filter(|(name, _)| *name == feedback::FOLDER || new.contains_key(*name));
-    Ok(Written {
+    let contents = contents().into_iter().filter(|(name, _)| *name == feedback::FOLDER || new.contains_key(*name));
+    Ok(WrittenFolder {
         files: contents.map(|(name, purpose)| (out.join(name), purpose)).collect(),
         regrade: had_results.then(|| earlier.map(|earlier| earlier.compare(results)).unwrap_or_default()),
         kept,
@@ -87,21 +84,22 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&Filled>) -> Result<
     })
 }
 
-fn render(results: &Shown, gradebook: Option<&Filled>) -> Result<Files> {
+fn render(results: &Shown, gradebook: Option<&FilledGradebook>) -> Result<Contents> {
     let mut files = feedback::files(&results.for_students())?;
     files.insert(RESULTS.into(), serde_json::to_vec(&**results)?);
-    spreadsheet::grades(results, files.entry(GRADES.into()).or_default())?;
-    html::write(results, files.entry(REPORT.into()).or_default())?;
+    for format in formats::STAFF {
+        files.insert(format.file.into(), (format.render)(results)?);
+    }
     if let Some(filled) = gradebook {
         files.insert(GRADEBOOK.into(), filled.bytes.clone());
-        spreadsheet::left_out(&filled.left_out, files.entry(LEFT_OUT.into()).or_default())?;
+        files.insert(LEFT_OUT.into(), grades::left_out(&filled.left_out)?);
     }
     Ok(files)
 }
 
 /// Those of the files that exist.
-fn read(out: &Path, names: impl Iterator<Item = String>) -> Result<Files> {
-    let mut files = Files::new();
+fn read(out: &Path, names: impl Iterator<Item = String>) -> Result<Contents> {
+    let mut files = Contents::new();
     for name in names {
         let path = out.join(&name);
         match fs::read(&path) {
@@ -113,15 +111,15 @@ fn read(out: &Path, names: impl Iterator<Item = String>) -> Result<Files> {
 }
 
 /// Copies the `old` files to a new folder of the history. Foreign ones are kept byte for byte.
-fn keep(out: &Path, old: &Files, new: &Files, ledger: &Ledger, is_revealed: bool) -> Result<Kept> {
-    // What was revealed once must not linger in a folder that is now taken for safe.
+fn keep(out: &Path, old: &Contents, new: &Contents, ledger: &Ledger, is_revealed: bool) -> Result<KeptFiles> {
+    // The history must not keep hidden tests that an earlier `--reveal` quoted.
     let revealed = old.get(RESULTS).filter(|_| is_revealed).and_then(|json| serde_json::from_slice(json).ok());
     let hidden_again = revealed.map(|results| render(&Shown::new(results, None), None)).transpose()?;
-    let mut kept = Kept { dir: history::next_folder(out)?, foreign: Vec::new(), is_revealed };
+    let mut kept = KeptFiles { dir: history::next_folder(out)?, foreign: Vec::new(), is_revealed };
     for (name, mut bytes) in old {
         if new.get(name) != Some(bytes) && !ledger.has(name, Hash::of(bytes)) {
             kept.foreign.push(name.clone());
-        } else if name == REPORT || name == feedback::ZIP {
+        } else if name == html::FORMAT.file || name == feedback::ZIP {
             // `judge report` makes these again.
             continue;
         } else if let Some(hidden) = hidden_again.as_ref().and_then(|files| files.get(name)) {
@@ -133,8 +131,8 @@ fn keep(out: &Path, old: &Files, new: &Files, ledger: &Ledger, is_revealed: bool
 }
 
 /// The grades in `book`'s column that came from this folder, now or before a regrade.
-pub fn given(out: &Path, book: &Gradebook) -> Given {
-    let mut given = Given::default();
+pub fn given(out: &Path, book: &Gradebook) -> GivenGrades {
+    let mut given = GivenGrades::default();
     if !book.has_grades() {
         return given;
     }

@@ -8,23 +8,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Shown;
+use super::shown::Shown;
 use crate::results::{ProblemInfo, Verdict};
 use crate::text;
 use crate::units::Points;
 
 /// As much of `results.json` as a comparison needs.
 #[derive(Deserialize)]
-pub struct Earlier {
+pub struct EarlierResults {
     #[serde(default)]
     pub revealed: bool,
     #[serde(default)]
     problems: Vec<ProblemInfo>,
-    results: Vec<Outcome>,
+    results: Vec<EarlierScore>,
 }
 
 #[derive(Deserialize)]
-struct Outcome {
+struct EarlierScore {
     student: String,
     problem: String,
     verdict: Verdict,
@@ -34,7 +34,7 @@ struct Outcome {
 pub type Standing = (Verdict, Option<Points>);
 
 /// A side is `None` when those results do not have the submission.
-pub struct Change {
+pub struct ScoreChange {
     pub student: String,
     pub problem: String,
     pub before: Option<Standing>,
@@ -43,12 +43,12 @@ pub struct Change {
 
 #[derive(Default)]
 pub struct Regrade {
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScoreChange>,
     /// The problems whose tests are not those of the earlier results.
     pub new_tests: Vec<String>,
 }
 
-impl Earlier {
+impl EarlierResults {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         serde_json::from_str(&text::decode(bytes)).ok()
     }
@@ -64,7 +64,7 @@ impl Earlier {
     }
 
     /// Whose score differs. Problems that only one side has are no regrade, and are left out.
-    fn changes(&self, now: &Shown) -> Vec<Change> {
+    fn changes(&self, now: &Shown) -> Vec<ScoreChange> {
         let mut sides = BTreeMap::<_, [Option<Standing>; 2]>::new();
         for it in &self.results {
             sides.entry((&it.student, &it.problem)).or_default()[0] = Some((it.verdict, it.score));
@@ -76,14 +76,13 @@ impl Earlier {
             self.results.iter().any(|it| it.problem == *problem) && now.results.iter().any(|it| it.problem == *problem)
         };
         let score = |side: &Option<Standing>| side.and_then(|(_, score)| score);
-        (sides.into_iter().filter(|((_, problem), [before, after])| score(before) != score(after) && in_both(problem)))
-            .map(|((student, problem), [before, after])| Change {
-                student: student.clone(),
-                problem: problem.clone(),
-                before,
-                after,
-            })
-            .collect()
+        let mut changes = Vec::new();
+        for ((student, problem), [before, after]) in sides {
+            if score(&before) != score(&after) && in_both(problem) {
+                changes.push(ScoreChange { student: student.clone(), problem: problem.clone(), before, after });
+            }
+        }
+        changes
     }
 }
 

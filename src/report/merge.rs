@@ -4,24 +4,28 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::folder::RESULTS;
 use crate::results::{Results, SCHEMA};
 use crate::text;
 use crate::units::ByteSize;
 
+pub const RESULTS: &str = "results.json";
+
 /// Reads a `results.json`, or the one in a folder.
 pub fn read(path: &Path) -> Result<Results> {
     #[derive(Deserialize)]
-    struct Version {
+    struct SchemaOnly {
         schema: u32,
     }
     let path = if path.is_dir() { path.join(RESULTS) } else { path.into() };
     let json = text::read(&path, ByteSize::mib(512))?;
     let results = serde_json::from_str::<Results>(&json);
-    let schema =
-        results.as_ref().map(|it| it.schema).or_else(|_| serde_json::from_str(&json).map(|Version { schema }| schema));
+    let schema = results
+        .as_ref()
+        .map(|it| it.schema)
+        .or_else(|_| serde_json::from_str(&json).map(|SchemaOnly { schema }| schema));
     ensure!(!schema.is_ok_and(|schema| schema > SCHEMA), "{} was written by a newer judge", path.display());
     results.with_context(|| format!("{} is not a file of results", path.display()))
 }
@@ -29,14 +33,13 @@ pub fn read(path: &Path) -> Result<Results> {
 /// One class, sorted as a single run would give it. Refuses gaps, overlaps and different test sets.
 pub fn merge(paths: &[PathBuf]) -> Result<Results> {
     let parts = paths.iter().map(|path| Ok((path.display().to_string(), read(path)?))).collect::<Result<Vec<_>>>()?;
-    let mut merged = Results::new("", Vec::new(), Vec::new());
+    let sandboxes: IndexSet<_> = parts.iter().flat_map(|(_, part)| part.sandbox.split_terminator(", ")).collect();
+    let mut merged = Results::new(&Vec::from_iter(sandboxes).join(", "), Vec::new(), Vec::new());
+    let mut first_seen = HashMap::new();
     for (name, part) in &parts {
         for info in &part.problems {
-            let Some((first, known)) = parts.iter().find_map(|(name, it)| Some((name, it.problem(&info.problem)?)))
-            else {
-                continue;
-            };
             let problem = &info.problem;
+            let (first, known) = *first_seen.entry(problem).or_insert((name, info));
             ensure!(
                 known.set == info.set,
                 "{first} and {name} were graded on different test sets of {problem}; grade with one spec and one secret"
@@ -45,9 +48,6 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
             if merged.problem(problem).is_none() {
                 merged.problems.push(info.clone());
             }
-        }
-        if !merged.sandbox.split(", ").any(|known| known == part.sandbox) {
-            merged.sandbox = [&*merged.sandbox, &part.sandbox].join(", ").trim_start_matches(", ").into();
         }
     }
     check_shards(&parts)?;
@@ -71,12 +71,8 @@ fn check_shards(parts: &[(String, Results)]) -> Result<()> {
     let mut present = BTreeMap::new();
     for (name, part) in parts {
         let shard = part.shard.as_ref().with_context(|| format!("{first} is a shard, but {name} is not"))?;
-        ensure!(
-            shard.count == whole.count,
-            "{first} is one of {} shards, but {name} is one of {}",
-            whole.count,
-            shard.count
-        );
+        let count = whole.count;
+        ensure!(shard.count == count, "{first} is one of {count} shards, but {name} is one of {}", shard.count);
         ensure!(shard.class == whole.class, "{first} and {name} are shards of different classes or downloads");
         if let Some(other) = present.insert(shard.index, name) {
             bail!("{other} and {name} overlap: both are shard {}/{}", shard.index, shard.count);

@@ -1,18 +1,18 @@
 //! Results, rendered for people and for other programs.
 
-pub mod ci;
 mod explain;
 mod feedback;
 pub mod folder;
+pub mod format;
+pub mod formats;
 mod history;
-mod html;
+mod layout;
 pub mod merge;
 pub mod safe;
 mod shown;
-mod spreadsheet;
 pub mod stress;
 mod table;
 pub mod terminal;
 pub mod verify;
 
-pub use shown::{Audience, ForStudents, Shown};
+pub use shown::{Audience, Shown};

@@ -19,6 +19,11 @@ pub fn line(text: &str) -> String {
     log(&text.trim_end().replace(['\n', '\t'], " "))
 }
 
+/// The start of a list of names, on one line.
+pub fn list(names: &[String]) -> String {
+    text::excerpt(line(&names.join(", ")).as_bytes(), 1, 400)
+}
+
 /// For XML or HTML, as content or as a quoted attribute. GitLab acts on `[[ATTACHMENT|path]]`.
 pub fn markup(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_.,:/()".contains(&byte)) {

@@ -20,7 +20,11 @@ pub struct Shown {
 }
 
 /// Results for feedback, and for every format that students may see.
-pub struct ForStudents(Results);
+pub struct ForStudents {
+    results: Results,
+    /// Whether a deadline ended the grading.
+    pub is_cut_short: bool,
+}
 
 fn hidden_tests(results: &mut Results) -> impl Iterator<Item = &mut TestResult> {
     results.results.iter_mut().flat_map(|graded| &mut graded.tests).filter(|test| test.hidden)
@@ -52,7 +56,7 @@ impl Shown {
                 test.memory_kib = 0;
             }
         }
-        ForStudents(results)
+        ForStudents { results, is_cut_short: false }
     }
 }
 
@@ -68,6 +72,6 @@ impl Deref for ForStudents {
     type Target = Results;
 
     fn deref(&self) -> &Results {
-        &self.0
+        &self.results
     }
 }

@@ -8,13 +8,13 @@ use unicode_width::UnicodeWidthStr;
 use super::safe;
 
 #[derive(Default)]
-pub struct Cell {
+pub struct TableCell {
     text: String,
     style: Style,
     right: bool,
 }
 
-impl Cell {
+impl TableCell {
     pub fn left(text: impl ToString) -> Self {
         Self { text: safe::line(&text.to_string()), ..Self::default() }
     }
@@ -28,13 +28,20 @@ impl Cell {
     }
 }
 
-pub fn render(rows: &[Vec<Cell>]) -> String {
+/// Rows under a bold header, or nothing if there are no rows.
+pub fn headed(header: impl IntoIterator<Item = TableCell>, rows: impl IntoIterator<Item = Vec<TableCell>>) -> String {
+    let header = header.into_iter().map(|cell| cell.style(Style::new().bold())).collect();
+    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
+    if rows.len() > 1 { render(&rows) } else { String::new() }
+}
+
+pub fn render(rows: &[Vec<TableCell>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &Cell| cell.text.width()).max();
+    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &TableCell| cell.text.width()).max();
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
     let mut out = String::new();
     for row in rows {
-        for (Cell { text, style, right }, &width) in row.iter().zip(&widths).filter(|(_, width)| **width > 0) {
+        for (TableCell { text, style, right }, &width) in row.iter().zip(&widths).filter(|(_, width)| **width > 0) {
             let gap = width - text.width();
             let (before, after) = if *right { (gap, 2) } else { (0, gap + 2) };
             let style = if text.is_empty() { Style::new() } else { *style };

@@ -1,34 +1,27 @@
 //! What `verify` prints.
 
-use std::fmt::Write;
 use std::time::Duration;
 
+use anstyle::Style;
+
+use super::layout::{BOLD, DIM, YELLOW, paragraphs, problem_title, style};
 use super::safe;
-use super::table::{self, Cell};
-use super::terminal::{BOLD, DIM, paragraphs, style};
+use super::table::{self, TableCell};
 use crate::results::Verdict;
 use crate::text::count;
 use crate::units::show_duration;
 use crate::verify::{GroupCoverage, Margin, SolutionCheck, Strength, Verification};
 
 pub fn verification(found: &Verification) -> String {
-    let title =
-        if found.name == found.problem { found.name.clone() } else { format!("{} ({})", found.name, found.problem) };
     paragraphs(vec![
-        format!("{BOLD}{}{BOLD:#}\n", safe::line(&title)),
+        format!("{BOLD}{}{BOLD:#}\n", safe::line(&problem_title(&found.name, &found.problem))),
         groups(&found.groups),
         solutions(&found.solutions),
         found.time.as_ref().map(time).unwrap_or_default(),
         found.strength.as_ref().map(strength).unwrap_or_default(),
-        remarks("Not run", &found.not_run) + &remarks("Warning", &found.warnings),
+        remarks("Not run", YELLOW, &found.not_run) + &remarks("Warning", YELLOW, &found.warnings),
         faults(&found.faults, found.not_run.len()),
     ])
-}
-
-fn headed(header: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> String {
-    let header = header.iter().map(|title| Cell::left(title).style(BOLD)).collect();
-    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
-    if rows.len() > 1 { table::render(&rows) } else { String::new() }
 }
 
 fn groups(groups: &[GroupCoverage]) -> String {
@@ -38,15 +31,16 @@ fn groups(groups: &[GroupCoverage]) -> String {
         let missed =
             group.bounds.iter().filter(|bound| !bound.reached).map(|it| format!("{} = {}", it.variable, it.value));
         let bounds = match (group.bounds.len(), missed.collect::<Vec<_>>()) {
-            (0, _) => Cell::left("no `input` to check").style(DIM),
-            (all, missed) if missed.is_empty() => Cell::left(format!("all {all}")),
-            (all, missed) => Cell::left(format!("{} of {all}; not {}", all - missed.len(), missed.join(", ")))
-                .style(style(Verdict::Tle)),
+            (0, _) => TableCell::left("no `input` to check").style(DIM),
+            (all, missed) if missed.is_empty() => TableCell::left(format!("all {all}")),
+            (all, missed) => {
+                TableCell::left(format!("{} of {all}; not {}", all - missed.len(), missed.join(", "))).style(YELLOW)
+            }
         };
         let answers = format!("{} different; the commonest{answer} is {share}%", group.distinct_answers);
-        vec![Cell::left(&group.name), Cell::right(group.tests), Cell::left(answers), bounds]
+        vec![TableCell::left(&group.name), TableCell::right(group.tests), TableCell::left(answers), bounds]
     };
-    headed(&["Group", "Tests", "Answers", "Bounds reached"], groups.iter().map(row))
+    table::headed(["Group", "Tests", "Answers", "Bounds reached"].map(TableCell::left), groups.iter().map(row))
 }
 
 fn solutions(solutions: &[SolutionCheck]) -> String {
@@ -54,13 +48,17 @@ fn solutions(solutions: &[SolutionCheck]) -> String {
         let score = it.score.map(|score| format!(" {score}")).unwrap_or_default();
         let missed = it.expected.first().filter(|_| !it.holds && !it.expected.contains(&it.verdict));
         vec![
-            Cell::left(&it.name),
-            Cell::left(format!("{}{score}", it.verdict)).style(style(if it.holds { Verdict::Ac } else { Verdict::Wa })),
-            Cell::left(it.test.as_deref().unwrap_or_default()).style(DIM),
-            Cell::left(missed.map(|verdict| format!("expected {verdict}")).unwrap_or_default()),
+            TableCell::left(&it.name),
+            TableCell::left(format!("{}{score}", it.verdict)).style(style(if it.holds {
+                Verdict::Ac
+            } else {
+                Verdict::Wa
+            })),
+            TableCell::left(it.test.as_deref().unwrap_or_default()).style(DIM),
+            TableCell::left(missed.map(|verdict| format!("expected {verdict}")).unwrap_or_default()),
         ]
     };
-    headed(&["Known solution", "Verdict", "First failure"], solutions.iter().map(row))
+    table::headed(["Known solution", "Verdict", "First failure"].map(TableCell::left), solutions.iter().map(row))
 }
 
 fn time(margin: &Margin) -> String {
@@ -83,13 +81,8 @@ fn strength(strength: &Strength) -> String {
         count(*mutants, "mutant")
     );
     for survivor in survivors {
-        let _ = writeln!(
-            out,
-            "  {DIM}{}:{}{DIM:#}  {}",
-            safe::line(&survivor.file),
-            survivor.line,
-            diff(&survivor.before, &survivor.after)
-        );
+        let change = diff(&survivor.before, &survivor.after);
+        out += &format!("  {DIM}{}:{}{DIM:#}  {change}\n", safe::line(&survivor.file), survivor.line);
     }
     if !survivors.is_empty() {
         out += "  A survivor may be equivalent. `judge gen --harden` looks for tests that kill the others.\n";
@@ -110,21 +103,21 @@ fn diff(before: &str, after: &str) -> String {
     let marked = |words: &[&[u8]], open, close| {
         if words.is_empty() { String::new() } else { format!("{open}{}{close}", text(words)) }
     };
-    let (removed, added) =
-        (marked(&old[start..old.len() - end], "[-", "-]"), marked(&new[start..new.len() - end], "{+", "+}"));
+    let removed = marked(&old[start..old.len() - end], "[-", "-]");
+    let added = marked(&new[start..new.len() - end], "{+", "+}");
     safe::line(&[text(&old[..start]), removed, added, text(&old[old.len() - end..])].concat())
 }
 
-fn remarks(kind: &str, remarks: &[String]) -> String {
-    let style = style(Verdict::Tle).bold();
+fn remarks(kind: &str, style: Style, remarks: &[String]) -> String {
+    let style = style.bold();
     remarks.iter().map(|remark| format!("{style}{kind}:{style:#} {}\n", safe::log(remark).trim_end())).collect()
 }
 
 fn faults(faults: &[String], not_run: usize) -> String {
-    let (good, bad) = (style(Verdict::Ac).bold(), style(Verdict::Wa).bold());
+    let good = style(Verdict::Ac).bold();
     if faults.is_empty() {
         let but = if not_run > 0 { format!(" in what was run; {not_run} not run") } else { String::new() };
         return format!("{good}No faults{but}.{good:#}\n");
     }
-    faults.iter().map(|fault| format!("{bad}Fault:{bad:#} {}\n", safe::log(fault).trim_end())).collect()
+    remarks("Fault", style(Verdict::Wa), faults)
 }

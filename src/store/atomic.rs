@@ -18,7 +18,7 @@ use super::Key;
 const DRAFT: &str = ".judge-draft-";
 
 /// Process ids mean something only within one boot and one PID namespace.
-static HERE: LazyLock<String> = LazyLock::new(|| {
+static LOCAL_PREFIX: LazyLock<String> = LazyLock::new(|| {
     let boot = fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     let namespace = fs::metadata("/proc/self/ns/pid").map_or(0, |meta| meta.ino());
     let id = Key::new("host").bytes(boot).bytes(namespace.to_le_bytes()).finish();
@@ -32,7 +32,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Replaces `path` with what `fill` writes, or leaves it alone if `fill` fails.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
-    let attempt = || -> Result<()> {
+    let write = || -> Result<()> {
         let dir = path.parent().filter(|dir| *dir != "").unwrap_or(".".as_ref());
         let draft =
             Builder::new().prefix(&prepare(dir)?).permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
@@ -42,7 +42,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Resul
         draft.persist(path).map_err(|failed| failed.error)?;
         Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A private folder in `dir`, removed on drop or, after a kill, by the next process.
@@ -71,8 +71,8 @@ pub fn publish_dir_over_damage(draft: TempDir, path: &Path, is_intact: impl FnOn
         let lock = File::open(dir)?;
         let _ = lock.lock();
         if !is_intact() {
-            let bin = temp_dir_in(dir)?;
-            let _ = fs::rename(path, bin.path().join("damaged"));
+            let discarded = temp_dir_in(dir)?;
+            let _ = fs::rename(path, discarded.path().join("damaged"));
         }
         return publish_dir(draft, path);
     }
@@ -94,7 +94,7 @@ fn prepare(dir: &Path) -> io::Result<String> {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
-    Ok(format!("{}{}-", *HERE, std::process::id()))
+    Ok(format!("{}{}-", *LOCAL_PREFIX, std::process::id()))
 }
 
 fn is_abandoned(entry: &fs::DirEntry) -> bool {
@@ -102,7 +102,7 @@ fn is_abandoned(entry: &fs::DirEntry) -> bool {
     let Some(name) = name.to_str().filter(|name| name.starts_with(DRAFT)) else {
         return false;
     };
-    let owner = || Pid::from_raw(name.strip_prefix(&*HERE)?.split('-').next()?.parse().ok()?);
+    let owner = || Pid::from_raw(name.strip_prefix(&*LOCAL_PREFIX)?.split('-').next()?.parse().ok()?);
     match owner() {
         Some(pid) => test_kill_process(pid) == Err(Errno::SRCH),
         None => {

@@ -15,6 +15,12 @@ impl Hash {
         Self(blake3::hash(bytes).into())
     }
 
+    pub fn random() -> io::Result<Self> {
+        let mut bytes = [0; 32];
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+        Ok(Self(bytes))
+    }
+
     pub fn of_file(path: &Path) -> Result<Self> {
         File::open(path).and_then(Self::of_reader).with_context(|| format!("cannot read {}", path.display()))
     }

@@ -22,7 +22,7 @@ pub struct Ledger {
 
 /// What to do when a file that is not ours is in the way.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Foreign {
+pub enum OnForeignFile {
     KeepCopy,
     Refuse,
 }
@@ -68,7 +68,7 @@ impl Ledger {
     pub fn write(
         &self,
         path: &Path,
-        foreign: Foreign,
+        foreign: OnForeignFile,
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Option<PathBuf>> {
         let mut kept = None;
@@ -84,8 +84,8 @@ impl Ledger {
                 let old = Hash::of_file(path)?;
                 match foreign {
                     _ if old == new || self.has(&name, old) => {}
-                    Foreign::KeepCopy => kept = Some(keep_copy(path)?),
-                    Foreign::Refuse => {
+                    OnForeignFile::KeepCopy => kept = Some(keep_copy(path)?),
+                    OnForeignFile::Refuse => {
                         bail!("a file that judge has no record of writing is there; move it, or give another name")
                     }
                 }

@@ -7,5 +7,5 @@ mod record;
 
 pub use atomic::{ignore_in_git, publish_dir, publish_dir_over_damage, temp_dir_in, write, write_with};
 pub use hash::{Hash, Key};
-pub use ledger::{Foreign, Ledger};
+pub use ledger::{Ledger, OnForeignFile};
 pub use record::{load, save};

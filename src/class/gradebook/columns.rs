@@ -7,7 +7,7 @@ use crate::class::names::fold;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum ColumnRole {
     /// The number that the LMS also puts in its download.
     LmsId,
     /// The institution's number.
@@ -21,7 +21,7 @@ pub enum Role {
     Layout,
 }
 
-impl Role {
+impl ColumnRole {
     pub fn of(heading: &str) -> Option<Self> {
         Some(match &*fold(heading) {
             "id" | "identifier" => Self::LmsId,

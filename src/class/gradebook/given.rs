@@ -3,18 +3,20 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Gradebook, Roster, number};
+use super::book::{Gradebook, number};
+use super::matching::match_students;
+use super::roster::Roster;
 use crate::results::Results;
 
-/// Each of a student's ids with a grade, in hundredths of a point, that a filled gradebook gave them.
+/// Pairs of a row's ids and a grade that `judge` entered there, in hundredths of a point.
 #[derive(Default)]
-pub struct Given(HashSet<(Vec<String>, i64)>);
+pub struct GivenGrades(HashSet<(Vec<String>, i64)>);
 
 fn hundredths(points: f64) -> i64 {
     (points * 100.0).round() as i64
 }
 
-impl Given {
+impl GivenGrades {
     /// Adds the grades in a gradebook that was filled earlier, if it has the column of `book`.
     /// A file that a person may have edited comes with its `results`, and counts only where they bear it out.
     pub fn add(&mut self, book: &Gradebook, path: &Path, results: Option<&Results>) {
@@ -44,10 +46,10 @@ impl Gradebook {
         self.student_rows().any(|row| is_grade(&self.cell(row, self.column)))
     }
 
-    fn computed(&self, results: &Results) -> Given {
+    fn computed(&self, results: &Results) -> GivenGrades {
         let problems: Vec<_> = results.problems.iter().map(|info| info.problem.clone()).collect();
-        let mut given = Given::default();
-        for (student, rows) in results.students().zip(self.matches(results)) {
+        let mut given = GivenGrades::default();
+        for (student, rows) in results.students().zip(match_students(self, results)) {
             if let (Ok(rows), Ok(grade)) = (rows, self.grade(student, &problems, &[])) {
                 given.0.extend(rows.iter().map(|&row| (self.ids(row), hundredths(grade))));
             }

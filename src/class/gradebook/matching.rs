@@ -1,28 +1,17 @@
 //! Which row is which student's. In doubt it is nobody's: a grade must never land on the wrong student.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
-use anyhow::{Context, Result};
-use unicode_normalization::UnicodeNormalization;
-
-use super::Gradebook;
-use super::columns::Role;
-use super::sheet::{Sheet, cell};
+use super::book::Gradebook;
+use super::columns::ColumnRole;
+use super::roster::key;
 use crate::class::names::{self, fold};
-use crate::results::{Graded, Lms, Origin};
+use crate::results::{Graded, Lms, Origin, Results};
 
 /// The student's rows (a team has several), or why none can be chosen.
-pub type Match = Result<Vec<usize>, String>;
+pub type RowMatch = Result<Vec<usize>, String>;
 
 const ABSENT: &str = "not in the gradebook";
-
-pub fn key(id: &str) -> String {
-    // Brightspace writes `#501`, and a spreadsheet may write `501.0`.
-    let id = id.trim_start_matches('#');
-    let id = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id);
-    id.to_lowercase().nfc().collect()
-}
 
 /// A team's name without what Moodle takes out of a file's name. All else counts: `1.12` is not `11.2`.
 fn team_key(name: &str) -> String {
@@ -30,42 +19,41 @@ fn team_key(name: &str) -> String {
     key(&name.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// The teacher's own map: a student in the first column, and their ids under the gradebook's headings.
-#[derive(Default)]
-pub struct Roster(HashMap<String, Vec<(Role, String)>>);
-
-impl Roster {
-    pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::read(path, |heading| Role::of(heading).is_some_and(Role::is_id))
-            .with_context(|| format!("cannot use the roster {}", path.display()))?;
-        let roles: Vec<_> = sheet.headings().iter().map(|it| Role::of(it).filter(|role| role.is_id())).collect();
-        let mut roster = Self::default();
-        for row in &sheet.rows {
-            let ids = roles.iter().enumerate().skip(1).filter_map(|(at, role)| Some(((*role)?, key(&cell(row, at)))));
-            roster.0.entry(key(&cell(row, 0))).or_default().extend(ids);
+/// A match for each student. Rows that two students claim go to neither.
+pub fn match_students(book: &Gradebook, results: &Results) -> Vec<RowMatch> {
+    let index = RowIndex::new(book);
+    let students: Vec<_> = results.students().map(|student| &student[0]).collect();
+    let shared = names::common_prefix(students.iter().map(|graded| graded.student.as_str()), '-');
+    let prefix = if students.len() > 2 { shared } else { "" };
+    let mut matches: Vec<_> = students.iter().map(|graded| index.find(graded, prefix)).collect();
+    let mut claims = HashMap::<_, usize>::new();
+    matches.iter().flatten().flatten().for_each(|&row| *claims.entry(row).or_default() += 1);
+    for found in &mut matches {
+        if let Some(&row) = found.iter().flatten().find(|row| claims[row] > 1) {
+            *found = Err(format!("several students match the row of {}; use --roster", book.label(row)));
         }
-        Ok(roster)
     }
+    matches
 }
 
-pub struct Index<'a> {
+struct RowIndex<'a> {
     book: &'a Gradebook,
-    rows: HashMap<(Role, String), Vec<usize>>,
+    rows: HashMap<(ColumnRole, String), Vec<usize>>,
 }
 
-impl<'a> Index<'a> {
-    pub fn new(book: &'a Gradebook) -> Self {
+impl<'a> RowIndex<'a> {
+    fn new(book: &'a Gradebook) -> Self {
         let mut rows = HashMap::<_, Vec<_>>::new();
         for row in book.student_rows() {
-            let mut keys = vec![(Role::Name, names::words(&book.name(row)).join(" "))];
+            let mut keys = vec![(ColumnRole::Name, names::words(&book.name(row)).join(" "))];
             for (column, role) in book.roles.iter().enumerate() {
                 let id = key(&book.cell(row, column));
                 match *role {
                     // A worksheet has `Participant 123`, in the user's language.
-                    Some(Role::LmsId) if book.lms == Some(Lms::Moodle) => {
-                        keys.push((Role::LmsId, id.trim_start_matches(|c: char| !c.is_ascii_digit()).into()));
+                    Some(ColumnRole::LmsId) if book.lms == Some(Lms::Moodle) => {
+                        keys.push((ColumnRole::LmsId, id.trim_start_matches(|c: char| !c.is_ascii_digit()).into()));
                     }
-                    Some(Role::Group) => keys.push((Role::Group, team_key(&id))),
+                    Some(ColumnRole::Group) => keys.push((ColumnRole::Group, team_key(&id))),
                     Some(role) if role.is_id() => keys.push((role, id)),
                     _ => {}
                 }
@@ -77,27 +65,12 @@ impl<'a> Index<'a> {
         Self { book, rows }
     }
 
-    /// A match for each student. Rows that two students claim go to neither.
-    pub fn match_all(&self, students: &[&Graded]) -> Vec<Match> {
-        let shared = names::common_prefix(students.iter().map(|graded| graded.student.as_str()), '-');
-        let prefix = if students.len() > 2 { shared } else { "" };
-        let mut matches: Vec<_> = students.iter().map(|graded| self.find(graded, prefix)).collect();
-        let mut claims = HashMap::<_, usize>::new();
-        matches.iter().flatten().flatten().for_each(|&row| *claims.entry(row).or_default() += 1);
-        for found in &mut matches {
-            if let Some(&row) = found.iter().flatten().find(|row| claims[row] > 1) {
-                *found = Err(format!("several students match the row of {}; use --roster", self.book.label(row)));
-            }
-        }
-        matches
-    }
-
-    fn get(&self, role: Role, id: &str) -> &[usize] {
+    fn get(&self, role: ColumnRole, id: &str) -> &[usize] {
         self.rows.get(&(role, key(id))).map_or(&[], Vec::as_slice)
     }
 
     /// The one row that all these ids lead to.
-    fn only<'k>(&self, ids: impl IntoIterator<Item = (Role, &'k str)>) -> Match {
+    fn only<'k>(&self, ids: impl IntoIterator<Item = (ColumnRole, &'k str)>) -> RowMatch {
         let rows: BTreeSet<_> = ids.into_iter().flat_map(|(role, id)| self.get(role, id)).copied().collect();
         match rows.len() {
             0 => Err(ABSENT.into()),
@@ -106,10 +79,10 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn find(&self, graded: &Graded, prefix: &str) -> Match {
+    fn find(&self, graded: &Graded, prefix: &str) -> RowMatch {
         let (student, origin) = (graded.student.as_str(), graded.origin.as_ref());
-        let listed = [Some(student), origin.map(|origin| &*origin.id)].into_iter().flatten();
-        if let Some(ids) = listed.into_iter().find_map(|name| self.book.roster.0.get(&key(name))) {
+        let mut listed = [student].into_iter().chain(origin.map(|origin| &*origin.id));
+        if let Some(ids) = listed.find_map(|name| self.book.roster.0.get(&key(name))) {
             return self.only(ids.iter().map(|(role, id)| (*role, id.as_str())));
         }
         match origin {
@@ -118,34 +91,34 @@ impl<'a> Index<'a> {
                 (Lms::Canvas, Some(Lms::Canvas)) => self.by_canvas_id(origin),
                 (Lms::Canvas, _) => Err("the work is from Canvas, but the gradebook is not; use --roster".into()),
                 (Lms::Moodle, Some(Lms::Moodle)) => self.by_participant(origin),
-                (Lms::Blackboard, _) => self.only([(Role::Login, &*origin.id)]),
+                (Lms::Blackboard, _) => self.only([(ColumnRole::Login, &*origin.id)]),
                 (Lms::Moodle | Lms::Brightspace, _) => self.by_name(&origin.name),
             },
         }
     }
 
-    fn by_canvas_id(&self, origin: &Origin) -> Match {
-        let rows = self.get(Role::LmsId, &origin.id);
+    fn by_canvas_id(&self, origin: &Origin) -> RowMatch {
+        let rows = self.get(ColumnRole::LmsId, &origin.id);
         let is_named = rows.iter().any(|&row| fold(&self.book.name(row)) == fold(&origin.name));
         match origin.other_id.as_deref().filter(|_| !is_named) {
             None if !rows.is_empty() => Ok(rows.into()),
             // Only a short number can be the end of a team's name. A long one is a user who has left.
             Some(_) if rows.is_empty() && origin.id.len() > 2 => Err(ABSENT.into()),
-            other => self.only([Some(&*origin.id), other].into_iter().flatten().map(|id| (Role::LmsId, id))),
+            other => self.only([Some(&*origin.id), other].into_iter().flatten().map(|id| (ColumnRole::LmsId, id))),
         }
     }
 
     /// Participant numbers differ between assignments, and a team's number is no participant's, so names must agree.
-    fn by_participant(&self, origin: &Origin) -> Match {
-        let team = self.get(Role::Group, &team_key(&origin.name));
-        let column = self.book.roles.iter().position(|role| *role == Some(Role::Group));
+    fn by_participant(&self, origin: &Origin) -> RowMatch {
+        let team = self.get(ColumnRole::Group, &team_key(&origin.name));
+        let column = self.book.roles.iter().position(|role| *role == Some(ColumnRole::Group));
         let teams: BTreeSet<_> = team.iter().filter_map(|&row| Some(self.book.cell(row, column?))).collect();
         match teams.len() {
             0 => {}
             1 => return Ok(team.into()),
             _ => return Err(format!("it could be the work of {}", Vec::from_iter(teams).join(" or "))),
         }
-        let row = self.only([(Role::LmsId, &*origin.id)])?[0];
+        let row = self.only([(ColumnRole::LmsId, &*origin.id)])?[0];
         let is_blind =
             fold(&self.book.cell(row, self.book.id_column)) == fold(&format!("{}{}", origin.name, origin.id));
         let name = self.book.name(row);
@@ -158,19 +131,21 @@ impl<'a> Index<'a> {
     }
 
     /// Some sites put the username before the name.
-    fn by_name(&self, name: &str) -> Match {
+    fn by_name(&self, name: &str) -> RowMatch {
         let (login, rest) = name.split_once(' ').unwrap_or_default();
-        match self.get(Role::Login, login) {
+        match self.get(ColumnRole::Login, login) {
             &[row] if names::words(rest) == names::words(&self.book.name(row)) => Ok(vec![row]),
-            _ => self.only([(Role::Name, &*names::words(name).join(" "))]),
+            _ => self.only([(ColumnRole::Name, &*names::words(name).join(" "))]),
         }
     }
 
-    fn by_folder(&self, folder: &str, prefix: &str) -> Match {
+    fn by_folder(&self, folder: &str, prefix: &str) -> RowMatch {
         let name = names::words(folder).join(" ");
-        let ids = [Role::LmsId, Role::StudentId, Role::Login, Role::Email].map(|role| (role, folder));
-        let is_usable = |(role, _): &(Role, &str)| *role != Role::LmsId || self.book.lms != Some(Lms::Moodle);
-        let username = (Role::Login, folder.strip_prefix(prefix).unwrap_or(folder));
-        self.only(ids.into_iter().filter(is_usable).chain([(Role::Name, &*name), username]))
+        let ids =
+            [ColumnRole::LmsId, ColumnRole::StudentId, ColumnRole::Login, ColumnRole::Email].map(|role| (role, folder));
+        let is_usable =
+            |(role, _): &(ColumnRole, &str)| *role != ColumnRole::LmsId || self.book.lms != Some(Lms::Moodle);
+        let username = (ColumnRole::Login, folder.strip_prefix(prefix).unwrap_or(folder));
+        self.only(ids.into_iter().filter(is_usable).chain([(ColumnRole::Name, &*name), username]))
     }
 }

@@ -41,11 +41,13 @@ impl Sheet {
             reader.into_byte_records().flatten().filter(|row| !row.as_slice().trim_ascii().is_empty())
         };
         let is_header = |row: &ByteRecord| row.len() > 1 && (0..row.len()).any(|at| is_heading(&cell(row, at)));
-        let (delimiter, (at, header)) = [b',', b';', b'\t', b'|']
-            .into_iter()
-            .filter_map(|it| Some((it, records(it).take(MAX_TITLE_ROWS).enumerate().find(|(_, row)| is_header(row))?)))
-            .max_by_key(|(_, (_, header))| header.len())
-            .context("it has no header with a column of ids, such as ID, Identifier, Username or Email")?;
+        let find_header = |delimiter| {
+            let (at, header) = records(delimiter).take(MAX_TITLE_ROWS).enumerate().find(|(_, row)| is_header(row))?;
+            Some((delimiter, at, header))
+        };
+        let widest = b",;\t|".iter().copied().filter_map(find_header).max_by_key(|(_, _, header)| header.len());
+        let (delimiter, at, header) =
+            widest.context("it has no header with a column of ids, such as ID, Identifier, Username or Email")?;
         let start = header.position().map_or(0, |position| position.byte() as usize);
         Ok(Self {
             rows: records(delimiter).skip(at + 1).filter(|row| *row != header).collect(),

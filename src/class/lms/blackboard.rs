@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex_lite::Regex;
 
-use super::{Tops, Upload, Uploads, field, pattern};
+use super::upload::{TopEntries, Upload, Uploads, field, pattern};
 use crate::class::names::common_prefix;
 use crate::results::{Lms, Origin};
 
 static FORM: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?<head>.+?_.+?)_[^_]+_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.*)|\.txt)"));
 
-struct Name<'a> {
+struct EntryName<'a> {
     entry: &'a str,
     /// The assignment's title, `_`, and the username.
     head: &'a str,
@@ -22,7 +22,7 @@ struct Name<'a> {
     file: Option<&'a str>,
 }
 
-impl<'a> Name<'a> {
+impl<'a> EntryName<'a> {
     fn read(entry: &'a str) -> Option<Self> {
         let found = (entry.matches('-').count() >= 5).then(|| FORM.captures(entry))??;
         let file = found.name("file").map(|file| file.as_str());
@@ -34,12 +34,12 @@ impl<'a> Name<'a> {
     }
 }
 
-fn names<'a>(tops: &Tops<'a>) -> Vec<Name<'a>> {
-    tops.keys().filter_map(|&entry| Name::read(entry)).collect()
+fn names<'a>(tops: &TopEntries<'a>) -> Vec<EntryName<'a>> {
+    tops.keys().filter_map(|&entry| EntryName::read(entry)).collect()
 }
 
 /// For each entry that Blackboard may have named, how many entries its attempt has.
-pub fn entries_in_attempt<'a>(tops: &Tops<'a>) -> HashMap<&'a str, usize> {
+pub fn entries_in_attempt<'a>(tops: &TopEntries<'a>) -> HashMap<&'a str, usize> {
     let names = names(tops);
     let mut counts = HashMap::<_, usize>::new();
     for name in &names {
@@ -48,7 +48,7 @@ pub fn entries_in_attempt<'a>(tops: &Tops<'a>) -> HashMap<&'a str, usize> {
     names.iter().map(|name| (name.entry, counts[&name.attempt()])).collect()
 }
 
-pub fn read<'a>(tops: &Tops<'a>) -> Uploads<'a> {
+pub fn read<'a>(tops: &TopEntries<'a>) -> Uploads<'a> {
     let names = names(tops);
     let receipts = names.iter().filter(|name| name.file.is_none());
     let receipts: BTreeMap<_, _> = receipts.map(|name| (name.attempt(), Receipt(tops[name.entry].peek()))).collect();
@@ -56,7 +56,7 @@ pub fn read<'a>(tops: &Tops<'a>) -> Uploads<'a> {
     let title = (receipts.iter().find_map(|((head, _), receipt)| head.strip_suffix(receipt.student(head)?.1)))
         .unwrap_or_else(|| common_prefix(names.iter().map(|name| name.head), '_'));
 
-    let upload = |name: &Name| {
+    let upload = |name: &EntryName| {
         let receipt = receipts.get(&name.attempt());
         let (full_name, username) = receipt.and_then(|receipt| receipt.student(name.head)).unzip();
         let username = username.or(name.head.strip_prefix(title)).unwrap_or(name.head);

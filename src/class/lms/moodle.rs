@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Upload, field, pattern};
+use super::upload::{Upload, field, pattern};
 use crate::results::{Lms, Origin};
 
 static FORM: LazyLock<Regex> =

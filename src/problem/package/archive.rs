@@ -1,14 +1,14 @@
 //! A package in a zip.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::BufReader;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use zip::ZipArchive;
 
 use super::is_package;
+use crate::archive::list_zip;
 use crate::problem::stored;
 use crate::store::{self, Hash};
 use crate::units::ByteSize;
@@ -37,23 +37,21 @@ pub fn unpack(archive: &Path, cache: &Path) -> Result<PathBuf> {
 }
 
 fn extract(archive: &Path, target: &Path) -> Result<()> {
-    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
-    ensure!(zip.len() <= MAX_FILES, "it has more than {MAX_FILES} files");
+    let mut files_left = MAX_FILES;
+    let members = list_zip(BufReader::new(File::open(archive)?), &mut files_left)?;
     let too_large = || format!("it unpacks to more than {MAX_SIZE}");
-    ensure!(zip.decompressed_size().is_none_or(|size| size <= MAX_SIZE.0.into()), too_large());
-    let (mut room, mut links) = (MAX_SIZE.0, Vec::new());
-    for at in 0..zip.len() {
-        let entry = zip.by_index(at)?;
-        let path = target.join(entry.enclosed_name().context("a name in it leads outside it")?);
-        if entry.is_dir() {
-            fs::create_dir_all(&path)?;
-            continue;
-        }
-        fs::create_dir_all(path.parent().unwrap_or(target))?;
-        if entry.is_symlink() {
-            links.push((io::read_to_string(entry.take(4096))?, path));
-        } else {
-            let size = io::copy(&mut entry.take(room + 1), &mut File::create(&path)?)?;
+    ensure!(members.iter().map(|member| member.size).fold(0, u64::saturating_add) <= MAX_SIZE.0, too_large());
+    let mut room = MAX_SIZE.0;
+    let mut links = Vec::new();
+    for member in members {
+        let path = target.join(member.enclosed_path()?);
+        fs::create_dir_all(if member.is_folder { &path } else { path.parent().unwrap_or(target) })?;
+        if member.is_link {
+            let mut original = Vec::new();
+            member.copy_to(&mut original, 4096)?;
+            links.push((String::from_utf8(original)?, path));
+        } else if !member.is_folder {
+            let size = member.copy_to(&mut File::create(&path)?, room + 1)?;
             room = room.checked_sub(size).with_context(too_large)?;
         }
     }

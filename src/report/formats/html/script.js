@@ -166,8 +166,8 @@ function update(changes) {
   $("count").textContent = `${shown.length} of ${problem.rows.length} students`;
 }
 
-function quote({ label, text }) {
-  const colour = (line) => (label.startsWith("Difference") && { "-": "AC", "+": "WA" }[line[0]]) || "text";
+function quote({ label, text, is_diff }) {
+  const colour = (line) => (is_diff && { "-": "AC", "+": "WA" }[line[0]]) || "text";
   const lines = text.trimEnd().split("\n").map((line) => make("span", { style: `color: var(--${colour(line)})` }, `${line}\n`));
   return [quiet(label), make("pre", {}, ...lines)];
 }

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::class::Options;
-use crate::class::files::{Content, Entry};
-use crate::class::students::Students;
+use judge::class::ReadOptions;
+use judge::class::files::{ListedFile, Storage};
+use judge::class::students::Students;
 
 /// An entry's start for each of two students, with `#` for the upload's number.
 const LAYOUTS: &[[&str; 2]] = &[
@@ -43,8 +43,8 @@ const PIECES: &[&str] = &[
 const CONTENTS: &[&str] = &["", "Name: Two (two)\n", "Name: Two (3_502)\n", "PK\x03\x04"];
 
 /// The download in which the first student uploads `files`, and the second one file.
-fn download(layout: [&str; 2], files: &[(String, &str)]) -> Vec<Entry> {
-    let entry = |path: String, text: &str| Entry { path, content: Content::Memory(text.as_bytes().into()) };
+fn download(layout: [&str; 2], files: &[(String, &str)]) -> Vec<ListedFile> {
+    let entry = |path: String, text: &str| ListedFile { path, content: Storage::Memory(text.as_bytes().into()) };
     let mut entries = vec![entry("index.html".into(), ""), entry(layout[1].replace('#', "0") + "b.py", "theirs")];
     for (number, (name, text)) in files.iter().enumerate() {
         entries.push(entry(layout[0].replace('#', &number.to_string()) + name, text));
@@ -58,8 +58,8 @@ fn download(layout: [&str; 2], files: &[(String, &str)]) -> Vec<Entry> {
 }
 
 /// For each attempt: its student, all that it says of them, and whether it holds the second student's file alone.
-fn credits(entries: &[Entry]) -> Vec<String> {
-    let options = Options { extensions: vec!["py".into()], ..Options::default() };
+fn credits(entries: &[ListedFile]) -> Vec<String> {
+    let options = ReadOptions { extensions: vec!["py".into()], ..ReadOptions::default() };
     let mut credits = Vec::new();
     for (student, attempts) in Students::find("download.zip", entries, &options).by_name {
         for attempt in attempts.values() {

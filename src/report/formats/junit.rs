@@ -1,18 +1,21 @@
 //! JUnit XML: a suite for each submission, a case for each test.
 
-use std::io::Write;
+use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::{cause, plain};
+use crate::report::format::{CiFormat, CiOutput};
 use crate::report::safe::markup;
-use crate::report::{ForStudents, explain};
+use crate::report::shown::ForStudents;
+use crate::report::{explain, layout};
 use crate::results::{Graded, Verdict};
 
-pub fn write(results: &ForStudents, file: &mut impl Write) -> Result<()> {
-    writeln!(file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\">")?;
-    results.results.iter().try_for_each(|graded| suite(graded, file))?;
-    Ok(writeln!(file, "</testsuites>")?)
+pub const FORMAT: CiFormat = CiFormat { option: "junit", help: "Also write JUnit XML", output: CiOutput::File(render) };
+
+fn render(results: &ForStudents) -> Result<String> {
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\">\n");
+    results.results.iter().try_for_each(|graded| suite(graded, &mut xml))?;
+    Ok(xml + "</testsuites>\n")
 }
 
 fn element(verdict: Verdict) -> Option<&'static str> {
@@ -24,7 +27,7 @@ fn element(verdict: Verdict) -> Option<&'static str> {
     }
 }
 
-fn suite(graded: &Graded, file: &mut impl Write) -> Result<()> {
+fn suite(graded: &Graded, file: &mut String) -> Result<()> {
     let name = format!("{}.{}", markup(&graded.student), markup(&graded.problem));
     // A REVIEW can have tests, which do not say why a person must look.
     let has_own_case = graded.tests.is_empty() || graded.verdict == Verdict::Review;
@@ -48,11 +51,11 @@ fn suite(graded: &Graded, file: &mut impl Write) -> Result<()> {
         }
     };
     if has_own_case {
-        case("build", 0.0, graded.verdict, cause(graded))?;
+        case("build", 0.0, graded.verdict, explain::cause_for_students(graded))?;
     }
     for test in &graded.tests {
-        let text = if test.verdict.is_failure() { plain(&explain::failure(test)) } else { String::new() };
-        case(&test.name, test.cpu_ms, test.verdict, &text)?;
+        let section = test.verdict.is_failure().then(|| layout::section(&explain::failure(test)));
+        case(&test.name, test.cpu_ms, test.verdict, &layout::unstyled(&section.unwrap_or_default()))?;
     }
     Ok(writeln!(file, "</testsuite>")?)
 }

@@ -1,26 +1,18 @@
 //! Tables for a spreadsheet.
 
-use std::io::Write;
-
 use anyhow::Result;
 
-use super::{Shown, explain, safe};
+use crate::report::format::StaffFormat;
+use crate::report::shown::Shown;
+use crate::report::{explain, safe};
+
+pub const FORMAT: StaffFormat =
+    StaffFormat { file: "grades.csv", purpose: "a score for each student and problem", render };
 
 /// A row for each student and problem. A missing score is an empty cell, never 0.
-pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
-    let mut csv = csv::Writer::from_writer(file);
-    csv.write_record([
-        "student",
-        "problem",
-        "verdict",
-        "score",
-        "max_score",
-        "late",
-        "submitted",
-        "name",
-        "id",
-        "note",
-    ])?;
+fn render(results: &Shown) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record("student,problem,verdict,score,max_score,late,submitted,name,id,note".split(','))?;
     for graded in &results.results {
         let origin = graded.origin.as_ref();
         let cause = explain::cause(graded);
@@ -45,13 +37,13 @@ pub fn grades(results: &Shown, file: impl Write) -> Result<()> {
         ];
         csv.write_record(row.map(safe::cell))?;
     }
-    Ok(csv.flush()?)
+    Ok(csv.into_inner()?)
 }
 
 /// Who got no grade in the gradebook, and why.
-pub fn left_out(students: &[(String, String)], file: impl Write) -> Result<()> {
-    let mut csv = csv::Writer::from_writer(file);
+pub fn left_out(students: &[(String, String)]) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(["student", "reason"])?;
     students.iter().try_for_each(|(student, reason)| csv.write_record([safe::cell(student), safe::cell(reason)]))?;
-    Ok(csv.flush()?)
+    Ok(csv.into_inner()?)
 }

@@ -7,21 +7,26 @@ use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::explain::{self, Section};
-use super::{Shown, safe};
-use crate::results::{Graded, GroupResult, Verdict};
+use crate::report::explain::{self, Section};
+use crate::report::format::StaffFormat;
+use crate::report::safe;
+use crate::report::shown::Shown;
+use crate::results::{Graded, GroupResult, TestResult, Verdict};
 use crate::units::Points;
 
+pub const FORMAT: StaffFormat =
+    StaffFormat { file: "report.html", purpose: "the class at a glance, for staff", render };
+
 #[derive(Default, Serialize)]
-struct Problem<'a> {
+struct ProblemGrid<'a> {
     name: &'a str,
     /// Name, group, and whether it is hidden.
     tests: IndexSet<(&'a str, &'a str, bool)>,
-    rows: Vec<Row<'a>>,
+    rows: Vec<StudentRow<'a>>,
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct StudentRow<'a> {
     student: String,
     verdict: Verdict,
     score: Option<Points>,
@@ -38,20 +43,18 @@ struct Row<'a> {
     reasons: BTreeMap<usize, &'a str>,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> ProblemGrid<'a> {
     fn add(&mut self, graded: &'a Graded) {
-        let (mut marks, mut cpu, mut memory, mut reasons) = (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
+        let mut columns: Vec<Option<&TestResult>> = Vec::new();
+        let mut reasons = BTreeMap::new();
         for (index, test) in graded.tests.iter().enumerate() {
             let key = (&*test.name, &*test.group, test.hidden);
             let at = if self.tests.get_index(index) == Some(&key) { index } else { self.tests.insert_full(key).0 };
-            marks.resize(self.tests.len(), ' ');
-            cpu.resize(self.tests.len(), 0);
-            memory.resize(self.tests.len(), 0);
-            (marks[at], cpu[at], memory[at]) =
-                (mark(test.verdict), (test.cpu_ms * 10.0).round() as u32, test.memory_kib);
+            columns.resize(self.tests.len(), None);
+            columns[at] = Some(test);
             reasons.extend(test.reason.as_deref().map(|reason| (at, reason)));
         }
-        self.rows.push(Row {
+        self.rows.push(StudentRow {
             student: safe::line(&graded.student),
             verdict: graded.verdict,
             score: graded.score,
@@ -61,9 +64,9 @@ impl<'a> Problem<'a> {
             source: graded.source_hash.as_deref(),
             groups: &graded.groups,
             sections: explain::sections(graded),
-            marks: marks.into_iter().collect(),
-            cpu,
-            memory,
+            marks: columns.iter().map(|test| test.map_or(' ', |test| mark(test.verdict))).collect(),
+            cpu: columns.iter().map(|test| test.map_or(0, |test| (test.cpu_ms * 10.0).round() as u32)).collect(),
+            memory: columns.iter().map(|test| test.map_or(0, |test| test.memory_kib)).collect(),
             reasons,
         });
     }
@@ -82,15 +85,19 @@ fn mark(verdict: Verdict) -> char {
     }
 }
 
-pub fn write(results: &Shown, file: &mut impl Write) -> Result<()> {
-    let mut problems = IndexMap::<&str, Problem>::new();
+fn render(results: &Shown) -> Result<Vec<u8>> {
+    let mut problems = IndexMap::<&str, ProblemGrid>::new();
     for graded in &results.results {
         let name = || results.problem(&graded.problem).map_or(&graded.problem, |info| &info.name);
-        problems.entry(&graded.problem).or_insert_with(|| Problem { name: name(), ..Problem::default() }).add(graded);
+        problems
+            .entry(&graded.problem)
+            .or_insert_with(|| ProblemGrid { name: name(), ..ProblemGrid::default() })
+            .add(graded);
     }
-    let (page, style, script) = (include_str!("page.html"), include_str!("style.css"), include_str!("script.js"));
-    write!(file, "{page}<style>\n{style}</style>\n<script type=\"application/json\" id=\"data\">")?;
+    let mut file = Vec::from(include_str!("page.html"));
+    write!(file, "<style>\n{}</style>\n<script type=\"application/json\" id=\"data\">", include_str!("style.css"))?;
     let data = serde_json::to_vec(&(Vec::from_iter(problems), results.revealed))?;
-    safe::Json(&mut *file).write_all(&data)?;
-    Ok(write!(file, "</script>\n<script>\n{script}</script>\n</body>\n</html>\n")?)
+    safe::Json(&mut file).write_all(&data)?;
+    write!(file, "</script>\n<script>\n{}</script>\n</body>\n</html>\n", include_str!("script.js"))?;
+    Ok(file)
 }

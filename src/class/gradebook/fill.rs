@@ -1,0 +1,105 @@
+//! Entering grades.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use csv::ByteRecord;
+
+use super::book::{Gradebook, number};
+use super::columns::ColumnRole;
+use super::given::GivenGrades;
+use super::matching::match_students;
+use super::sheet;
+use crate::class::names::fold;
+use crate::results::{Lms, Results};
+use crate::text;
+
+pub struct FilledGradebook {
+    pub bytes: Vec<u8>,
+    pub column: String,
+    pub out_of: f64,
+    /// The problems whose scores were added up.
+    pub problems: Vec<String>,
+    pub entered: usize,
+    /// How many students have a row, with or without a grade.
+    pub matched: usize,
+    /// Who got no grade, and why.
+    pub left_out: Vec<(String, String)>,
+}
+
+impl Gradebook {
+    /// Moodle tells of lateness only in its worksheet.
+    pub fn mark_late(&self, results: &mut Results) {
+        let status = self.sheet.headings().iter().position(|heading| fold(heading) == "status");
+        let Some(status) = status.filter(|_| self.lms == Some(Lms::Moodle)) else { return };
+        let matches = match_students(self, results);
+        for (student, rows) in results.results.chunk_by_mut(|a, b| a.student == b.student).zip(matches) {
+            let late = rows.iter().flatten().any(|&row| self.cell(row, status).split(' ').any(|word| word == "late"));
+            student.iter_mut().filter_map(|graded| graded.origin.as_mut()).for_each(|origin| origin.late |= late);
+        }
+    }
+
+    /// Enters the sum of each student's scores on `problems`. With `given`, other people's grades stay.
+    pub fn fill(&self, results: &Results, problems: &[String], given: Option<&GivenGrades>) -> Result<FilledGradebook> {
+        let mut grades = BTreeMap::new();
+        let mut left_out = Vec::new();
+        let mut matched = 0;
+        for (student, found) in results.students().zip(match_students(self, results)) {
+            let rows = found.as_deref().unwrap_or_default();
+            matched += usize::from(found.is_ok());
+            let grade = found.clone().and_then(|_| self.grade(student, problems, rows));
+            for &row in rows {
+                let kept = grade.as_ref().ok().zip(given).and_then(|(&grade, given)| given.keeps(self, row, grade));
+                grades.insert(row, grade.clone().ok().filter(|_| kept.is_none()));
+                left_out.extend(kept.map(|reason| (self.label(row), reason)));
+            }
+            left_out.extend(grade.err().map(|reason| (student[0].student.clone(), reason)));
+        }
+        let absent = self.student_rows().filter(|row| !grades.contains_key(row));
+        left_out.extend(absent.map(|row| (self.label(row), "in the gradebook, but matches no submission".into())));
+
+        let mark = if self.has_decimal_comma() { "," } else { "." };
+        let mut rows = vec![self.row_to_upload(&self.sheet.header, None)];
+        rows.extend(self.leading_rows().map(|row| self.row_to_upload(&self.sheet.rows[row], None)));
+        let above = rows.len();
+        for (row, grade) in grades {
+            let written = grade.map(|grade| format!("{grade:.2}").replace('.', mark));
+            rows.extend(written.map(|grade| self.row_to_upload(&self.sheet.rows[row], Some(&grade))));
+        }
+        Ok(FilledGradebook {
+            bytes: self.sheet.render(&rows)?,
+            column: self.heading(),
+            out_of: self.out_of,
+            problems: problems.into(),
+            entered: rows.len() - above,
+            matched,
+            left_out,
+        })
+    }
+
+    fn has_decimal_comma(&self) -> bool {
+        let is_figure = |at: &usize| self.roles[*at].is_none();
+        let mut cells = self.sheet.rows.iter().flat_map(|row| {
+            (0..self.roles.len()).filter(is_figure).map(|at| sheet::cell(row, at)).filter(|cell| number(cell).is_some())
+        });
+        let mark = cells.find_map(|cell| cell.chars().rfind(|c| matches!(c, '.' | ',')));
+        mark.map_or(self.sheet.delimiter == b';', |mark| mark == ',')
+    }
+
+    /// The row without other assignments, and with `grade` entered.
+    fn row_to_upload(&self, row: &ByteRecord, grade: Option<&str>) -> ByteRecord {
+        let headings = &self.sheet.header;
+        let is_kept = |at: &usize| *at == self.column || self.roles[*at].is_some() || self.lms == Some(Lms::Moodle);
+        let write = |at: usize| {
+            let cell = row.get(at).unwrap_or_default();
+            let is_students =
+                matches!(self.roles[at], Some(ColumnRole::Name | ColumnRole::Group)) || &headings[at] == b"Online text";
+            match grade {
+                Some(grade) if at == self.column => grade.into(),
+                Some(_) if is_students && text::is_formula(cell) => [b"'", cell].concat(),
+                _ => cell.to_vec(),
+            }
+        };
+        (0..headings.len()).filter(is_kept).map(write).collect()
+    }
+}

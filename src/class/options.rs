@@ -1,0 +1,52 @@
+//! What to look for in a class's files.
+
+use std::path::PathBuf;
+
+use jiff::civil::DateTime;
+
+use super::files::{ListedFile, Storage};
+use crate::syntax;
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The problems to grade.
+    pub problems: Vec<String>,
+    /// The course's other problems, whose files are not taken for these.
+    pub others: Vec<String>,
+    /// Whether the teacher named the problems. If not, those that nobody handed in are left out.
+    pub only: bool,
+    /// Set when the source is this one student's work.
+    pub student: Option<String>,
+    /// Attempts after this time, in the LMS's time zone, are late.
+    pub due: Option<DateTime>,
+    /// The source extensions of the known languages, without the dot.
+    pub extensions: Vec<String>,
+    /// A private folder to unpack into. It must outlive the grading.
+    pub scratch: PathBuf,
+}
+
+impl ReadOptions {
+    pub(super) fn known(&self) -> impl Iterator<Item = &str> {
+        self.problems.iter().chain(&self.others).map(String::as_str)
+    }
+
+    pub(super) fn problem_named(&self, name: &str) -> Option<&str> {
+        self.known().find(|problem| problem.eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn takes_any_file(&self) -> bool {
+        self.problems.len() == 1
+    }
+
+    pub(super) fn is_code(&self, entry: &ListedFile) -> bool {
+        self.may_be_work(entry) || syntax::is_header(&entry.extension())
+    }
+
+    /// A source, or something that could hold one.
+    pub(super) fn may_be_work(&self, entry: &ListedFile) -> bool {
+        let extension = entry.extension();
+        matches!(entry.content, Storage::Refused(_))
+            || entry.archive_stem().is_some()
+            || !entry.is_folder() && self.extensions.iter().any(|known| known.eq_ignore_ascii_case(&extension))
+    }
+}

@@ -1,0 +1,117 @@
+//! The parts of styled text that the terminal, feedback and CI formats share.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+
+use super::explain::Section;
+use super::safe;
+use super::table::{self, TableCell};
+use crate::results::{Graded, GroupResult, Results, TotalScore, Verdict};
+use crate::text::count;
+use crate::units::{ByteSize, show_duration};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+const GREEN: Style = AnsiColor::Green.on_default();
+const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+pub fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ac => GREEN,
+        Verdict::Wa | Verdict::Re | Verdict::Ce => RED,
+        Verdict::Tle | Verdict::Mle | Verdict::Ole => YELLOW,
+        Verdict::Je | Verdict::Review => AnsiColor::Magenta.on_default().bold(),
+        Verdict::Missing | Verdict::Skipped => DIM,
+    }
+}
+
+/// "6 students: 4 AC, 2 WA".
+pub fn counts(results: &Results) -> String {
+    let mut verdicts = BTreeMap::new();
+    for graded in &results.results {
+        *verdicts.entry(graded.verdict).or_insert(0) += 1;
+    }
+    let verdicts: Vec<_> = verdicts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect();
+    let students = count(results.students().count(), "student");
+    if verdicts.is_empty() { students } else { format!("{students}: {}", verdicts.join(", ")) }
+}
+
+pub fn paragraphs(mut parts: Vec<String>) -> String {
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+pub fn problem_title(name: &str, id: &str) -> String {
+    if name == id { id.into() } else { format!("{name} ({id})") }
+}
+
+pub fn unstyled(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+pub fn heading(results: &Results, graded: &Graded) -> String {
+    let mut title = graded.problem.clone();
+    let mut facts = Vec::from_iter(graded.language.clone());
+    if let Some(info) = results.problem(&graded.problem) {
+        title = problem_title(&info.name, &info.problem);
+        let time = show_duration(Duration::from_millis(info.time_limit_ms));
+        facts.push(format!("limits {time} and {}", ByteSize::kib(info.memory_limit_kib)));
+    }
+    format!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}\n", safe::line(&title), safe::line(&facts.join(", ")))
+}
+
+pub fn groups(graded: &Graded) -> String {
+    let row = |group: &GroupResult| {
+        let tests = || graded.tests.iter().filter(|test| test.group == group.name);
+        let passed = tests().filter(|test| test.verdict == Verdict::Ac).count();
+        let skipped = tests().filter(|test| test.verdict == Verdict::Skipped).count();
+        let mut progress = format!("{passed} of {} passed", count(tests().count(), "test"));
+        if skipped > 0 {
+            let _ = write!(progress, ", {skipped} not run");
+        } else if group.verdict.is_failure() && passed == tests().count() {
+            progress += ", but a sample failed";
+        }
+        vec![
+            TableCell::left(&group.name),
+            TableCell::left(group.verdict).style(style(group.verdict)),
+            TableCell::right(TotalScore {
+                score: group.score.filter(|_| group.max_score.0 > 0.0),
+                max_score: group.max_score,
+            }),
+            TableCell::left(progress).style(DIM),
+        ]
+    };
+    let header = [TableCell::left("Group"), TableCell::left("Verdict"), TableCell::right("Points")];
+    table::headed(header, graded.groups.iter().filter(|_| !graded.tests.is_empty()).map(row))
+}
+
+pub fn verdict_line(graded: &Graded) -> String {
+    let style = style(graded.verdict).bold();
+    let score = graded.score.map_or("no score".into(), |score| format!("{score}/{} points", graded.max_score));
+    format!("{style}{}{style:#} {}: {score}\n", graded.verdict, graded.verdict.meaning())
+}
+
+pub fn section(section: &Section) -> String {
+    let mut out = format!("{BOLD}{}{BOLD:#}\n", safe::line(&section.title));
+    for note in &section.notes {
+        for line in safe::log(note).lines() {
+            let _ = writeln!(out, "  {line}");
+        }
+    }
+    for quote in &section.quotes {
+        let _ = writeln!(out, "  {DIM}{}{DIM:#}", quote.label);
+        for line in safe::log(quote.text).lines() {
+            let style = match line.as_bytes().first().filter(|_| quote.is_diff) {
+                Some(b'-') => GREEN,
+                Some(b'+') => RED,
+                _ => Style::new(),
+            };
+            let _ = writeln!(out, "    {style}{line}{style:#}");
+        }
+    }
+    out
+}
