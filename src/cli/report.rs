@@ -20,7 +20,7 @@ pub struct Args {
     /// Files named results.json, or their folders
     #[arg(required = true)]
     results: Vec<PathBuf>,
-    /// Where to write the reports [default: results/]
+    /// Where to write the reports [default: the one folder that is named, or else results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A problem that counts in the gradebook, if the results have several; may be repeated
@@ -33,9 +33,16 @@ pub struct Args {
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
-    let out = args.out.map_or_else(|| global.course().map(|course| course.path("results")), Ok)?;
-    let gradebook = args.gradebook.read(global, &out)?;
     let paths: Vec<_> = args.results.iter().map(|path| global.path(path)).collect();
+    let out = match (args.out, &paths[..]) {
+        (Some(out), _) => out,
+        // The one shard of a class is merged like any others.
+        (None, [folder]) if folder.is_dir() && !folder.parent().is_some_and(|it| it.ends_with("shards")) => {
+            folder.clone()
+        }
+        (None, _) => global.course()?.path("results"),
+    };
+    let gradebook = args.gradebook.read(global, &out)?;
     let results = merge::merge(&paths)?;
     let graded: IndexSet<_> = results.results.iter().map(|graded| graded.problem.clone()).collect();
     let mut problems = Vec::from_iter(graded);

@@ -28,7 +28,8 @@ impl<'a> Location<'a> {
             // A recipe does not say whether there is an interactor, which leaves the answers empty. So a set that
             // differs only in this from a stored one has a second name.
             let first_name = Recipe::under(version, course, problem)?.0;
-            let second_name = Key::new("answers").hash(first_name).bytes([problem.check.is_interactive().into()]).finish();
+            let second_name =
+                Key::new("answers").hash(first_name).bytes([problem.check.is_interactive().into()]).finish();
             for name in [first_name, second_name] {
                 let id = key.clone().hash(name).bytes(&hardening).finish().short();
                 let public = TestFolder { runner, problem, path: home.join("public"), id: name.short(), public: None };

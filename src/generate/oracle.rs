@@ -66,17 +66,11 @@ impl<'a> Oracle<'a> {
         let reference = self.reference()?;
         let (run, failure) = self.runner.run(reference, input, self.limits(reference))?;
         let Some(failure) = failure else { return Ok(run.stdout) };
-        let path = self.runner.cache.join("failed").join(format!("{}.in", self.unguessable_name()?));
+        let path = self.runner.cache.join("failed").join(format!("{}.in", store::Hash::random()?.short()));
         store::write_with(&path, |file| input.copy_to(file))?;
         let name = self.problem.reference.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
         let said = if is_hidden { String::new() } else { complaint(&run) };
         bail!("the reference {name} fails with {}{said}\nThe input is saved as {}", explain(&failure), path.display())
-    }
-
-    fn unguessable_name(&self) -> Result<String> {
-        let mut random = [0; 32];
-        rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())?;
-        Ok(store::Hash(random).short())
     }
 
     /// What the generator prints when it reads `request`.

@@ -13,9 +13,9 @@ use super::select::{self, Quota};
 use super::stored::{self, Faults};
 use super::{counts, soundness};
 use crate::problem::{Course, Problem};
-use crate::test::{SAMPLES, Test, TestSet};
 use crate::runner::Runner;
 use crate::store::Key;
+use crate::test::{SAMPLES, Test, TestSet};
 
 /// What to do with a stored set that an earlier version of the generator made.
 #[derive(Clone, Copy, PartialEq)]

@@ -35,10 +35,6 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
     }
     if problem.check.checker.is_some() {
         faults.extend(rejected_reference(runner, problem, set)?);
-        let accepts_nothing = |test: &Test| runner.accepts(&problem.check, test, &Data::default()).unwrap_or(false);
-        if !problem.constant_answer && problem.check.has_one_output() && set.tests.iter().all(accepts_nothing) {
-            faults.push("the checker accepts an empty output on every test; make it reject wrong output".into());
-        }
     } else if faults.is_empty() && !problem.constant_answer {
         faults.extend(constant_answer(problem, set)?);
     }

@@ -185,7 +185,7 @@ impl<'a> Job<'a> {
         let mut failures = [0; 2];
         graded.tests.reserve_exact(outcomes.len());
         for (test, outcome) in self.task.set.tests.iter().zip(outcomes) {
-            let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, detail, .. } = outcome;
+            let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, detail, .. } = outcome;
             let failures = &mut failures[usize::from(test.hidden)];
             *failures += usize::from(verdict.is_failure());
             let detail = detail.filter(|_| verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED);
@@ -202,6 +202,7 @@ impl<'a> Job<'a> {
                 wall_ms,
                 memory_kib,
                 reason,
+                public_reason,
                 detail,
             });
         }

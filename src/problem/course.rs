@@ -151,11 +151,9 @@ impl Course {
     }
 
     fn make_secret(&self) -> Result<()> {
-        let mut random = [0; 32];
-        rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())?;
         let (cache, drafts) = (self.cache()?, store::temp_dir_in(&self.cache()?)?);
         let mut draft = tempfile::NamedTempFile::new_in(&drafts)?;
-        writeln!(draft, "{}", Hash(random))?;
+        writeln!(draft, "{}", Hash::random()?)?;
         draft.as_file().sync_all()?;
         match draft.persist_noclobber(cache.join("secret")) {
             // Another process made one first.

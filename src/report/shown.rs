@@ -20,7 +20,11 @@ pub struct Shown {
 }
 
 /// Results for feedback, and for every format that students may see.
-pub struct ForStudents(Results);
+pub struct ForStudents {
+    results: Results,
+    /// Whether a deadline ended the grading.
+    pub is_cut_short: bool,
+}
 
 fn hidden_tests(results: &mut Results) -> impl Iterator<Item = &mut TestResult> {
     results.results.iter_mut().flat_map(|graded| &mut graded.tests).filter(|test| test.hidden)
@@ -37,20 +41,22 @@ impl Shown {
     }
 
     /// Also drops what a program could set to a number from its input: its time, its memory, and the exit code,
-    /// signal, error or line in the reason for a crash.
+    /// signal number or line in the reason for a crash.
     pub fn for_students(&self) -> ForStudents {
         let mut results = self.results.clone();
         results.revealed = self.reveal == Some(Audience::Students);
         if !results.revealed {
             for test in hidden_tests(&mut results) {
                 test.detail = None;
-                test.reason.take_if(|_| matches!(test.verdict, Verdict::Re | Verdict::Je));
+                if matches!(test.verdict, Verdict::Re | Verdict::Je) {
+                    test.reason = test.public_reason.take();
+                }
                 test.cpu_ms = 0.0;
                 test.wall_ms = 0.0;
                 test.memory_kib = 0;
             }
         }
-        ForStudents(results)
+        ForStudents { results, is_cut_short: false }
     }
 }
 
@@ -66,6 +72,6 @@ impl Deref for ForStudents {
     type Target = Results;
 
     fn deref(&self) -> &Results {
-        &self.0
+        &self.results
     }
 }

@@ -28,6 +28,8 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
@@ -45,6 +47,7 @@ impl Outcome {
             wall_ms,
             memory_kib,
             reason: None,
+            public_reason: None,
             detail: None,
             score: None,
             is_sanitizer_finding: false,
@@ -88,9 +91,14 @@ impl Outcome {
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
         let mut detail = with_excerpts(detail, test, shown)?;
-        let mut outcome = Self { reason: Some(failure.reason), ..Self::new(failure.verdict, &run.facts) };
+        let mut outcome = Self {
+            reason: Some(failure.reason),
+            public_reason: failure.public_reason,
+            ..Self::new(failure.verdict, &run.facts)
+        };
         if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| failure.verdict == Verdict::Re) {
             outcome.reason = Some(found.reason);
+            outcome.public_reason = Some(found.public_reason);
             outcome.is_sanitizer_finding = true;
             detail.message = found.headline;
             detail.stderr = found.report;

@@ -23,6 +23,9 @@ fn a_new_course_grades_at_once_and_gives_students_only_public_tests() {
         ["course/testdata/largest/hidden", "course/problems/largest/solutions"].map(|dir| files_in(&home.path(dir)));
     let private = private.into_iter().flatten().filter(|path| path.extension().is_some_and(|it| it != "ans"));
     let mut private: Vec<_> = private.map(|path| fs::read_to_string(path).unwrap()).collect();
+    // A bound is tested in secret even if a public test happens to be that input.
+    let public = files_in(&home.path("course/testdata/largest/public"));
+    private.retain(|text| public.iter().all(|path| fs::read_to_string(path).unwrap() != *text));
     private.push(home.read("course/problems/largest/reference.py"));
     for path in files_in(&home.path("public")) {
         let text = fs::read_to_string(&path).unwrap();

@@ -324,13 +324,14 @@ fn a_forgotten_file_joins_the_earlier_upload_and_whole_work_replaces_it() {
     let add = "int add(int a, int b) { return a + b; }";
     let commented = format!("# import the solution\nsolution = 1\n{RIGHT}");
     type Files<'a> = &'a [(&'a str, &'a str)];
-    let cases: [(Files, Files, &str); 12] = [
+    let cases: [(Files, Files, &str); 13] = [
         (&[("main.py", MAIN)], &[("helper.py", HELPER)], "AC"),
         (&[("helper.py", HELPER)], &[("main.py", MAIN)], "AC"),
         (&[("lab/main.py", MAIN), ("lab/helper.py", BROKEN)], &[("helper.py", HELPER)], "AC"),
         (&[("main.py", MAIN), ("helper.py", HELPER)], &[("helper.py", BROKEN)], "REVIEW"),
         (&[("main.c", c), ("add.c", add)], &[("add.h", "int add(int, int);")], "AC"),
-        (&[("main.py", &commented)], &[("solution.py", WRONG)], "WA"),
+        (&[("main.py", &commented)], &[("bonus.py", WRONG)], "REVIEW"),
+        (&[("main.py", &commented)], &[("main2.py", WRONG)], "WA"),
         (&[("main.py", MAIN), ("helper.py", HELPER)], &[("main.py", WRONG)], "WA"),
         (&[("main.py", WRONG)], &[("second.py", RIGHT)], "AC"),
         (&[("main.py", MAIN), ("helper.py", BROKEN)], &[("helper (1).py", HELPER)], "AC"),

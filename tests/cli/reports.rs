@@ -160,6 +160,7 @@ fn shards_run_at_once_and_merge_to_a_single_run() {
 
     course.judge(&["report", one, three]).exits(2).says("gap: missing 2/3");
     course.judge(&["report", one, two, two, three]).exits(2).says("overlap");
+    course.judge(&["report", "single"]).exits(0).says("single/grades.csv");
     course.judge(&["report", "single", "results"]).exits(2).says("overlap");
     course.write("submissions/newcomer/sum.py", RIGHT);
     course.judge(&["grade", "--shard", "2/3"]).exits(0);
@@ -225,6 +226,39 @@ fn students_see_no_number_that_a_program_chose_on_a_hidden_test() {
     }
     assert!(course.read("results/feedback/one_501.txt").contains("run-time error"));
     assert_eq!(course.read("results/junit.xml").matches(r#"time="0.000"><failure"#).count(), 2);
+}
+
+#[test]
+fn students_are_told_the_kind_of_crash_on_a_hidden_test() {
+    let course = course();
+    course.write("problems/sum/problem.yaml", "sanitize: true\n");
+    let python =
+        |crash: &str| format!("import os\na, b = map(int, input().split())\nif a > 1: {crash}\nprint(a + b)\n");
+    let c = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b);\n\
+             if (a > 1) a += 2147483647;\nprintf(\"%d\", a + b); }\n";
+    let cases = [
+        ("error", "py", python("1 // 0"), "ZeroDivisionError", "exit code"),
+        ("signal", "py", python("os.kill(os.getpid(), 11)"), "a segmentation fault: a bad pointer", "signal 11"),
+        ("overflow", "c", c.into(), "the sanitizers found a signed integer overflow", "line 3"),
+    ];
+    for (student, extension, code, ..) in &cases {
+        course.write(&format!("submissions/{student}/sum.{extension}"), code);
+    }
+    // The second grading comes from the cache.
+    for _ in 0..2 {
+        let ran = in_every_format(&course, &["grade"]);
+        for (student, _, _, kind, number) in &cases {
+            assert!(course.read(&format!("results/feedback/{student}.txt")).contains(kind), "{student}");
+            assert!(course.read("results/junit.xml").contains(kind), "{student}");
+            assert_eq!(holders(&course, &ran, number), ["report.html", "results.json"]);
+        }
+    }
+
+    // The first release stored only the reason for staff.
+    course.write("old.json", course.read("results/results.json").replace("public_reason", "unknown"));
+    course.judge(&["report", "old.json", "--out", "old"]).exits(0);
+    let feedback = course.read("old/feedback/error.txt");
+    assert!(feedback.contains("run-time error") && !feedback.contains("ZeroDivisionError"), "{feedback}");
 }
 
 #[test]

@@ -31,6 +31,12 @@ fn assert_stops(course: &Course, cause: &str) {
 }
 
 #[test]
+fn a_reference_must_repeat_its_answers() {
+    let course = with_reference(NUMBER, "import os\nprint(os.urandom(8).hex())");
+    course.judge(&["grade", "class"]).exits(2).says("two answers to one input");
+}
+
+#[test]
 fn a_checker_must_accept_the_reference() {
     let course = with_reference(&format!("{NUMBER}compare: {{ checker: check.py }}"), "print(input())");
     course.write("problems/p/check.py", "exit(42)");

@@ -56,9 +56,9 @@ pub fn read(text: &str) -> Option<DateTime> {
     let (date, clock) = numbers.split_at_checked(if month.is_some() { 2 } else { 3 })?;
     let date = date.iter().map(|digits| digits.parse().ok()).collect::<Option<Vec<i16>>>()?;
     let (year, month, day) = match (month, &date[..]) {
-        (Some(month), &[day, year]) => (year, month, day),
+        (Some(month), &[day, year @ (1000..)]) => (year, month, day),
         (None, &[year @ (1000..), month, day]) => (year, month, day),
-        (None, &[a, b, year]) if a == b || a.max(b) > 12 => (year, a.min(b), a.max(b)),
+        (None, &[a, b, year @ (1000..)]) if a == b || a.max(b) > 12 => (year, a.min(b), a.max(b)),
         _ => return None,
     };
     let clock = clock.concat();
@@ -106,7 +106,14 @@ mod tests {
 
     #[test]
     fn does_not_guess() {
-        for text in ["1.2.2026 2105", "24 marraskuuta 2026 2105", "24 Oct 2026 905 ip", "Feb 30, 2026 905", "2026"] {
+        for text in [
+            "1.2.2026 2105",
+            "24.10.26 2105",
+            "24 marraskuuta 2026 2105",
+            "24 Oct 2026 905 ip",
+            "Feb 30, 2026 905",
+            "2026",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
     }

@@ -2,9 +2,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-/* <unistd.h> would take names such as `link` and `pipe` from the student. */
+/* <unistd.h> would take names such as `link` from the student, and `-std=c99` hides the others. */
 int judge_dup(int) __asm__("dup");
 int judge_dup2(int, int) __asm__("dup2");
+FILE *judge_fdopen(int, const char *) __asm__("fdopen");
+char *judge_strdup(const char *) __asm__("strdup");
 #ifdef __cplusplus
 }
 #endif
@@ -13,7 +15,7 @@ int judge_dup2(int, int) __asm__("dup2");
 static FILE *judge_output;
 
 __attribute__((constructor(101))) static void judge_divert(void) {
-    judge_output = fdopen(judge_dup(1), "w");
+    judge_output = judge_fdopen(judge_dup(1), "w");
     judge_dup2(2, 1);
 }
 
@@ -96,7 +98,7 @@ static inline int judge_int(char *word) { return atoi(word); }
 static inline long long judge_long(char *word) { return atoll(word); }
 static inline double judge_float(char *word) { return atof(word); }
 static inline int judge_bool(char *word) { return atoi(word); }
-static inline char *judge_string(char *word) { return strdup(word); }
+static inline char *judge_string(char *word) { return judge_strdup(word); }
 
 static inline void judge_print_int(FILE *file, int value) { fprintf(file, "%d", value); }
 static inline void judge_print_long(FILE *file, long long value) { fprintf(file, "%lld", value); }
