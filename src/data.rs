@@ -60,9 +60,14 @@ impl Data {
 
     /// The first `size` bytes.
     pub fn head(&self, size: usize) -> Result<Vec<u8>> {
-        let mut head = Vec::new();
-        self.open()?.take(size as u64).read_to_end(&mut head)?;
-        Ok(head)
+        self.read_at(0, size as u64)
+    }
+
+    pub fn read_at(&self, offset: u64, size: u64) -> Result<Vec<u8>> {
+        let (mut reader, mut bytes) = (self.open()?, Vec::new());
+        reader.seek_relative(offset.try_into()?)?;
+        reader.take(size).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn hash(&self) -> Result<Hash> {

@@ -1,12 +1,11 @@
 //! A short diff around the first difference, however long the files or their lines are.
 
-use std::io::{Read, SeekFrom};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use similar::{Algorithm, ChangeTag};
 
-use super::tokens::is_space;
+use super::tokens::{is_space, words};
 use crate::data::Data;
 use crate::test::Compare;
 use crate::text;
@@ -16,13 +15,6 @@ const REACH: u64 = 32 << 10;
 const LINES_BEFORE: usize = 2;
 const LINES_FROM: usize = 4;
 const WIDTH: usize = 72;
-
-pub fn read_at(data: &Data, offset: u64, size: u64) -> Result<Vec<u8>> {
-    let (mut reader, mut bytes) = (data.open()?, Vec::new());
-    reader.seek(SeekFrom::Start(offset))?;
-    reader.take(size).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
 
 pub fn around(how: &Compare, answer: (&Data, u64), output: (&Data, u64)) -> Result<String> {
     let (answer, output) = (Window::read(answer)?, Window::read(output)?);
@@ -50,7 +42,7 @@ fn key(how: &Compare, line: &[u8]) -> Vec<u8> {
     if rules.spaces_count {
         return line;
     }
-    line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect::<Vec<_>>().join(&b' ')
+    words(&line).join(&b' ')
 }
 
 struct Window {
@@ -63,7 +55,7 @@ struct Window {
 impl Window {
     fn read((data, offset): (&Data, u64)) -> Result<Self> {
         let start = offset.saturating_sub(REACH);
-        let bytes = read_at(data, start, 2 * REACH)?;
+        let bytes = data.read_at(start, 2 * REACH)?;
         let before = &bytes[..bytes.len().min((offset - start) as usize)];
         let line_starts: Vec<_> = memchr::memrchr_iter(b'\n', before).take(LINES_BEFORE + 1).map(|at| at + 1).collect();
         let column = before.len() - line_starts.first().unwrap_or(&0);
@@ -85,13 +77,10 @@ impl Window {
             from += line[from..self.focus.1].iter().position(|&byte| is_space(byte)).unwrap_or(0);
         }
         let shown = text::excerpt(&line[from..], 1, WIDTH).replace('\t', "→");
-        let words = shown.trim_end_matches(' ');
-        let unended = how.spaces_count() && line.len() == whole.len() && line.len() - from <= WIDTH;
-        format!(
-            "{}{words}{}{}",
-            if from > 0 { "…" } else { "" },
-            "·".repeat(shown.len() - words.len()),
-            if unended { " (no line feed)" } else { "" }
-        )
+        let trimmed = shown.trim_end_matches(' ');
+        let trailing_spaces = "·".repeat(shown.len() - trimmed.len());
+        let is_unended = how.spaces_count() && line.len() == whole.len() && line.len() - from <= WIDTH;
+        let cut = if from > 0 { "…" } else { "" };
+        format!("{cut}{trimmed}{trailing_spaces}{}", if is_unended { " (no line feed)" } else { "" })
     }
 }

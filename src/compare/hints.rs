@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::tokens::{self, is_space};
+use super::tokens::{self, words};
 use crate::data::Data;
 use crate::test::{Compare, Tokens};
 
@@ -20,18 +20,14 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
         a.len() == b.len() && a.iter().zip(b).all(|(a, b)| tokens::matches(&rules, a, b))
     };
     let (extra, shared) = (got.len().saturating_sub(expected.len()), got.len().min(expected.len()));
-    let ends_right = || match (expected.split_first(), got[extra..].split_first()) {
+    let ends_right = || {
+        let ([first, rest @ ..], [joined, others @ ..]) = (&expected[..], &got[extra..]) else { return false };
         // A prompt with no line feed joins the first token.
-        (Some((first, rest)), Some((joined, others))) => {
-            let (prompt, end) = joined.split_at(joined.len().saturating_sub(first.len()));
-            let is_prompt = prompt.last().is_none_or(|byte| b":?>=".contains(byte));
-            let has_words = got[..extra]
-                .iter()
-                .chain([&prompt])
-                .any(|word| word.iter().any(|byte| !b"-.0123456789".contains(byte)));
-            is_prompt && has_words && tokens::matches(&rules, first, end) && alike(rules, rest, others)
-        }
-        _ => false,
+        let (prompt, end) = joined.split_at(joined.len().saturating_sub(first.len()));
+        let is_prompt = prompt.last().is_none_or(|byte| b":?>=".contains(byte));
+        let has_words =
+            got[..extra].iter().copied().flatten().chain(prompt).any(|byte| !b"-.0123456789".contains(byte));
+        is_prompt && has_words && tokens::matches(&rules, first, end) && alike(rules, rest, others)
     };
     Ok(if got.is_empty() && !expected.is_empty() {
         "The program printed nothing. Print the answer to standard output."
@@ -48,8 +44,4 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
     } else {
         "The output is right as far as it goes, but the rest is missing."
     })
-}
-
-fn words(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split(|&byte| is_space(byte)).filter(|word| !word.is_empty()).collect()
 }

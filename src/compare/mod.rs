@@ -84,7 +84,7 @@ fn first_difference(a: &mut impl BufRead, b: &mut impl BufRead) -> Result<Option
 fn exact_mismatch(answer: &Data, output: &Data, offset: u64) -> Result<Mismatch> {
     let place = tokens::locate(output, offset)?;
     let show = |data: &Data| -> Result<String> {
-        Ok(match diff::read_at(data, offset, 1)?[..] {
+        Ok(match data.read_at(offset, 1)?[..] {
             [] => "the end".into(),
             [b'\n'] => "the end of the line".into(),
             [b' '] => "a space".into(),

@@ -19,19 +19,19 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+pub fn words(bytes: &[u8]) -> Vec<&[u8]> {
+    bytes.split(|&byte| is_space(byte)).filter(|word| !word.is_empty()).collect()
+}
+
 pub fn compare(rules: &Tokens, answer: &Data, output: &Data) -> Result<Option<Mismatch>> {
     let (mut expected, mut got) = (Scanner::new(answer, rules)?, Scanner::new(output, rules)?);
     loop {
         expected.skip_alike(&mut got)?;
+        let starts_at_a_cut = expected.is_split;
         expected.advance()?;
         got.advance()?;
-        let same = expected.continues == got.continues
-            && if expected.is_split || expected.is_tail {
-                same_word(rules, &expected.token, &got.token)
-            } else {
-                matches(rules, &expected.token, &got.token)
-            };
-        if !same {
+        let is_same = if starts_at_a_cut || expected.is_split { same_word } else { matches };
+        if expected.continues != got.continues || !is_same(rules, &expected.token, &got.token) {
             break;
         }
         if expected.token.is_empty() {
@@ -40,13 +40,8 @@ pub fn compare(rules: &Tokens, answer: &Data, output: &Data) -> Result<Option<Mi
     }
     // An output that ends too soon has no place of its own to point at.
     let place = if got.token.is_empty() { locate(answer, expected.start())? } else { locate(output, got.start())? };
-    let message = format!(
-        "line {}, token {}: expected {}, got {}",
-        place.line,
-        place.token,
-        expected.show(&got),
-        got.show(&expected)
-    );
+    let (wanted, found) = (expected.show(&got), got.show(&expected));
+    let message = format!("line {}, token {}: expected {wanted}, got {found}", place.line, place.token);
     Ok(Some(Mismatch { message, answer_offset: expected.start(), output_offset: got.start() }))
 }
 
@@ -65,24 +60,16 @@ struct Scanner<'a> {
     offset: u64,
     /// Empty at the end.
     token: Vec<u8>,
+    /// Whether the next piece belongs to the same token.
     continues: bool,
-    /// Whether it ends, and whether it starts, at a cut that may be inside a number.
+    /// Whether it ends at a cut that may be inside a number.
     is_split: bool,
-    is_tail: bool,
 }
 
 impl<'a> Scanner<'a> {
     fn new(data: &'a Data, rules: &Tokens) -> Result<Self> {
         let (reader, spaces_count) = (data.open()?, rules.spaces_count);
-        Ok(Self {
-            reader,
-            spaces_count,
-            offset: 0,
-            token: Vec::new(),
-            continues: false,
-            is_split: false,
-            is_tail: false,
-        })
+        Ok(Self { reader, spaces_count, offset: 0, token: Vec::new(), continues: false, is_split: false })
     }
 
     fn start(&self) -> u64 {
@@ -108,7 +95,7 @@ impl<'a> Scanner<'a> {
 
     fn advance(&mut self) -> Result<()> {
         self.token.clear();
-        self.is_tail = std::mem::take(&mut self.is_split);
+        self.is_split = false;
         self.continues = false;
         let mut separators = 0;
         loop {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::Bundle;
 use crate::data::Data;
 use crate::problem::{self, Course, Problem};
-use crate::test::{SAMPLES, Test, files};
+use crate::test::{SAMPLES, Test};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -37,7 +37,7 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
                 (format!("tests/{group}/{short}"), Some(format!("{group}-{short}")))
             }
         };
-        bundle.add_all(files::of(test, &format!("{home}/{file}")));
+        bundle.add_test(&format!("{home}/{file}"), test);
         public.extend(name.filter(|_| !test.hidden));
     }
     let (spec, named) = problem::write_spec(problem, &groups, public)?;
@@ -57,12 +57,9 @@ fn add_settings(course: &Course, bundle: &mut Bundle) -> Result<()> {
     settings.remove("secret_fingerprint");
     bundle.add("judge.toml", settings.to_string());
     let private = [".judge", "problems", "testdata", "submissions", "results"].map(|name| course.root.join(name));
+    let is_own = |path: &&PathBuf| path.starts_with(&course.root) || !SYSTEM.iter().any(|dir| path.starts_with(dir));
     for language in course.languages.iter() {
-        for path in language
-            .named_files()
-            .iter()
-            .filter(|path| path.starts_with(&course.root) || !SYSTEM.iter().any(|dir| path.starts_with(dir)))
-        {
+        for path in language.named_files().iter().filter(is_own) {
             let name = path.to_string_lossy();
             ensure!(
                 path.is_relative(),

@@ -15,7 +15,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::data::Data;
-use crate::store::{self, Foreign, Ledger};
+use crate::store::{self, Foreign, Ledger, listing};
+use crate::test::{Test, files};
 
 /// Files by relative path, each with its mode, to be saved as a folder or a zip.
 #[derive(Default)]
@@ -26,8 +27,10 @@ impl Bundle {
         self.0.insert(name.into(), (data.into(), 0o644));
     }
 
-    pub fn add_all(&mut self, files: impl IntoIterator<Item = (String, Data)>) {
-        files.into_iter().for_each(|(name, data)| self.add(name, data));
+    fn add_test(&mut self, name: &str, test: &Test) {
+        let [input, answer] = files::names(name);
+        self.add(input, test.input.clone());
+        self.add(answer, test.answer.clone());
     }
 
     pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {
@@ -69,7 +72,7 @@ impl Bundle {
 
     /// A zip if `out` is named like one, else a new or empty folder. Only an earlier export is replaced.
     pub fn save(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        if listing::has_extension(out, "zip") {
             return self.save_zip(out, ledger);
         }
         let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());

@@ -23,7 +23,14 @@ pub struct File {
 
 impl File {
     pub fn new(name: &str, text: String, grammar: Option<Grammar>) -> Self {
-        Self { name: name.into(), text, grammar, was_converted: false, is_encoding_guessed: false, outline: OnceCell::new() }
+        Self {
+            name: name.into(),
+            text,
+            grammar,
+            was_converted: false,
+            is_encoding_guessed: false,
+            outline: OnceCell::new(),
+        }
     }
 
     pub fn outline(&self) -> &Outline {

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::expectations::{Expectations, KnownSolution};
 use super::groups::Groups;
@@ -56,11 +58,15 @@ pub struct Problem {
     pub expectations: Expectations,
 }
 
-/// How many tests are generated, where that is not the usual number.
-#[derive(Clone, Copy, Debug, Default)]
+// How many tests are generated, where that is not the usual number. The published schema calls it `RawCounts`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename = "RawCounts", deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 68 }`")]
 pub struct Counts {
+    /// Tests that students may see, shared among the groups. 6 by default.
     pub public: Option<u16>,
+    /// Hidden tests, shared among the groups. 68 by default. The bounds are tested even if that takes more.
     pub hidden: Option<u16>,
+    /// The most runs of the reference spent on finding rare answers at each size. 256 by default.
     pub search: Option<u16>,
 }
 

@@ -1,8 +1,8 @@
 //! A course: its folder, `judge.toml` and its secret.
 
+use std::env;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fmt};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -134,17 +134,14 @@ impl Course {
                 (Secret(text::read(&path, ByteSize::kib(64))?.trim().into()), path.display().to_string())
             }
         };
-        ensure!(
-            !secret.0.is_empty(),
-            "{origin} is empty; restore it, or delete it to get a new secret and new hidden tests"
-        );
-        if let Some(pinned) =
-            self.fingerprint.as_ref().filter(|pinned| !pinned.trim().eq_ignore_ascii_case(&secret.fingerprint()))
-        {
-            bail!(
-                "{origin} is not this course's secret: judge.toml pins the fingerprint {pinned}, and its own is {}. \
-                 Use the right secret, or change `secret_fingerprint` to grade with other hidden tests",
-                secret.fingerprint()
+        let is_empty = secret.0.is_empty();
+        ensure!(!is_empty, "{origin} is empty; restore it, or delete it to get a new secret and new hidden tests");
+        let own = secret.fingerprint();
+        if let Some(pinned) = &self.fingerprint {
+            ensure!(
+                pinned.trim().eq_ignore_ascii_case(&own),
+                "{origin} is not this course's secret: judge.toml pins the fingerprint {pinned}, and its own is {own}. \
+                 Use the right secret, or change `secret_fingerprint` to grade with other hidden tests"
             );
         }
         Ok(secret)
@@ -170,7 +167,7 @@ fn shortest(path: &Path) -> PathBuf {
     relative.filter(|relative| *relative != *"").unwrap_or_else(|| path.into())
 }
 
-/// What the hidden tests are made from.
+/// What the hidden tests are made from. It has no `Debug`, so that no log can show it.
 #[derive(Clone)]
 pub struct Secret(String);
 
@@ -182,11 +179,5 @@ impl Secret {
     /// Names the secret without giving it away.
     pub fn fingerprint(&self) -> String {
         Key::new("secret fingerprint").bytes(&self.0).finish().short()[..16].into()
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Secret")
     }
 }

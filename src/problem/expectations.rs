@@ -1,7 +1,7 @@
 //! What a problem says about itself, for `verify` to check: solutions with their verdicts, and inputs and outputs.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -10,6 +10,7 @@ use crate::data::Data;
 use crate::kinds::{Intake, Kind};
 use crate::language::{Source, SourceFile, Unclear};
 use crate::results::Verdict;
+use crate::store::listing::file_name;
 use crate::test::{StaffProgram, Test};
 
 #[derive(Clone, Debug, Default)]
@@ -110,19 +111,10 @@ impl Rule {
 }
 
 impl KnownSolution {
-    pub fn new(folder: &'static str, name: String, path: PathBuf, files: Result<Vec<SourceFile>>) -> Self {
-        let files = files.map_err(|error| format!("{error:#}"));
-        Self {
-            folder,
-            name,
-            path,
-            files,
-            language: None,
-            entry: None,
-            expected: Vec::new(),
-            rules: Vec::new(),
-            is_partial: false,
-        }
+    pub fn new(folder: &'static str, path: &Path, files: Result<Vec<SourceFile>>, expected: Vec<Verdict>) -> Self {
+        let name = format!("{}/{}", file_name(path.parent().unwrap_or(path)), file_name(path));
+        let (path, files) = (path.into(), files.map_err(|error| format!("{error:#}")));
+        Self { folder, name, path, files, language: None, entry: None, expected, rules: Vec::new(), is_partial: false }
     }
 
     /// Its path in the problem.
@@ -141,11 +133,8 @@ impl KnownSolution {
     /// The error says why it cannot be run.
     pub fn source(&self, kind: &dyn Kind, intake: &Intake) -> Result<Source> {
         let files = self.files.clone().map_err(|why| anyhow!(Unclear(why)))?;
-        let declared = self
-            .language
-            .as_ref()
-            .map(|id| intake.languages.get(id).with_context(|| format!("there is no language `{id}`")));
-        let declared = declared.transpose()?;
+        let language = |id| intake.languages.get(id).with_context(|| format!("there is no language `{id}`"));
+        let declared = self.language.as_deref().map(language).transpose()?;
         let names_a_file = files.iter().any(|file| Some(&file.name) == self.entry.as_ref());
         let mut source = kind.source(files, &Intake { start: self.entry.clone(), ..intake.clone() })?;
         // `python2` for a `.py` file. A language that owns the file has been chosen already, or replaced on purpose.

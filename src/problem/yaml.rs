@@ -37,7 +37,7 @@ impl Document {
             depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
             anyhow::ensure!(depth <= MAX_DEPTH, "{}: brackets are nested more than {MAX_DEPTH} deep", path.display());
         }
-        Guard(&Cell::new(MAX_VALUES)).deserialize(document.parser()).map_err(|error| document.explain(&error))?;
+        document.parser().deserialize_any(Guard(&Cell::new(MAX_VALUES))).map_err(|error| document.explain(&error))?;
         Ok(document)
     }
 
@@ -46,14 +46,14 @@ impl Document {
     }
 
     pub fn has(&self, path: &[&str]) -> bool {
-        Walk(path).deserialize(self.parser()).is_err()
+        self.parser().deserialize_any(Walk(path)).is_err()
     }
 
     /// An error about the value at `path`, or about its nearest parent that the file has.
     pub fn fault<S: AsRef<str>>(&self, path: &[S], message: impl fmt::Display) -> Error {
         let path: Vec<_> = path.iter().map(AsRef::as_ref).collect();
         // Values carry no position, so walk there again and fail on purpose.
-        let find = |depth| Walk(&path[..depth]).deserialize(self.parser()).err()?.location();
+        let find = |depth| self.parser().deserialize_any(Walk(&path[..depth])).err()?.location();
         let key: String =
             path.iter().map(|step| step.parse::<usize>().map_or(format!(".{step}"), |at| format!("[{at}]"))).collect();
         let message =
@@ -89,14 +89,8 @@ pub fn point_at(path: &Path, text: &str, line: usize, column: usize, message: &s
     let source = text.lines().nth(line - 1).unwrap_or_default();
     let skipped = column.saturating_sub(80);
     let source: String = source.chars().skip(skipped).take(160).collect();
-    let (number, width) = (line.to_string(), column - skipped);
-    anyhow!(
-        "{}:{line}:{column}: {message}\n  {number} | {source}\n  {:pad$} | {:>width$}",
-        path.display(),
-        "",
-        "^",
-        pad = number.len()
-    )
+    let (pad, width) = (line.to_string().len(), column - skipped);
+    anyhow!("{}:{line}:{column}: {message}\n  {line} | {source}\n  {:pad$} | {:>width$}", path.display(), "", "^")
 }
 
 /// Adds "did you mean" to serde's "unknown field `x`, expected one of `a`, `b`".
@@ -112,37 +106,39 @@ pub fn with_suggestion(message: &str) -> String {
         + &suggestion.unwrap_or_default()
 }
 
-/// Visits every value, within a budget, and gives back a scalar's text.
+/// Gives a value of any type to a visitor.
+struct Any<V>(V);
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Any<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
+        deserializer.deserialize_any(self.0)
+    }
+}
+
+/// Visits every value, within a budget.
 #[derive(Clone, Copy)]
 struct Guard<'a>(&'a Cell<usize>);
 
 impl Guard<'_> {
-    fn spend<E: de::Error>(self, text: impl ToString) -> Result<String, E> {
-        let text = text.to_string();
+    fn spend<E: de::Error>(self, text: &str) -> Result<(), E> {
         let left = self.0.get().checked_sub(1 + text.len() / 64);
         self.0.set(left.ok_or_else(|| E::custom(format!("the file stands for more than {MAX_VALUES} values")))?);
-        Ok(text)
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Guard<'_> {
-    type Value = String;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
-        deserializer.deserialize_any(self)
+        Ok(())
     }
 }
 
 macro_rules! visit_scalars {
     ($($method:ident: $kind:ty),*) => {
-        $(fn $method<E: de::Error>(self, value: $kind) -> Result<String, E> {
-            self.spend(value)
+        $(fn $method<E: de::Error>(self, value: $kind) -> Result<(), E> {
+            self.spend(&value.to_string())
         })*
     };
 }
 
 impl<'de> Visitor<'de> for Guard<'_> {
-    type Value = String;
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a plain value; put text that starts with `!` in quotes")
@@ -150,23 +146,23 @@ impl<'de> Visitor<'de> for Guard<'_> {
 
     visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64, visit_str: &str);
 
-    fn visit_unit<E: de::Error>(self) -> Result<String, E> {
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
         self.spend("")
     }
 
-    fn visit_none<E: de::Error>(self) -> Result<String, E> {
+    fn visit_none<E: de::Error>(self) -> Result<(), E> {
         self.spend("")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<String, A::Error> {
-        while items.next_element_seed(self)?.is_some() {}
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(Any(self))?.is_some() {}
         self.spend("")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<String, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let mut keys = BTreeSet::new();
         while map.next_key_seed(NewKey(self, &mut keys))?.is_some() {
-            map.next_value_seed(self)?;
+            map.next_value_seed(Any(self))?;
         }
         self.spend("")
     }
@@ -191,8 +187,8 @@ impl Visitor<'_> for NewKey<'_> {
     }
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<(), E> {
-        if self.1.insert(self.0.spend(key)?) {
-            Ok(())
+        if self.1.insert(key.into()) {
+            self.0.spend(key)
         } else {
             Err(E::custom(format!("`{key}` is given twice; keep one")))
         }
@@ -201,14 +197,6 @@ impl Visitor<'_> for NewKey<'_> {
 
 /// Follows a path, and fails at its end.
 struct Walk<'a>(&'a [&'a str]);
-
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
 
 impl<'de> Visitor<'de> for Walk<'_> {
     type Value = ();
@@ -219,23 +207,19 @@ impl<'de> Visitor<'de> for Walk<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         let (step, rest) = self.0.split_first().ok_or_else(|| de::Error::custom("here"))?;
-        for at in 0usize.. {
-            let item = if step.parse() == Ok(at) {
-                items.next_element_seed(Walk(rest))?
-            } else {
-                items.next_element::<IgnoredAny>()?.map(drop)
-            };
-            if item.is_none() {
-                break;
-            }
+        let mut before = step.parse().unwrap_or(usize::MAX);
+        while before > 0 && items.next_element::<IgnoredAny>()?.is_some() {
+            before -= 1;
         }
-        Ok(())
+        items.next_element_seed(Any(Walk(rest)))?;
+        // The parser takes an item that is left unread for an error.
+        IgnoredAny.visit_seq(items).map(drop)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (step, rest) = self.0.split_first().ok_or_else(|| de::Error::custom("here"))?;
         while let Some(key) = map.next_key::<String>()? {
-            if key == *step { map.next_value_seed(Walk(rest)) } else { map.next_value::<IgnoredAny>().map(drop) }?;
+            if key == *step { map.next_value_seed(Any(Walk(rest))) } else { map.next_value::<IgnoredAny>().map(drop) }?;
         }
         Ok(())
     }

@@ -13,12 +13,11 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task, deadline: Duration)
     let run = include_str!("run_autograder").replace("$DEADLINE", &format!("{}ms", deadline.as_millis()));
     bundle.add_executable("run_autograder", run);
     let packages = problem.kind.description()?.packages;
-    let more = if packages.is_empty() {
-        String::new()
-    } else {
-        format!("apt-get install -y -qq --no-install-recommends {packages}\n")
-    };
-    bundle.add_executable("setup.sh", format!("{}{more}", include_str!("setup.sh")));
+    let mut setup = include_str!("setup.sh").to_string();
+    if !packages.is_empty() {
+        setup += &format!("apt-get install -y -qq --no-install-recommends {packages}\n");
+    }
+    bundle.add_executable("setup.sh", setup);
     bundle.add_executable("judge", own_binary()?);
     Ok(bundle)
 }

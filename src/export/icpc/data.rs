@@ -2,7 +2,6 @@
 
 use super::{Writer, plain};
 use crate::problem::Scoring;
-use crate::test::files;
 use crate::test::{SAMPLES, Test};
 
 impl Writer<'_> {
@@ -52,7 +51,7 @@ impl Writer<'_> {
     fn add_tests(&mut self, prefix: &str, tests: &[&Test]) {
         let width = tests.len().to_string().len();
         for (number, test) in (1..).zip(tests) {
-            self.bundle.add_all(files::of(test, &format!("{prefix}{number:0width$}-{}", plain(&test.name))));
+            self.bundle.add_test(&format!("{prefix}{number:0width$}-{}", plain(&test.name)), test);
         }
     }
 

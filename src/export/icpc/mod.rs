@@ -22,6 +22,7 @@ use crate::problem::{Problem, Scoring};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
 use crate::store::Key;
+use crate::store::listing::file_name;
 use crate::test::{Check, Compare, Test};
 use crate::text;
 use crate::units::ByteSize;
@@ -106,16 +107,12 @@ impl Writer<'_> {
         let markdown = path.map(|path| text::read(path, ByteSize::mib(1))).transpose()?.unwrap_or_default();
         let latex = statement::latex(&self.problem.name, &markdown.replace("\r\n", "\n"));
         let dir = path.and_then(Path::parent).unwrap_or(&self.problem.dir);
-        for (at, image) in latex.images.iter().enumerate() {
-            let is_own = dir
-                .join(image)
-                .canonicalize()
-                .is_ok_and(|real| dir.canonicalize().is_ok_and(|dir| real.starts_with(dir)));
+        for (image, name) in &latex.images {
+            let path = dir.join(image);
+            let home = dir.canonicalize()?;
+            let is_own = path.canonicalize().is_ok_and(|real| real.starts_with(home));
             ensure!(is_own, "the statement shows `{image}`, which is not in {}", dir.display());
-            self.bundle.add(
-                format!("problem_statement/{}", statement::image_name(&latex.images, at)),
-                Data::File(dir.join(image)),
-            );
+            self.bundle.add(format!("problem_statement/{name}"), Data::File(path));
         }
         self.bundle.add("problem_statement/problem.en.tex", latex.text);
         Ok(())
@@ -150,15 +147,10 @@ impl Writer<'_> {
             grade::grade(runner, slice::from_ref(task), &submissions, grade::Options::default(), |_| {})?.results;
         let (mut limit, mut homes) = (problem.limits.time, BTreeSet::new());
         for ((path, expected), graded) in known.iter().zip(&results) {
-            ensure!(
-                graded.verdict != Verdict::Je,
-                "cannot judge {}: {}",
-                path.display(),
-                graded.message.as_deref().unwrap_or_default()
-            );
+            let why = graded.message.as_deref().unwrap_or_default();
+            ensure!(graded.verdict != Verdict::Je, "cannot judge {}: {why}", path.display());
             let Some(folder) = self.folder_for(graded).filter(|_| expected.contains(&graded.verdict)) else { continue };
-            let mut home =
-                format!("submissions/{folder}/{}", plain(&path.file_name().unwrap_or_default().to_string_lossy()));
+            let mut home = format!("submissions/{folder}/{}", plain(&file_name(path)));
             while !homes.insert(home.clone()) {
                 home.insert_str(home.rfind('/').map_or(0, |at| at + 1), "other_");
             }
@@ -181,11 +173,8 @@ impl Writer<'_> {
         let mut verdict = graded.verdict;
         if self.is_scored() && verdict != Verdict::Ac {
             verdict = graded.groups.iter().map(|group| group.verdict).find(|verdict| verdict.is_failure())?;
-            if graded
-                .groups
-                .iter()
-                .any(|group| group.verdict == Verdict::Ac || group.score.is_some_and(|score| score.0 > 0.0))
-            {
+            let has_points = graded.groups.iter().any(|group| group.score.is_some_and(|score| score.0 > 0.0));
+            if has_points || graded.groups.iter().any(|group| group.verdict == Verdict::Ac) {
                 return Some("partially_accepted");
             }
         }

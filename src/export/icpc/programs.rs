@@ -1,7 +1,7 @@
 //! A problem's own programs as a package's validators. One that speaks another protocol gets `build`
 //! and `run` scripts around it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -11,21 +11,19 @@ use crate::test::{Checker, Protocol};
 
 const SCRIPT: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
 const FROM_TESTLIB: &str = "case $? in 0 | 7) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+const SIZES: [&str; 3] = ["{memory_mib}", "{heap_mib}", "{stack_mib}"];
 
 impl Writer<'_> {
     pub fn checker(&mut self, checker: &Checker) -> Result<()> {
         const HOME: &str = "output_validators/checker";
-        let (interactor, program) =
-            (checker.interactor.as_ref().map(|it| &it.path), checker.programs.first().map(|it| &it.path));
         if checker.protocol == Protocol::Kattis {
-            return interactor.into_iter().chain(program).try_for_each(|path| self.source(HOME, path).map(drop));
+            let mut programs = checker.interactor.iter().chain(checker.programs.first());
+            return programs.try_for_each(|program| self.source(HOME, &program.path).map(drop));
         }
         let call = "\"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"";
-        let start = if interactor.is_some() { "" } else { "cat >\"$3/output\"\n" };
-        let parts: Vec<_> = [("interactor", interactor), ("checker", program)]
-            .into_iter()
-            .filter_map(|(name, path)| Some((name, path?)))
-            .collect();
+        let start = if checker.interactor.is_some() { "" } else { "cat >\"$3/output\"\n" };
+        let mut parts: Vec<_> = checker.interactor.iter().map(|program| ("interactor", &*program.path)).collect();
+        parts.extend(checker.programs.first().map(|program| ("checker", &*program.path)));
         self.scripted(HOME, &parts, |commands| {
             let calls: Vec<_> = commands.iter().map(|command| format!("{command} {call}")).collect();
             format!("{start}{}\n{FROM_TESTLIB}", calls.join(" &&\n"))
@@ -33,7 +31,7 @@ impl Writer<'_> {
     }
 
     /// The spec's `validator`, which accepts with exit code 0.
-    pub fn own_validator(&mut self, path: &PathBuf) -> Result<()> {
+    pub fn own_validator(&mut self, path: &Path) -> Result<()> {
         self.scripted("input_validators/own", &[("validator", path)], |commands| {
             format!("{} && exit 42\nexit 43\n", commands[0])
         })
@@ -46,7 +44,7 @@ impl Writer<'_> {
     }
 
     /// Puts each part in a folder of its name. `run` makes a script of the commands that start them.
-    fn scripted(&mut self, home: &str, parts: &[(&str, &PathBuf)], run: impl Fn(&[String]) -> String) -> Result<()> {
+    fn scripted(&mut self, home: &str, parts: &[(&str, &Path)], run: impl Fn(&[String]) -> String) -> Result<()> {
         let (mut build, mut commands) = (format!("{SCRIPT}set -e\n"), Vec::new());
         for (name, path) in parts {
             let source = self.source(&format!("{home}/{name}"), path)?;
@@ -73,11 +71,7 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
         "{dir}" => dir.into(),
         "{edition}" => source.edition().into(),
         "{class}" => quoted(&source.class),
-        _ => quoted(
-            &["{memory_mib}", "{heap_mib}", "{stack_mib}"]
-                .iter()
-                .fold(word.clone(), |word, size| word.replace(size, "512")),
-        ),
+        _ => quoted(&SIZES.iter().fold(word.clone(), |word, size| word.replace(size, "512"))),
     };
     // These stand for what only `judge` adds to a build.
     let is_own = |word: &&String| !["{included}", "{archive}"].iter().any(|name| word.contains(name));

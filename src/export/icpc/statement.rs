@@ -24,8 +24,8 @@ const SIGNS: [(char, &str); 16] = [
 
 pub struct Latex {
     pub text: String,
-    /// The pictures that it shows, as the Markdown names them. Each is called by its place in this list.
-    pub images: Vec<String>,
+    /// The pictures that it shows, as the Markdown names each and as the LaTeX does.
+    pub images: Vec<(String, String)>,
 }
 
 pub fn latex(title: &str, markdown: &str) -> Latex {
@@ -48,17 +48,21 @@ pub fn latex(title: &str, markdown: &str) -> Latex {
             Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) { "" } else { " & " }.into(),
             Event::Start(Tag::Image { dest_url, .. }) if !dest_url.contains("://") => {
                 events.find(|event| matches!(event, Event::End(TagEnd::Image)));
-                out.images.push(dest_url.into_string());
-                format!("\\includegraphics[width=0.6\\textwidth]{{{}}}", image_name(&out.images, out.images.len() - 1))
+                let name = image_name(out.images.len() + 1, &dest_url);
+                out.images.push((dest_url.into_string(), name.clone()));
+                format!("\\includegraphics[width=0.6\\textwidth]{{{name}}}")
+            }
+            Event::Start(Tag::Table(columns)) => {
+                format!("\\begin{{tabular}}{{|{}}}\n\\hline\n", "l|".repeat(columns.len()))
             }
             Event::Start(tag) => {
                 is_verbatim = matches!(tag, Tag::CodeBlock(_));
-                opening(&tag)
+                around(tag.to_end()).0.into()
             }
             Event::End(tag) => {
                 is_verbatim = false;
                 is_first_cell |= matches!(tag, TagEnd::TableHead | TagEnd::TableRow);
-                closing(tag).into()
+                around(tag).1.into()
             }
             Event::InlineHtml(tag) => match &*tag {
                 "<sup>" => "\\textsuperscript{",
@@ -74,41 +78,27 @@ pub fn latex(title: &str, markdown: &str) -> Latex {
     out
 }
 
-pub fn image_name(images: &[String], at: usize) -> String {
-    let extension: String = images[at].rsplit('.').next().unwrap_or_default().matches(char::is_alphanumeric).collect();
-    format!("figure{}.{}", at + 1, extension.to_lowercase())
+fn image_name(number: usize, path: &str) -> String {
+    let extension: String = path.rsplit('.').next().unwrap_or_default().matches(char::is_alphanumeric).collect();
+    format!("figure{number}.{}", extension.to_lowercase())
 }
 
-fn opening(tag: &Tag) -> String {
+/// What opens an element, and what closes it.
+fn around(tag: TagEnd) -> (&'static str, &'static str) {
     match tag {
-        Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => "\\section*{",
-        Tag::Heading { .. } => "\\subsection*{",
-        Tag::BlockQuote(_) => "\\begin{quote}\n",
-        Tag::CodeBlock(_) => "\\begin{verbatim}\n",
-        Tag::List(None) => "\\begin{itemize}\n",
-        Tag::List(Some(_)) => "\\begin{enumerate}\n",
-        Tag::Item => "\\item{} ",
-        Tag::Table(columns) => return format!("\\begin{{tabular}}{{|{}}}\n\\hline\n", "l|".repeat(columns.len())),
-        Tag::Emphasis => "\\emph{",
-        Tag::Strong => "\\textbf{",
-        _ => "",
-    }
-    .into()
-}
-
-fn closing(tag: TagEnd) -> &'static str {
-    match tag {
-        TagEnd::Paragraph => "\n\n",
-        TagEnd::Heading(_) => "}\n\n",
-        TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
-        TagEnd::CodeBlock => "\\end{verbatim}\n\n",
-        TagEnd::List(false) => "\\end{itemize}\n\n",
-        TagEnd::List(true) => "\\end{enumerate}\n\n",
-        TagEnd::Item => "\n",
-        TagEnd::Table => "\\end{tabular}\n\n",
-        TagEnd::TableHead | TagEnd::TableRow => " \\\\ \\hline\n",
-        TagEnd::Emphasis | TagEnd::Strong => "}",
-        _ => "",
+        TagEnd::Paragraph => ("", "\n\n"),
+        TagEnd::Heading(HeadingLevel::H1 | HeadingLevel::H2) => ("\\section*{", "}\n\n"),
+        TagEnd::Heading(_) => ("\\subsection*{", "}\n\n"),
+        TagEnd::BlockQuote(_) => ("\\begin{quote}\n", "\\end{quote}\n\n"),
+        TagEnd::CodeBlock => ("\\begin{verbatim}\n", "\\end{verbatim}\n\n"),
+        TagEnd::List(false) => ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
+        TagEnd::List(true) => ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
+        TagEnd::Item => ("\\item{} ", "\n"),
+        TagEnd::Table => ("", "\\end{tabular}\n\n"),
+        TagEnd::TableHead | TagEnd::TableRow => ("", " \\\\ \\hline\n"),
+        TagEnd::Emphasis => ("\\emph{", "}"),
+        TagEnd::Strong => ("\\textbf{", "}"),
+        _ => ("", ""),
     }
 }
 

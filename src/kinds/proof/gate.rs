@@ -48,10 +48,8 @@ fn is_same(a: &Token, b: &Token) -> bool {
     match (Annotation::of(a), Annotation::of(b)) {
         (Some(a), Some(b)) => a.words().eq(b.words()),
         _ if a.text.starts_with('#') && b.text.starts_with('#') => {
-            let words = |token: &Token| {
-                annotation::words(token.text, 1).iter().map(|word| word.text.into()).collect::<Vec<String>>()
-            };
-            words(a) == words(b)
+            let words = |text| annotation::words(text, 1).into_iter().map(|word| word.text);
+            words(a.text).eq(words(b.text))
         }
         _ => a.text == b.text,
     }

@@ -1,6 +1,6 @@
 //! What WP and CVC4 wrote. Whatever is not as expected is an error, and never a proof.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -83,15 +83,12 @@ impl Goal {
     pub fn answer(&self, run: &Run) -> Result<ProverAnswer> {
         let stderr = String::from_utf8_lossy(&run.stderr);
         let steps = stderr.lines().find_map(|line| line.split_once("resourceUnitsUsed, ")?.1.trim().parse().ok());
-        let status = match String::from_utf8_lossy(&run.stdout.head(100)?).lines().next() {
+        let stdout = run.stdout.head(300)?;
+        let status = match String::from_utf8_lossy(&stdout).lines().next() {
             _ if run.facts.exceeded.is_some() => Status::Stopped,
             Some("unsat") => Status::Proved,
             Some("sat" | "unknown") => Status::Open,
-            _ => anyhow::bail!(
-                "CVC4 gave no answer for {}: {}",
-                self.title,
-                text::excerpt(&run.stdout.head(300)?, 3, 300)
-            ),
+            _ => bail!("CVC4 gave no answer for {}: {}", self.title, text::excerpt(&stdout, 3, 300)),
         };
         Ok(ProverAnswer { status, steps: steps.unwrap_or(0) })
     }

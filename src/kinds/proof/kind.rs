@@ -14,6 +14,7 @@ use crate::input::Fault;
 use crate::kinds::{Description, Intake, Kind};
 use crate::language::{Source, SourceFile};
 use crate::runner::{Outcome, Trial};
+use crate::store::listing::file_name;
 use crate::syntax::Grammar;
 use crate::test::{Limits, SAMPLES, Test, TestSet};
 use crate::text;
@@ -98,7 +99,7 @@ impl Proof {
         let fault = |key: &str, message: String| Fault::at(&["proof", key], message);
         let read = |key, name: &String| {
             let code = text::read(&dir.join(name), MAX_SIZE).map_err(|error| fault(key, format!("{error:#}")))?;
-            Ok(CFile::new(&Path::new(name).file_name().unwrap_or_default().to_string_lossy(), &code))
+            Ok(CFile::new(&file_name(name.as_ref()), &code))
         };
         let mut given = vec![read("starter", &raw.starter)?];
         for name in &raw.headers {
@@ -122,7 +123,7 @@ impl Proof {
         if handed_in.language.grammar() != Some(Grammar::C) {
             return Ok(Err(format!("this problem asks for {}, with annotations added", self.given[0].name)));
         }
-        let mut attempts = Vec::new();
+        let mut attempt = None;
         for file in &handed_in.files {
             let header = self.given[1..].iter().find(|header| header.name == file.name);
             if header.is_none() && file.name != handed_in.main {
@@ -136,10 +137,10 @@ impl Proof {
             match header.map(|header| gate::unchanged(header, &text)) {
                 Some(Err(refusal)) => return Ok(Err(refusal.in_file(&name))),
                 Some(Ok(())) => {}
-                None => attempts.push(text),
+                None => attempt = Some(text),
             }
         }
-        let attempt = attempts.pop().context("the proof is not among the files")?;
+        let attempt = attempt.context("the proof is not among the files")?;
         Ok(gate::check(&self.given, &attempt).map_err(|refusal| refusal.in_file(&attempt.name)))
     }
 }

@@ -96,9 +96,8 @@ fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], s
 fn write_goals(runner: &Runner, source: &Source) -> Result<(Folder, Run)> {
     let folder = runner.sandbox.folder()?;
     source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
-    let run = runner
-        .sandbox
-        .run_steadily(&Command { dir: Some(folder.path().into()), ..tools::write_goals()? }, &Data::default())?;
+    let command = Command { dir: Some(folder.path().into()), ..tools::write_goals()? };
+    let run = runner.sandbox.run_steadily(&command, &Data::default())?;
     Ok((folder, run))
 }
 

@@ -48,11 +48,9 @@ static CVC4: LazyLock<Arc<Language>> = LazyLock::new(|| {
 });
 
 fn toolchain(tool: &'static Language) -> Result<&'static Toolchain> {
+    let name = &tool.rules.name;
     tool.toolchain().map_err(|_| {
-        anyhow!(
-            "proofs need {}, which was not found; install it (apt install --no-install-recommends {PACKAGES})",
-            tool.rules.name
-        )
+        anyhow!("proofs need {name}, which was not found; install it (apt install --no-install-recommends {PACKAGES})")
     })
 }
 
@@ -87,12 +85,8 @@ pub fn write_goals() -> Result<Command> {
 
 /// Reads one goal.
 pub fn prove_goal(steps: u64) -> Result<Command> {
-    command(
-        &CVC4,
-        "cvc4",
-        &format!("--lang=smt2 --no-interactive --stats --rlimit={steps}"),
-        goal_limits(steps).of_run(),
-    )
+    let words = format!("--lang=smt2 --no-interactive --stats --rlimit={steps}");
+    command(&CVC4, "cvc4", &words, goal_limits(steps).of_run())
 }
 
 /// These are only for a search that stops counting steps. The steps themselves take a fraction of this time.

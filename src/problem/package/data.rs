@@ -25,27 +25,20 @@ const WHOLE: f64 = 100.0;
 const LEGACY_SCORING: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "range"];
 const NOT_INHERITED: [&str; 5] = ["max_score", "score", "score_aggregation", "aggregation", "require_pass"];
 
-/// Arguments for every input validator, or for each by its name.
-#[derive(Clone, Debug, Default)]
-pub struct ValidatorArgs(Value);
-
-impl ValidatorArgs {
-    pub fn of(&self, validator: &Path) -> Vec<String> {
-        let names = [file_name(validator), stem(validator)];
-        match &self.0 {
-            Value::Object(map) if map.get("name").is_some_and(|name| names.iter().any(|own| name == own)) => {
-                words(&self.0["flags"])
-            }
-            Value::Object(map) => names.iter().find_map(|name| map.get(name)).map(words).unwrap_or_default(),
-            all => words(all),
-        }
+/// What a test's `given` arguments hold for one input validator. They are for all, or for each by its name.
+pub fn arguments_for(validator: &Path, given: &Value) -> Vec<String> {
+    let names = [file_name(validator), stem(validator)];
+    match given {
+        Value::Object(_) if names.iter().any(|name| given["name"] == *name) => words(&given["flags"]),
+        Value::Object(map) => names.iter().find_map(|name| map.get(name)).map(words).unwrap_or_default(),
+        all => words(all),
     }
 }
 
 pub struct Tests {
     pub tests: Vec<Test>,
-    /// One for each test.
-    pub validator_args: Vec<ValidatorArgs>,
+    /// By the name of the test.
+    pub validator_args: BTreeMap<String, Value>,
     pub groups: Groups,
 }
 
@@ -77,7 +70,7 @@ struct Reader<'a> {
     /// Groups share tests through links, and each file is looked through once.
     contents: BTreeMap<(PathBuf, bool), Data>,
     tests: Vec<Test>,
-    validator_args: Vec<ValidatorArgs>,
+    validator_args: BTreeMap<String, Value>,
     groups: Vec<Group>,
 }
 
@@ -90,7 +83,7 @@ pub fn read(files: &Files, settings: &Settings, has_checker: bool, notes: &mut N
         entries: 0,
         contents: BTreeMap::new(),
         tests: Vec::new(),
-        validator_args: Vec::new(),
+        validator_args: BTreeMap::new(),
         groups: Vec::new(),
     };
     let data = reader.folder(&files.dir.join("data"), "", &Keys::default())?;
@@ -100,9 +93,9 @@ pub fn read(files: &Files, settings: &Settings, has_checker: bool, notes: &mut N
     let root = reader.group(&data, None, settings.version == Version::Legacy || data.scores_the_legacy_way())?;
     reader.choose_reported();
     let Reader { tests, validator_args, groups: all, .. } = reader;
-    let is_open = all.iter().any(|group| group.bound.is_infinite() && group.path == "secret");
+    let is_unbounded = all.iter().any(|group| group.bound.is_infinite() && group.path == "secret");
     let mut groups = Groups { root, all, has_best_score: true, charges_samples: false };
-    groups.has_best_score = !is_open || settings.scores == Scores::Ignored && groups.graders().next().is_none();
+    groups.has_best_score = !is_unbounded || settings.scores == Scores::Ignored && groups.graders().next().is_none();
     Ok(Tests { tests, validator_args, groups })
 }
 
@@ -145,9 +138,9 @@ impl Reader<'_> {
         let keys = inherited.beneath(own.flatten().unwrap_or_default());
         let mut entries = Vec::new();
         let listed = self.files.list(self.files.name(path))?;
-        let pairs = files::pairs(&listed);
+        let answers = files::answers(&listed);
         for path in listed {
-            let answer = pairs.get(&stem(&path)).and_then(|pair| pair.answer.clone());
+            let answer = answers.get(&stem(&path)).map(|paths| paths[0].clone());
             let inner = if name.is_empty() { file_name(&path) } else { format!("{name}/{}", file_name(&path)) };
             self.entries += 1;
             let is_sane = self.entries <= MAX_ENTRIES && inner.matches('/').count() < MAX_DEPTH;
@@ -277,8 +270,8 @@ impl Reader<'_> {
 
     /// Where a program gives the scores, only the stated range tells what can be had.
     fn best(&self, group: &Group, children: &[Option<Points>]) -> Points {
-        let is_open = self.settings.scores == Scores::RequiredPoints && group.bound.is_finite();
-        let of_test = if is_open { group.bound } else { group.accept_score };
+        let is_scored_by_checker = self.settings.scores == Scores::RequiredPoints && group.bound.is_finite();
+        let of_test = if is_scored_by_checker { group.bound } else { group.accept_score };
         let scores: Vec<_> = children.iter().map(|child| child.map_or(of_test, |points| points.0)).collect();
         let best = match group.grader {
             Grader::Default { aggregate, ignore_sample: true, .. } => aggregate.of(&scores[scores.len() - 1..], true),
@@ -298,7 +291,7 @@ impl Reader<'_> {
         let compare = compare.transpose().with_context(|| path.display().to_string())?;
 
         ensure!(answer.is_some() || self.settings.is_interactive, "{} has no .ans file beside it", path.display());
-        let spaces_count = matches!(compare, Some(Compare::Tokens(rules)) if rules.spaces_count);
+        let spaces_count = compare.as_ref().is_some_and(Compare::spaces_count);
         let answer = answer.map(|path| self.content(path, spaces_count)).transpose()?.unwrap_or_default();
         let extras = path.with_extension("files");
         let files = if extras.is_dir() { self.files.beneath(&extras)? } else { Vec::new() };
@@ -306,7 +299,7 @@ impl Reader<'_> {
         let setup = Setup { arguments: words(keys.get(&["args"])), files, compare, checker_arguments };
         let input = self.content(path, true)?;
         self.tests.push(Test::new(&name, group, hidden, input, answer)?.with_setup(setup)?);
-        self.validator_args.push(ValidatorArgs(keys.get(&["input_validator_args", "input_validator_flags"]).clone()));
+        self.validator_args.insert(name, keys.get(&["input_validator_args", "input_validator_flags"]).clone());
         Ok(())
     }
 
@@ -335,11 +328,6 @@ fn pass_or_fail(folder: &Folder) -> Group {
     let name =
         if folder.name == "sample" { "samples" } else { folder.name.strip_prefix("secret/").unwrap_or(&folder.name) };
     let grader = Grader::plain(Verdicts::FirstError, Aggregate::Whole(WHOLE));
-    Group {
-        path: folder.name.clone(),
-        is_reported: false,
-        grader,
-        accept_score: 1.0,
-        ..Group::new(name, 0.0, Scoring::All)
-    }
+    let path = folder.name.clone();
+    Group { path, is_reported: false, grader, accept_score: 1.0, ..Group::new(name, 0.0, Scoring::All) }
 }

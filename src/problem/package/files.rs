@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 
 use crate::data::Data;
@@ -59,7 +59,6 @@ impl Files {
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let real = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
         // A contest's validators often share one header.
-        let is_header = |path: &Path| has_extension(path, "h") || has_extension(path, "hpp");
         ensure!(
             real.starts_with(&self.real) || is_header(path) && is_header(&real) && real.is_file(),
             "{} is a link that leads out of the package; put a copy in its place",
@@ -152,11 +151,8 @@ impl Files {
     }
 
     fn program(&self, path: &Path) -> Result<Source> {
-        if let Some((_, tool)) =
-            [("ctd", "checktestdata"), ("viva", "VIVA")].iter().find(|it| has_extension(path, it.0))
-        {
-            bail!("`judge` does not run {tool} scripts");
-        }
+        ensure!(!has_extension(path, "ctd"), "`judge` does not run checktestdata scripts");
+        ensure!(!has_extension(path, "viva"), "`judge` does not run VIVA scripts");
         let mut path = path.to_path_buf();
         if let [only] = &self.programs(self.name(&path))?[..]
             && only.is_dir()
@@ -171,7 +167,7 @@ impl Files {
         }
         if path.is_file() {
             let beside = self.list(self.name(&path).with_file_name(""))?;
-            for header in beside.iter().filter(|path| has_extension(path, "h") || has_extension(path, "hpp")) {
+            for header in beside.iter().filter(|path| is_header(path)) {
                 files.extend(self.code(header)?);
             }
         }
@@ -190,6 +186,10 @@ impl Files {
         }
         Ok(includes)
     }
+}
+
+fn is_header(path: &Path) -> bool {
+    has_extension(path, "h") || has_extension(path, "hpp")
 }
 
 /// Our id for one of the format's language codes.

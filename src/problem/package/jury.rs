@@ -1,6 +1,6 @@
 //! The jury's submissions, and what their folders and `submissions.yaml` expect of them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
@@ -80,35 +80,35 @@ fn verdict(word: &str) -> Option<Verdict> {
 }
 
 pub fn read(files: &Files, version: Version, notes: &mut Notes) -> Result<Vec<KnownSolution>> {
-    let path = files.dir.join("submissions/submissions.yaml");
     let mut jury = Vec::new();
     for folder in files.list("submissions")?.iter().filter(|path| path.is_dir()) {
         for path in files.programs(files.name(folder))? {
-            jury.push(KnownSolution::of_jury(files, &file_name(folder), path, version));
+            jury.push(KnownSolution::of_jury(files, &file_name(folder), &path, version));
         }
     }
     // Expectations grade nobody, so a fault in them stops no grading.
-    if let Err(error) = apply(files, &path, &mut jury, notes) {
+    if let Err(error) = apply(files, &mut jury, notes) {
         notes.faults.push(format!("submissions.yaml: {error:#}"));
     }
     Ok(jury)
 }
 
-fn apply(files: &Files, path: &Path, jury: &mut [KnownSolution], notes: &mut Notes) -> Result<()> {
-    for (text, keys) in files.settings::<IndexMap<String, Value>>(path)?.unwrap_or_default() {
+fn apply(files: &Files, jury: &mut [KnownSolution], notes: &mut Notes) -> Result<()> {
+    let path = files.dir.join("submissions/submissions.yaml");
+    for (text, keys) in files.settings::<IndexMap<String, Value>>(&path)?.unwrap_or_default() {
         let pattern = Pattern::new(&text)?;
         let mut matched = jury.iter_mut().filter(|each| pattern.matches(&each.name)).peekable();
         if matched.peek().is_none() && Rule::of_folder(&text, Version::Final).is_none() {
             notes.warnings.push(format!("submissions.yaml: `{text}` matches no submission"));
         }
-        matched.try_for_each(|each| each.take(&text, &keys)).with_context(|| format!("`{text}`"))?;
+        matched.try_for_each(|each| each.apply_entry(&text, &keys)).with_context(|| format!("`{text}`"))?;
     }
     Ok(())
 }
 
 impl KnownSolution {
-    fn of_jury(files: &Files, folder: &str, path: PathBuf, version: Version) -> Self {
-        let commented = expected_in_comment(files, &path);
+    fn of_jury(files: &Files, folder: &str, path: &Path, version: Version) -> Self {
+        let commented = expected_in_comment(files, path);
         let rule = match &commented {
             Some(verdicts) => Some(Rule {
                 permitted: verdicts.clone(),
@@ -123,22 +123,17 @@ impl KnownSolution {
             Some(rule) => rule.required.clone(),
             None => Vec::new(),
         };
-        let code = files.code(&path).and_then(|code| {
+        let code = files.code(path).and_then(|code| {
             let is_known = code.iter().any(|file| files.languages.of_file(&file.name).is_some());
             ensure!(is_known, "its language is not one that judge.toml or `judge` knows");
             Ok(code)
         });
-        let known = Self::new("submissions", format!("{folder}/{}", file_name(&path)), path, code);
-        Self {
-            expected,
-            is_partial: folder.starts_with("partial") && version != Version::Final,
-            rules: Vec::from_iter(rule),
-            ..known
-        }
+        let is_partial = folder.starts_with("partial") && version != Version::Final;
+        Self { is_partial, rules: Vec::from_iter(rule), ..Self::new("submissions", path, code, expected) }
     }
 
-    /// Applies one entry of `submissions.yaml`.
-    fn take(&mut self, pattern: &str, keys: &Value) -> Result<()> {
+    /// One entry of `submissions.yaml`.
+    fn apply_entry(&mut self, pattern: &str, keys: &Value) -> Result<()> {
         self.language = scalar(&keys["language"]).map(|code| language_id(&code).into()).or(self.language.take());
         self.entry = scalar(&keys["entrypoint"]).or(self.entry.take());
         let entries = || keys.as_object().into_iter().flatten().filter(|(key, _)| !OTHER_KEYS.contains(&key.as_str()));

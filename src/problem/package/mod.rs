@@ -27,6 +27,7 @@ use crate::store::listing::file_name;
 use crate::test::{Check, Checker, Compare, Protocol, SAMPLES, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
+use data::arguments_for;
 use files::Files;
 use settings::Settings;
 
@@ -56,25 +57,23 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
     if statement.is_none() {
         notes.warnings.push("there is no statement".into());
     }
-    let check = Check {
-        compare: data.tests[0].setup.compare.clone().unwrap_or(Compare::Exact),
-        forgives_file_ends: false,
-        checker,
-    };
+    let compare = data.tests[0].setup.compare.clone().unwrap_or(Compare::Exact);
+    let check = Check { compare, forgives_file_ends: false, checker };
+    let labelled = |path: PathBuf| (files.label(&path), Data::File(path));
     let expectations = Expectations {
         solutions: jury::read(&files, settings.version, &mut notes)?,
         shows_scores: settings.is_scored,
         validators: validators(&files, &data, &mut notes)?,
-        illegal_inputs: inputs_in(&files, "invalid_input")?
-            .into_iter()
-            .map(|path| (files.label(&path), Data::File(path)))
-            .collect(),
+        illegal_inputs: inputs_in(&files, "invalid_input")?.into_iter().map(labelled).collect(),
         outputs: known_outputs(&files, &check, &data.tests[0], &mut notes)?,
         notes,
     };
     let set_id = data.tests.iter().fold(Key::new("package"), |key, test| key.bytes(&test.name).hash(test.hash));
     let takes_no_input =
         !check.is_interactive() && data.tests.iter().all(|test| test.input.size().is_ok_and(|size| size == 0));
+    let kind = WholeProgram { provided: files.includes()?, languages: settings.languages, uses_contest_python: true };
+    let intake =
+        Intake { languages: files.languages, problem: id.into(), takes_no_input, sanitize: false, start: None };
     Ok(Problem {
         id: id.into(),
         name: settings.name.or_else(|| title(statement?)).unwrap_or_else(|| id.into()),
@@ -82,18 +81,8 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
         parents: Vec::new(),
         archive: archive.map(Into::into),
         statement: statement.cloned(),
-        kind: Arc::new(WholeProgram {
-            provided: files.includes()?,
-            languages: settings.languages,
-            uses_contest_python: true,
-        }),
-        intake: Intake {
-            languages: languages.clone(),
-            problem: id.into(),
-            takes_no_input,
-            sanitize: false,
-            start: None,
-        },
+        kind: Arc::new(kind),
+        intake,
         limits: settings.limits,
         timing: Some(settings.timing),
         check,
@@ -115,8 +104,7 @@ fn validators(files: &Files, data: &data::Tests, notes: &mut Notes) -> Result<Ve
     let paths = [files.programs("input_validators")?, files.programs("input_format_validators")?].concat();
     notes.warnings.extend(paths.is_empty().then(|| "there is no input validator".into()));
     let validator = |path: &PathBuf| {
-        let arguments =
-            data.tests.iter().zip(&data.validator_args).map(|(test, all)| (test.name.clone(), all.of(path)));
+        let arguments = data.validator_args.iter().map(|(test, given)| (test.clone(), arguments_for(path, given)));
         Validator { program: files.staff_program(path), arguments: arguments.collect() }
     };
     Ok(paths.iter().map(validator).collect())
@@ -133,10 +121,8 @@ fn known_outputs(files: &Files, check: &Check, first: &Test, notes: &mut Notes) 
                 notes.not_run.push(format!("{name}: it needs an .out and an .ans file, and no interactor"));
                 continue;
             }
-            let test = Test {
-                setup: first.setup.clone(),
-                ..Test::new(&name, SAMPLES, false, Data::File(input), Data::File(answer))?
-            };
+            let mut test = Test::new(&name, SAMPLES, false, Data::File(input), Data::File(answer))?;
+            test.setup = first.setup.clone();
             outputs.push(KnownOutput { test, output: Data::File(output), is_right });
         }
     }
@@ -162,21 +148,18 @@ fn checker(files: &Files, settings: &Settings, notes: &mut Notes) -> Result<Opti
     if !files.list("output_validator")?.is_empty() {
         programs = vec![files.dir.join("output_validator")];
     }
+    let dir = files.dir.display();
     if programs.is_empty() {
         ensure!(
             !settings.is_custom,
-            "{}: problem.yaml asks for an output validator, but output_validators/ has none",
-            files.dir.display()
+            "{dir}: problem.yaml asks for an output validator, but output_validators/ has none"
         );
         return Ok(None);
     }
     let mut programs: Vec<_> = programs.iter().map(|path| files.staff_program(path)).collect();
     let interactor = settings.is_interactive.then(|| programs.remove(0));
-    ensure!(
-        interactor.is_none() || programs.is_empty(),
-        "{}: an interactive problem has one output validator; remove the others",
-        files.dir.display()
-    );
+    let has_others = interactor.is_some() && !programs.is_empty();
+    ensure!(!has_others, "{dir}: an interactive problem has one output validator; remove the others");
     let Settings { passes, checker_limits: limits, scores, .. } = *settings;
     Ok(Some(Checker { interactor, programs, protocol: Protocol::Kattis, passes, limits, scores }))
 }

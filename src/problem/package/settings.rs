@@ -50,7 +50,7 @@ pub struct Settings {
     pub constants: Vec<(String, String)>,
 }
 
-/// A `String` takes any scalar as it was typed, so `1.50` stays that.
+/// Packages give most keys in several shapes, so those are read as any value.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "keys such as `name` and `limits`")]
 struct Raw {
@@ -105,13 +105,14 @@ impl Settings {
             margin: limit(&["time_multipliers", "time_limit_to_tle"], limit(&["time_safety_margin"], margin)?)?,
             resolution: limit(&["time_resolution"], 1.0)?,
         };
+        let name = match &raw.name {
+            Value::Object(by_language) => by_language.get("en").or(by_language.values().next()).unwrap_or_default(),
+            name => name,
+        };
+        let codes = words(&raw.languages);
         Ok(Self {
             version,
-            name: scalar(
-                raw.name
-                    .as_object()
-                    .map_or(&raw.name, |names| names.get("en").or(names.values().next()).unwrap_or_default()),
-            ),
+            name: scalar(name),
             is_scored: is("scoring"),
             is_custom: is("custom") || is("interactive") || is("multi-pass"),
             is_interactive: is("interactive"),
@@ -134,11 +135,7 @@ impl Settings {
                 output: size("validation_output", 8.0)?.max(Checker::USUAL_LIMITS.output),
             },
             timing,
-            languages: words(&raw.languages)
-                .iter()
-                .filter(|code| *code != "all")
-                .map(|code| language_id(code).into())
-                .collect(),
+            languages: codes.iter().filter(|code| *code != "all").map(|code| language_id(code).into()).collect(),
             constants: raw.constants.iter().flatten().flat_map(|(name, value)| spellings(name, value)).collect(),
         })
     }

@@ -14,7 +14,7 @@ use anyhow::{Error, Result, ensure};
 pub use raw::RawSpec;
 pub use write::write;
 
-use super::checked::{Counts, Problem, StoredTest};
+use super::checked::{Problem, StoredTest};
 use super::expectations::Expectations;
 use super::groups::{Group, Groups, Scoring};
 use super::yaml::Document;
@@ -24,7 +24,8 @@ use crate::kinds::program::WholeProgram;
 use crate::kinds::proof::Proof;
 use crate::kinds::{Intake, Kind};
 use crate::language::{Languages, Source};
-use crate::test::{Check, Checker, Compare, Limits, Numbers, Protocol, SAMPLES, Scores, StaffProgram, Tokens};
+use crate::store::listing;
+use crate::test::{Check, Checker, Compare, Limits, Protocol, SAMPLES, Scores, StaffProgram, Tokens};
 use crate::text;
 use crate::units::parse_duration;
 use raw::{RawCompare, RawGroup};
@@ -42,8 +43,8 @@ struct Layer {
 
 pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let lineage = Lineage::read(dir)?;
-    let spec =
-        lineage.0.iter().fold(RawSpec::default(), |nearer, layer| nearer.extending(layer.spec.clone())).for_its_kind();
+    let spec = lineage.0.iter().map(|layer| layer.spec.clone()).fold(RawSpec::default(), RawSpec::extending);
+    let spec = spec.for_its_kind();
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
@@ -86,11 +87,7 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
         reference,
         generator,
         validator: program("validator", &spec.validator)?,
-        counts: spec.tests.map_or_else(Counts::default, |it| Counts {
-            public: it.public,
-            hidden: it.hidden,
-            search: it.search,
-        }),
+        counts: spec.tests.unwrap_or_default(),
         stored,
         constant_answer: spec.constant_answer.unwrap_or(false),
         expectations: Expectations { solutions: stored::solutions(dir)?, ..Expectations::default() },
@@ -169,28 +166,21 @@ impl Lineage {
     fn file(&self, path: &[&str], name: &str) -> Result<PathBuf> {
         let dir = &self.giver(path).dir;
         let file = dir.join(name.replace('\\', "/"));
-        let others =
-            || dir.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-        ensure!(
-            file.exists(),
-            self.fault(path, format!("there is no `{name}` in {}{}", dir.display(), text::suggestion(name, others())))
-        );
+        let others = || listing::list(dir).unwrap_or_default().into_iter().map(|path| listing::file_name(&path));
+        let missing = || format!("there is no `{name}` in {}{}", dir.display(), text::suggestion(name, others()));
+        ensure!(file.exists(), self.fault(path, missing()));
         Ok(file)
     }
 
     fn limits(&self, spec: &RawSpec) -> Result<Limits> {
         let (typed, usual) = (spec.limits.clone().unwrap_or_default(), Limits::default());
         let fault = |key| move |message: String| self.fault(&["limits", key], message);
-        Ok(Limits {
-            time: typed.time.map_or(Ok(usual.time), |text| parse_duration(&text)).map_err(fault("time"))?,
-            memory: typed.memory.map_or(Ok(usual.memory), |text| text.parse()).map_err(fault("memory"))?,
-            output: typed.output.map_or(Ok(usual.output), |text| text.parse()).map_err(fault("output"))?,
-        })
-        .and_then(|limits| {
-            // Every program would fail under less.
-            ensure!(limits.memory.0 >= 16 << 20, fault("memory")("the least memory limit is 16MiB".into()));
-            Ok(limits)
-        })
+        let time = typed.time.map_or(Ok(usual.time), |text| parse_duration(&text)).map_err(fault("time"))?;
+        let memory = typed.memory.map_or(Ok(usual.memory), |text| text.parse()).map_err(fault("memory"))?;
+        let output = typed.output.map_or(Ok(usual.output), |text| text.parse()).map_err(fault("output"))?;
+        // Every program would fail under less.
+        ensure!(memory.0 >= 16 << 20, fault("memory")("the least memory limit is 16MiB".into()));
+        Ok(Limits { time, memory, output })
     }
 
     fn input(&self, spec: &RawSpec) -> Result<Option<Input>> {
@@ -234,29 +224,19 @@ impl Lineage {
         let fault = |key, message| self.fault(&["compare", key], message);
         let named = |key, name: &Option<String>| -> Result<_> {
             let Some(name) = name else { return Ok(None) };
-            let languages = languages.clone();
-            Ok(Some(StaffProgram::new(&self.file(&["compare", key], name)?, move |path| {
-                Source::read(path, &languages)
-            })))
+            let (path, languages) = (self.file(&["compare", key], name)?, languages.clone());
+            Ok(Some(StaffProgram::new(&path, move |path| Source::read(path, &languages))))
         };
         let program = named("checker", &raw.checker)?;
         let interactor = named("interactor", &raw.interactor)?;
         if program.is_none() && interactor.is_none() {
-            let key = if raw.protocol.is_some() { "protocol" } else { "passes" };
-            ensure!(
-                raw.protocol.is_none() && raw.passes.is_none(),
-                fault(key, "there is no `checker` or `interactor`")
-            );
+            ensure!(raw.protocol.is_none(), fault("protocol", "there is no `checker` or `interactor`"));
+            ensure!(raw.passes.is_none(), fault("passes", "there is no `checker` or `interactor`"));
             return Ok(None);
         }
         let (protocol, passes) = (raw.protocol.unwrap_or_default(), raw.passes.unwrap_or(1));
-        ensure!(
-            !raw.ignore_case && !raw.exact && raw.tolerance.is_none(),
-            self.fault(
-                &["compare"],
-                "a checker or interactor decides alone; remove `ignore_case`, `exact` and `tolerance`"
-            )
-        );
+        let message = "a checker or interactor decides alone; remove `ignore_case`, `exact` and `tolerance`";
+        ensure!(!raw.ignore_case && !raw.exact && raw.tolerance.is_none(), self.fault(&["compare"], message));
         ensure!(
             protocol == Protocol::Testlib || program.is_none() || interactor.is_none(),
             fault("checker", "a `kattis` interactor gives the verdict itself; remove this, or say `protocol: testlib`")
@@ -264,30 +244,18 @@ impl Lineage {
         ensure!((1..=100).contains(&passes), fault("passes", "there are from 1 to 100 passes"));
         ensure!(protocol == Protocol::Kattis || passes == 1, fault("passes", "only the `kattis` protocol has passes"));
         let limits = Limits { time: Checker::USUAL_LIMITS.time + limits.time, ..Checker::USUAL_LIMITS };
-        Ok(Some(Checker {
-            interactor,
-            programs: program.into_iter().collect(),
-            protocol,
-            passes,
-            limits,
-            scores: Scores::Shares,
-        }))
+        let programs = Vec::from_iter(program);
+        Ok(Some(Checker { interactor, programs, protocol, passes, limits, scores: Scores::Shares }))
     }
 
     fn compare(&self, raw: &RawCompare) -> Result<Compare> {
         let RawCompare { ignore_case, exact, tolerance, .. } = *raw;
         let is_usable = tolerance.is_none_or(|most| most.is_finite() && most >= 0.0);
         ensure!(is_usable, self.fault(&["compare", "tolerance"], "a tolerance is a number like 1e-6"));
-        Ok(if exact && !ignore_case && tolerance.is_none() {
-            Compare::Exact
-        } else {
-            Compare::Tokens(Tokens {
-                ignore_case,
-                spaces_count: exact,
-                absolute: tolerance,
-                relative: tolerance,
-                numbers: Numbers::InText,
-            })
-        })
+        if exact && !ignore_case && tolerance.is_none() {
+            return Ok(Compare::Exact);
+        }
+        let rules = Tokens { ignore_case, spaces_count: exact, ..Tokens::default() };
+        Ok(Compare::Tokens(Tokens { absolute: tolerance, relative: tolerance, ..rules }))
     }
 }

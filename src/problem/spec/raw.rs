@@ -5,12 +5,14 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::input::RawInput;
 use crate::kinds::function::RawFunction;
 use crate::kinds::proof::RawProof;
+use crate::problem::checked::Counts;
 use crate::problem::groups::Scoring;
 use crate::test::Protocol;
 
@@ -29,7 +31,7 @@ pub struct RawSpec {
     /// A program that reads an input and exits with 0 if it is legal.
     pub validator: Option<String>,
     /// How many tests are generated.
-    pub tests: Option<RawCounts>,
+    pub tests: Option<Counts>,
     /// The names of hand-written tests that students may see, as they see samples.
     pub public: Option<Vec<String>>,
     pub limits: Option<RawLimits>,
@@ -41,7 +43,7 @@ pub struct RawSpec {
     #[schemars(with = "Option<std::collections::BTreeMap<String, RawGroup>>")]
     pub groups: Option<IndexMap<String, RawGroup>>,
     /// How an output is compared with its answer. Token by token and case-sensitively, by default.
-    pub compare: Option<OrWords<RawCompare>>,
+    pub compare: Option<RawCompareOrWords>,
     /// Students hand in this function, and not a whole program.
     pub function: Option<RawFunction>,
     /// Students hand in a C starter with a proof added. It takes the place of tests.
@@ -57,14 +59,12 @@ pub struct RawSpec {
 impl RawSpec {
     /// Takes over the keys that it lacks, and so each of the limits.
     pub fn extending(self, parent: Self) -> Self {
-        let limits = match (self.limits, parent.limits) {
-            (Some(own), Some(other)) => Some(RawLimits {
-                time: own.time.or(other.time),
-                memory: own.memory.or(other.memory),
-                output: own.output.or(other.output),
-            }),
-            (own, other) => own.or(other),
-        };
+        let (own, other) = (self.limits.unwrap_or_default(), parent.limits.unwrap_or_default());
+        let limits = Some(RawLimits {
+            time: own.time.or(other.time),
+            memory: own.memory.or(other.memory),
+            output: own.output.or(other.output),
+        });
         macro_rules! nearest {
             ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
         }
@@ -79,17 +79,6 @@ impl RawSpec {
             None => self,
         }
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 68 }`")]
-pub struct RawCounts {
-    /// Tests that students may see, shared among the groups. 6 by default.
-    pub public: Option<u16>,
-    /// Hidden tests, shared among the groups. 68 by default. The bounds are tested even if that takes more.
-    pub hidden: Option<u16>,
-    /// The most runs of the reference spent on finding rare answers at each size. 256 by default.
-    pub search: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -135,52 +124,44 @@ pub struct RawCompare {
 
 /// A map whose switches may also be given by name: `ignore_case` is `{ ignore_case: true }`.
 #[derive(Clone, Debug, Default)]
-pub struct OrWords<T>(pub T);
+pub struct RawCompareOrWords(pub RawCompare);
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrWords<T> {
+impl<'de> Deserialize<'de> for RawCompareOrWords {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(std::marker::PhantomData<T>);
-
-        impl<T> Either<T> {
-            fn switches<'de, E: de::Error>(words: Vec<String>) -> Result<T, E>
-            where
-                T: Deserialize<'de>,
-            {
-                T::deserialize(de::value::MapDeserializer::new(words.into_iter().map(|word| (word, true))))
-            }
-        }
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = T;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a word like `ignore_case`, or a map like `{ tolerance: 1e-6 }`")
-            }
-
-            fn visit_str<E: de::Error>(self, word: &str) -> Result<T, E> {
-                Self::switches(vec![word.into()])
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, words: A) -> Result<T, A::Error> {
-                Self::switches(Vec::deserialize(de::value::SeqAccessDeserializer::new(words))?)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
-                T::deserialize(de::value::MapAccessDeserializer::new(map))
-            }
-        }
-
-        deserializer.deserialize_any(Either(std::marker::PhantomData)).map(Self)
+        deserializer.deserialize_any(CompareVisitor).map(Self)
     }
 }
 
-impl<T: JsonSchema> JsonSchema for OrWords<T> {
+struct CompareVisitor;
+
+impl<'de> Visitor<'de> for CompareVisitor {
+    type Value = RawCompare;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a word like `ignore_case`, or a map like `{ tolerance: 1e-6 }`")
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<RawCompare, E> {
+        self.visit_map(MapDeserializer::new([(word, true)].into_iter()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, words: A) -> Result<RawCompare, A::Error> {
+        let words = Vec::<String>::deserialize(SeqAccessDeserializer::new(words))?;
+        self.visit_map(MapDeserializer::new(words.into_iter().map(|word| (word, true))))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<RawCompare, A::Error> {
+        RawCompare::deserialize(MapAccessDeserializer::new(map))
+    }
+}
+
+impl JsonSchema for RawCompareOrWords {
     fn schema_name() -> Cow<'static, str> {
-        format!("{}OrWords", T::schema_name()).into()
+        "RawCompareOrWords".into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let word = json_schema!({ "type": "string" });
-        json_schema!({ "anyOf": [generator.subschema_for::<T>(), word, { "type": "array", "items": word }] })
+        json_schema!({ "anyOf": [generator.subschema_for::<RawCompare>(), word, { "type": "array", "items": word }] })
     }
 }

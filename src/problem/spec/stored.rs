@@ -1,5 +1,6 @@
 //! What lies in a problem's folder: samples, hand-written tests and known solutions.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -63,26 +64,25 @@ fn read_folder(
     group: &dyn Fn(&Path, &Data) -> Result<usize>,
 ) -> Result<Vec<StoredTest>> {
     let entries = list(dir)?;
-    let pairs = files::pairs(&entries);
-    pairs.values().try_for_each(|pair| pair.checked_input().map(drop))?;
+    let inputs: Vec<_> = entries.iter().filter(|path| has_extension(path, "in") && path.is_file()).collect();
+    let names: BTreeSet<_> = inputs.iter().map(|path| stem(path)).collect();
+    let answers = files::answers(&entries);
+    for (name, paths) in &answers {
+        let first = paths[0].display();
+        ensure!(paths.len() == 1, "{first} and {} answer the same test; keep one", paths[1].display());
+        ensure!(names.contains(name), "{first} has no {name}.in beside it");
+    }
     let read = |path: &Path, repairs: fn(&Compare) -> Repairs| match compare {
         Some(compare) => repairs(compare).read(path),
         None => Ok(Data::File(path.into())),
     };
     let mut tests = Vec::new();
-    for path in entries.iter().filter(|path| has_extension(path, "in") && path.is_file()) {
+    for path in inputs {
         let input = read(path, |_| Repairs::OF_INPUT)?;
-        let answer = pairs[&stem(path)].answer.as_ref().map(|path| read(path, Repairs::of_answer)).transpose()?;
+        let answer = answers.get(&stem(path)).map(|paths| read(&paths[0], Repairs::of_answer)).transpose()?;
         let (name, group) = (format!("{prefix}{}", stem(path)), group(path, &input)?);
-        tests.push(StoredTest {
-            name,
-            group,
-            charged_to: None,
-            hidden: group != SAMPLES,
-            path: path.clone(),
-            input,
-            answer,
-        });
+        let hidden = group != SAMPLES;
+        tests.push(StoredTest { name, group, charged_to: None, hidden, path: path.clone(), input, answer });
     }
     Ok(tests)
 }
@@ -137,16 +137,9 @@ pub fn solutions(dir: &Path) -> Result<Vec<KnownSolution>> {
             let known = kinds().collect::<Vec<_>>().join(", ");
             format!("{} is not one of {known}{}", folder.display(), text::suggestion(&kind, kinds()))
         })?;
-        for path in
-            list(folder)?.into_iter().filter(|path| !has_extension(path, "md") && !path.ends_with("__pycache__"))
-        {
-            let known = KnownSolution::new(
-                "solutions",
-                format!("{kind}/{}", file_name(&path)),
-                path.clone(),
-                Source::list(&path),
-            );
-            solutions.push(KnownSolution { expected: expected.to_vec(), ..known });
+        let is_solution = |path: &&PathBuf| !has_extension(path, "md") && !path.ends_with("__pycache__");
+        for path in list(folder)?.iter().filter(is_solution) {
+            solutions.push(KnownSolution::new("solutions", path, Source::list(path), expected.to_vec()));
         }
     }
     Ok(solutions)

@@ -21,7 +21,7 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
     let kind = problem.kind.description().with_context(cannot)?;
     let mut files = kind.files;
     let mut spec = Mapping::new();
-    let mut set = |key: &str, value: Value| spec.extend(without_defaults(value).map(|value| (key.into(), value)));
+    let mut set = |key: &str, value: Value| spec.extend(without_nulls(value).map(|value| (key.into(), value)));
 
     set("name", problem.name.clone().into());
     let Limits { time, memory, output } = problem.limits;
@@ -41,8 +41,9 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
 
     let Check { compare, forgives_file_ends, checker } = &problem.check;
     let mut named = |role: &str, program: &StaffProgram| {
-        files.push((format!("{role}/{}", file_name(&program.path)), program.path.clone()));
-        files[files.len() - 1].0.clone()
+        let name = format!("{role}/{}", file_name(&program.path));
+        files.push((name.clone(), program.path.clone()));
+        name
     };
     let rules = compare.as_tokens();
     let raw = RawCompare {
@@ -67,13 +68,13 @@ fn size(size: ByteSize) -> String {
 }
 
 /// Without the keys that have no value.
-fn without_defaults(value: Value) -> Option<Value> {
+fn without_nulls(value: Value) -> Option<Value> {
     match value {
         Value::Null => None,
-        Value::Sequence(items) => Some(items.into_iter().filter_map(without_defaults).collect()),
+        Value::Sequence(items) => Some(items.into_iter().filter_map(without_nulls).collect()),
         Value::Mapping(keys) => {
             let keys: Mapping =
-                keys.into_iter().filter_map(|(key, value)| Some((key, without_defaults(value)?))).collect();
+                keys.into_iter().filter_map(|(key, value)| Some((key, without_nulls(value)?))).collect();
             (!keys.is_empty()).then_some(keys.into())
         }
         value => Some(value),
