@@ -1,5 +1,6 @@
 //! A course whose one problem has its tests as files. It needs no secret, reference or generator, and has none.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -25,6 +26,7 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
     let has_tests = |at: &usize| tests.iter().any(|test| test.group == *at);
     let groups: Vec<_> = (SAMPLES + 1..problem.groups.len()).filter(has_tests).map(|at| &problem.groups[at]).collect();
     let mut public = Vec::new();
+    let mut taken = BTreeSet::new();
     for test in tests {
         let (file, name) = match &problem.groups[test.group].name {
             // With no other test, the samples have to carry the points.
@@ -37,6 +39,7 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
                 (format!("tests/{group}/{short}"), Some(format!("{group}-{short}")))
             }
         };
+        ensure!(taken.insert(file.clone()), "{} has two tests called `{}`; rename one", problem.id, test.name);
         bundle.add_test(&format!("{home}/{file}"), test);
         public.extend(name.filter(|_| !test.hidden));
     }

@@ -209,3 +209,14 @@ fn an_export_keeps_the_bytes_that_the_reference_printed() {
     course.write("out/a.py", code);
     course.judge(&["-C", "out", "run", "p", "out/a.py"]).exits(0);
 }
+
+#[test]
+fn an_export_loses_no_test_to_another_of_its_name() {
+    let course = Course::new();
+    course.write("problems/p/problem.yaml", "");
+    for (name, number) in [("all-1", "1"), ("all/1", "2")] {
+        course.write(&format!("problems/p/tests/{name}.in"), number);
+        course.write(&format!("problems/p/tests/{name}.ans"), number);
+    }
+    course.judge(&["export", "p", "--to", "gradescope", "--out", "out"]).exits(2).says("two tests called `all-1`");
+}
