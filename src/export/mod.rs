@@ -16,7 +16,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::data::Data;
-use crate::store::{self, Ledger, OnForeignFile};
+use crate::store::{self, Ledger, OnForeignFile, listing};
+use crate::test::{Test, files};
 
 /// These can hold the secret or hidden tests. Other hidden files, such as `.github`, belong in an export.
 const PRIVATE: [&str; 2] = [".git", ".judge"];
@@ -30,8 +31,10 @@ impl Bundle {
         self.0.insert(name.into(), (data.into(), 0o644));
     }
 
-    pub fn add_all(&mut self, files: impl IntoIterator<Item = (String, Data)>) {
-        files.into_iter().for_each(|(name, data)| self.add(name, data));
+    fn add_test(&mut self, name: &str, test: &Test) {
+        let [input, answer] = files::names(name);
+        self.add(input, test.input.clone());
+        self.add(answer, test.answer.clone());
     }
 
     pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {
@@ -72,7 +75,7 @@ impl Bundle {
 
     /// A zip if `out` is named like one, else a new or empty folder. Only an earlier export is replaced.
     pub fn save(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        if listing::has_extension(out, "zip") {
             return self.save_zip(out, ledger);
         }
         let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());

@@ -51,6 +51,7 @@ fn with_provided(own: Source, provided: &[SourceFile]) -> Source {
     source.repairs = own.repairs;
     source.choice.judged = own.choice.judged;
     source.choice.guess = own.choice.guess;
+    source.choice.unportable = own.choice.unportable;
     source
 }
 
