@@ -1,17 +1,18 @@
 //! The JVM's class-data archive. The one that comes with Java lacks `Scanner` and what it loads,
 //! which is a third of a short run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::cache::{self, Record};
 use super::compile;
 use super::program::{SHORT_MEMORY, Values};
-use super::shared::{Keep, Shared};
+use super::shared::Shared;
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile};
-use crate::sandbox::{Command, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::store::{Hash, Key};
 
 const TRAINING: &str = include_str!("Training.java");
@@ -25,31 +26,23 @@ pub fn key(language: &Language) -> Option<Hash> {
 }
 
 pub fn get(shared: &Shared, sandbox: &Sandbox, language: &Arc<Language>) -> Option<PathBuf> {
-    Some(shared.get(key(language)?, |keep| make(sandbox, language, keep))?.join(ARCHIVE))
+    Some(shared.get(key(language)?, |home| make(sandbox, language, home))?.join(ARCHIVE))
 }
 
 /// Lists the classes that a program of our own loads, and archives those.
-fn make(sandbox: &Sandbox, language: &Arc<Language>, keep: Keep) -> Result<()> {
+fn make(sandbox: &Sandbox, language: &Arc<Language>, home: &Path) -> Result<Record> {
     let source = Source::new(language, vec![SourceFile::new("Training.java", TRAINING)])?;
     let folder = compile::lay_out(sandbox, &source)?;
     let values = Values { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
-    let short_run = values.command(&language.rules.short_run, compile::LIMITS)?;
-    let with = |mut command: Command, options: &[&str]| {
-        command.argv.splice(1..1, options.iter().map(|option| option.to_string()));
-        command
-    };
+    let mut list = values.command(&language.rules.short_run, compile::LIMITS)?;
     // Without the class path, so that the archive fits every program.
-    let mut dump = short_run.clone();
-    dump.argv.retain(|word| word.starts_with("-X") || *word == short_run.argv[0]);
-    for step in [
-        compile::plain_command(&source)?,
-        with(short_run, &["-XX:DumpLoadedClassList=list"]),
-        with(
-            dump,
-            &["-Xshare:dump", "-XX:SharedClassListFile=list", &format!("-XX:SharedArchiveFile={ARCHIVE}"), "-cp", ""],
-        ),
-    ] {
+    let mut dump = list.clone();
+    dump.argv.retain(|word| word.starts_with("-X") || *word == list.argv[0]);
+    let output = format!("-XX:SharedArchiveFile={ARCHIVE}");
+    dump.argv.splice(1..1, ["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""].map(String::from));
+    list.argv.insert(1, "-XX:DumpLoadedClassList=list".into());
+    for step in [compile::plain_command(&source)?, list, dump] {
         ensure!(compile::run_in(sandbox, &folder, step)?.facts.succeeded());
     }
-    keep.files(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])
+    cache::save(home, Ok(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))]))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
 use super::program::{self, Values};
 use crate::data::Data;
@@ -67,32 +68,34 @@ pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<Folder> {
     Ok(folder)
 }
 
+/// Runs a compiler on the source, in a new folder.
+pub fn attempt(sandbox: &Sandbox, source: &Source, command: Command) -> Result<(Folder, Run)> {
+    let folder = lay_out(sandbox, source)?;
+    run_in(sandbox, &folder, command).map(|run| (folder, run))
+}
+
 /// Runs a compiler, again on its own if the machine may have got in its way.
 pub fn run_in(sandbox: &Sandbox, folder: &Folder, mut command: Command) -> Result<Run> {
     command.dir = Some(folder.path().into());
     Attempt::Plain.settle(&command.argv[0], |attempt| {
         let run = sandbox.run(&command, &Data::default(), attempt.company())?;
-        let was_starved = !run.facts.succeeded() && says(&run, "Killed signal terminated");
+        // A compiler's driver turns the signal that ended one of its parts into a message.
+        let was_starved = !run.facts.succeeded() && run.stderr.contains_str("Killed signal terminated");
         let doubt = run.facts.doubt().or(was_starved.then_some(Doubt::Load));
         Ok((run, doubt))
     })
 }
 
-/// A compiler's driver turns the signal that ended one of its parts into a message.
-fn says(run: &Run, words: &str) -> bool {
-    memchr::memmem::find(&run.stderr, words.as_bytes()).is_some()
-}
-
 pub fn complaint(run: &Run) -> Result<String> {
-    let limits = LIMITS;
-    let exceeded = run.facts.exceeded.or(says(run, "File size limit exceeded").then_some(Limit::Disk));
+    let Limits { cpu, memory, disk, output, .. } = LIMITS;
+    let exceeded = run.facts.exceeded.or(run.stderr.contains_str("File size limit exceeded").then_some(Limit::Disk));
     let cause = match (exceeded, run.facts.ending) {
         (Some(Limit::Cpu | Limit::Wall), _) => {
-            format!("compiling took more than the limit of {}\n", show_duration(limits.cpu))
+            format!("compiling took more than the limit of {}\n", show_duration(cpu))
         }
-        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {} of memory\n", limits.memory),
-        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {}\n", limits.disk),
-        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {}\n", limits.output),
+        (Some(Limit::Memory), _) => format!("compiling took more than the limit of {memory} of memory\n"),
+        (Some(Limit::Disk), _) => format!("compiling wrote more than the limit of {disk}\n"),
+        (Some(Limit::Output), _) => format!("the compiler printed more than the limit of {output}\n"),
         (Some(Limit::Tasks), _) => "compiling started too many processes\n".into(),
         (None, Ending::Signal(signal)) => format!("the compiler was ended by signal {signal}\n"),
         (None, Ending::Exit(_)) => String::new(),

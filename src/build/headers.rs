@@ -4,11 +4,16 @@
 //! only sources that start with the same lines. So it shows a source nothing that it would not
 //! have seen anyway, at the same point.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+use std::sync::LazyLock;
 
+use anyhow::{Result, ensure};
+use regex_lite::Regex;
+
+use super::cache::{self, Record};
 use super::compile;
 use super::program::BINARY;
-use super::shared::{Keep, Shared};
+use super::shared::Shared;
 use crate::data::Data;
 use crate::language::Source;
 use crate::sandbox::{Command, Sandbox};
@@ -25,7 +30,7 @@ pub struct Header {
 
 /// Adds a header to a compile command, if there is one or enough sources will use it.
 pub fn apply(shared: &Shared, sandbox: &Sandbox, source: &Source, command: &mut Command) {
-    if let Some(dir) = Header::of(source).and_then(|header| shared.get(header.key, |keep| header.make(sandbox, keep))) {
+    if let Some(dir) = Header::of(source).and_then(|header| shared.get(header.key, |home| header.make(sandbox, home))) {
         command.argv.splice(1..1, ["-include".into(), dir.join(HEADER).to_string_lossy().into_owned()]);
         command.reads.push(dir);
     }
@@ -48,46 +53,30 @@ impl Header {
         Some(Self { key: key.bytes(&includes).finish(), includes, command })
     }
 
-    fn make(self, sandbox: &Sandbox, keep: Keep) -> Result<()> {
+    fn make(self, sandbox: &Sandbox, home: &Path) -> Result<Record> {
         let (data, folder) = (Data::from(&*self.includes), sandbox.folder()?);
         data.save(&folder.path().join(HEADER))?;
         ensure!(compile::run_in(sandbox, &folder, self.command)?.facts.succeeded());
-        keep.files(vec![(HEADER.into(), data), (format!("{HEADER}.gch"), Data::File(folder.path().join(BINARY)))])
+        let compiled = Data::File(folder.path().join(BINARY));
+        cache::save(home, Ok(vec![(HEADER.into(), data), (format!("{HEADER}.gch"), compiled)]))
     }
 }
 
 /// Stops at anything that is not a plain comment or a library's header.
 fn leading_includes(mut code: &str) -> String {
+    static NEXT: LazyLock<Regex> = LazyLock::new(|| {
+        // A backslash can join a comment to the next line.
+        let (block_comment, line_comment) = (r"/\*[^\\]*?\*/", r"//[^\\\r\n]*");
+        let include = r"#[ \t]*include[ \t]*<([\w+]+(?:[./][\w+]+)*)>[ \t]*";
+        let line = format!(r"(?:{include})?(?:{line_comment})?[\r\n]");
+        Regex::new(&format!(r"\A\s*(?:{block_comment}|{line})")).expect("a valid pattern")
+    });
     let mut includes = String::new();
-    loop {
-        code = code.trim_ascii_start();
-        let skipped = if let Some(comment) = code.strip_prefix("/*") {
-            comment.find("*/").map(|end| end + 4)
-        } else if code.starts_with("//") {
-            code.find(['\n', '\r'])
-        } else if let Some((name, size)) = include_at(code) {
-            includes += &format!("#include <{name}>\n");
-            Some(size)
-        } else {
-            None
-        };
-        match skipped {
-            // A backslash can join a comment to the next line.
-            Some(size) if !code[..size].contains('\\') => code = &code[size..],
-            _ => return includes,
-        }
+    while let Some(found) = NEXT.captures(code) {
+        includes.extend(found.get(1).map(|name| format!("#include <{}>\n", name.as_str())));
+        code = &code[found[0].len()..];
     }
-}
-
-fn include_at(code: &str) -> Option<(&str, usize)> {
-    let blank = [' ', '\t'];
-    let rest = code.strip_prefix('#')?.trim_start_matches(blank).strip_prefix("include")?.trim_start_matches(blank);
-    let (name, rest) = rest.strip_prefix('<')?.split_once('>')?;
-    let is_plain = !name.starts_with('/')
-        && !name.contains("..")
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_+./".contains(c));
-    let ends_line = ["\n", "\r", "//"].iter().any(|end| rest.trim_start_matches(blank).starts_with(end));
-    (is_plain && ends_line).then_some((name, code.len() - rest.len()))
+    includes
 }
 
 #[cfg(test)]

@@ -21,11 +21,10 @@ pub use program::Program;
 
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile, Startup};
-use crate::sandbox::{Command, Company, Folder, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Command, Company, Folder, Limit, Limits, Sandbox};
 use crate::store::{self, EntryName, Hash, Key};
 use crate::text;
 use crate::units::ByteSize;
-use cache::Record;
 use compile::Compiled;
 use shared::Shared;
 
@@ -34,6 +33,12 @@ pub enum Built {
     Program(Arc<Program>),
     /// The compiler's first messages.
     Failed(String),
+}
+
+impl Built {
+    pub fn program(self) -> Option<Arc<Program>> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
 }
 
 pub struct Builder {
@@ -118,43 +123,34 @@ impl Builder {
         if !program.took_shortcut {
             return Ok(None);
         }
-        Ok(match self.build_with(&program.source, Flags::Plain)? {
-            Built::Program(plain) => Some(plain),
-            Built::Failed(_) => None,
-        })
+        self.build_with(&program.source, Flags::Plain).map(Built::program)
     }
 
     fn build_with(&self, source: &Source, flags: Flags) -> Result<Built> {
         let entry = self.entry(source, flags)?;
-        let (key, home) = (entry.hash(), entry.path_in(&self.dir));
-        let complaint = self.builds.get(key, || {
-            let cached = cache::load(&home).filter(|record| record.is_ok() || !self.retries_failures.load(Relaxed));
-            if cached.is_none() {
-                let why = || {
-                    if cache::load(&home).is_some() {
-                        "its compile error is tried again".into()
-                    } else {
-                        entry.why_missing(&self.dir)
-                    }
-                };
-                log::info!("building {} as {}: {}", source.main, key.tag(), why());
-            }
-            let record = cached.map_or_else(|| self.make(source, &home, flags), Ok);
-            record.map(Result::err).map_err(|error| format!("{error:#}"))
-        });
-        if let Some(messages) = complaint.map_err(|why| anyhow!(why))? {
+        let ensure_built = || self.ensure_built(source, &entry, flags).map_err(|error| format!("{error:#}"));
+        if let Some(messages) = self.builds.get(entry.hash(), ensure_built).map_err(|why| anyhow!(why))? {
             return Ok(Built::Failed(source.fitting.explain(messages)));
         }
+        let dir = cache::files(&entry.path_in(&self.dir));
         let archive = archive::get(&self.shared, &self.sandbox, &source.language);
-        Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&home), archive))))
+        Ok(Built::Program(Arc::new(Program::new(source.clone(), entry.hash(), dir, archive))))
     }
 
-    fn make(&self, source: &Source, home: &Path, flags: Flags) -> Result<Record> {
-        self.made.fetch_add(usize::from(flags == Flags::Shortcut), Relaxed);
-        match self.compile(source, flags)? {
-            Ok(compiled) => cache::save(home, Ok(compiled.files(source)?)),
-            Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(home, Err(messages))),
+    /// Makes the cache's entry if need be, and gives the compiler's complaint if there is one.
+    fn ensure_built(&self, source: &Source, entry: &EntryName, flags: Flags) -> Result<Option<String>> {
+        let (home, tag) = (entry.path_in(&self.dir), entry.hash().tag());
+        match cache::load(&home) {
+            Some(record) if record.is_ok() || !self.retries_failures.load(Relaxed) => return Ok(record.err()),
+            Some(_) => log::info!("building {} as {tag}: its compile error is tried again", source.main),
+            None => log::info!("building {} as {tag}: {}", source.main, entry.why_missing(&self.dir)),
         }
+        self.made.fetch_add(usize::from(flags == Flags::Shortcut), Relaxed);
+        let record = match self.compile(source, flags)? {
+            Ok(compiled) => cache::save(&home, Ok(compiled.files(source)?)),
+            Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(&home, Err(messages))),
+        };
+        record.map(Result::err)
     }
 
     /// What the compiler made, or its complaint.
@@ -171,34 +167,25 @@ impl Builder {
         let mut took_shortcut = quick != plain;
         headers::apply(&self.shared, &self.sandbox, source, &mut quick);
         let is_plain = quick == plain;
-        let (mut folder, mut run) = self.attempt(source, quick)?;
+        let (mut folder, mut run) = compile::attempt(&self.sandbox, source, quick)?;
         // The plain command would take no less time.
         if !is_plain && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
             log::info!("building {} again, without shortcuts: it failed with them", source.main);
-            (folder, run) = self.attempt(source, plain)?;
+            (folder, run) = compile::attempt(&self.sandbox, source, plain)?;
             took_shortcut = false;
             if run.facts.succeeded() {
-                self.shortcuts_tried
-                    .get(language.id.clone() + &language.rules.name, || drop(self.choose_shortcut(language)));
+                self.shortcuts_tried.get(full_name(language), || drop(self.choose_shortcut(language)));
             }
         }
         Ok(if run.facts.succeeded() { Ok(Compiled { folder, took_shortcut }) } else { Err(compile::complaint(&run)?) })
-    }
-
-    fn attempt(&self, source: &Source, command: Command) -> Result<(Folder, Run)> {
-        let folder = compile::lay_out(&self.sandbox, source)?;
-        let run = compile::run_in(&self.sandbox, &folder, command)?;
-        Ok((folder, run))
     }
 
     /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
     fn choose_shortcut(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
         let (plain, count) = (compile::plain_command(&source)?, language.rules.shortcuts.len());
-        let works = |&at: &usize| {
-            self.attempt(&source, with_shortcut(plain.clone(), language, at))
-                .is_ok_and(|(_, run)| run.facts.succeeded())
-        };
+        let attempt = |at| compile::attempt(&self.sandbox, &source, with_shortcut(plain.clone(), language, at));
+        let works = |&at: &usize| attempt(at).is_ok_and(|(_, run)| run.facts.succeeded());
         store::save(&self.shortcut_note(language)?, &(0..count).find(works).unwrap_or(count))
     }
 
@@ -210,11 +197,10 @@ impl Builder {
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
     pub fn vouch_for(&self, language: &Arc<Language>) -> Result<()> {
-        let outcome = self.vouched.get(language.id.clone() + &language.rules.name, || {
-            self.say_hello(language).map_err(|error| format!("{error:#}"))
-        });
-        outcome
-            .map_err(|why| anyhow!("{} does not work on this machine (try `judge doctor`): {why}", language.rules.name))
+        let say_hello = || self.say_hello(language).map_err(|error| format!("{error:#}"));
+        let outcome = self.vouched.get(full_name(language), say_hello);
+        let name = &language.rules.name;
+        outcome.map_err(|why| anyhow!("{name} does not work on this machine (try `judge doctor`): {why}"))
     }
 
     /// Builds and runs the language's `hello`, if it has one, without the cache.
@@ -229,12 +215,9 @@ impl Builder {
         let program = Program::new(source.clone(), self.key(&source)?, draft.path().into(), None);
         let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(256), ByteSize::kib(64));
         let run = self.sandbox.run(&program.command(limits)?, &Data::default(), Company::Shared)?;
-        ensure!(
-            run.facts.succeeded() && run.stdout.bytes()?.trim_ascii() == b"hello",
-            "a small program fails ({:?}):\n{}",
-            run.facts.ending,
-            text::excerpt(&run.stderr, 10, 1000)
-        );
+        let has_greeted = run.facts.succeeded() && run.stdout.bytes()?.trim_ascii() == b"hello";
+        let said = text::excerpt(&run.stderr, 10, 1000);
+        ensure!(has_greeted, "a small program fails ({:?}):\n{said}", run.facts.ending);
         Ok(())
     }
 
@@ -246,13 +229,18 @@ impl Builder {
         };
         // A complaint that names no line of it is about the flags themselves.
         if messages.contains(&format!("{}:", source.main)) {
-            let (folder, run) = self.attempt(source, compile::lenient_command(source)?)?;
+            let (folder, run) = compile::attempt(&self.sandbox, source, compile::lenient_command(source)?)?;
             if run.facts.succeeded() {
                 return Ok(folder);
             }
         }
         bail!("a small program does not compile:\n{messages}")
     }
+}
+
+/// A language with the sanitizers has the id of the one without.
+fn full_name(language: &Language) -> String {
+    language.id.clone() + &language.rules.name
 }
 
 fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Command {
@@ -263,7 +251,6 @@ fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Comman
 fn hello(language: &Arc<Language>) -> Result<Option<Source>> {
     let rules = &language.rules;
     let extension = rules.extensions.first().filter(|_| !rules.hello.is_empty());
-    extension
-        .map(|extension| Source::new(language, vec![SourceFile::new(format!("Main.{extension}"), &*rules.hello)]))
-        .transpose()
+    let file = extension.map(|extension| SourceFile::new(format!("Main.{extension}"), &*rules.hello));
+    file.map(|file| Source::new(language, vec![file])).transpose()
 }

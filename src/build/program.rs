@@ -1,13 +1,14 @@
 //! A built program, and the commands that a language's templates stand for.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
+use regex_lite::Captures;
 
-use crate::language::{Source, Startup, Words};
+use crate::language::{PLACEHOLDER, Source, Startup, Words};
 use crate::sandbox::{Command, Facts, Limit, Limits};
 use crate::store::Hash;
 use crate::units::ByteSize;
@@ -28,7 +29,7 @@ const PYTHON_FRAME: u64 = 400;
 const SHORT_TIME: Duration = Duration::from_millis(400);
 pub const SHORT_MEMORY: ByteSize = ByteSize::mib(32);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Program {
     pub source: Source,
     /// Covers everything that it was built from.
@@ -38,36 +39,22 @@ pub struct Program {
     data: Option<PathBuf>,
     archive: Option<PathBuf>,
     /// Set once a quick run has had to be made again, so that its other runs are not made twice.
-    plain_only: Arc<AtomicBool>,
+    no_quick_start: AtomicBool,
     /// Set once both its builds have run out of time, for the same reason.
-    plain_build_only: Arc<AtomicBool>,
+    pub prefers_plain_build: AtomicBool,
 }
 
 impl Program {
     pub fn new(source: Source, key: Hash, dir: PathBuf, archive: Option<PathBuf>) -> Self {
-        Self {
-            took_shortcut: dir.join(SHORTCUT).exists(),
-            data: Some(dir.join(DATA)).filter(|data| data.exists()),
-            source,
-            key,
-            dir,
-            archive,
-            plain_only: Arc::default(),
-            plain_build_only: Arc::default(),
-        }
+        let took_shortcut = dir.join(SHORTCUT).exists();
+        let data = Some(dir.join(DATA)).filter(|data| data.exists());
+        let (no_quick_start, prefers_plain_build) = Default::default();
+        Self { source, key, dir, took_shortcut, data, archive, no_quick_start, prefers_plain_build }
     }
 
     /// For messages.
     pub fn name(&self) -> String {
         format!("{} ({})", self.source.main, self.key.tag())
-    }
-
-    pub fn prefer_plain_build(&self) {
-        self.plain_build_only.store(true, Relaxed);
-    }
-
-    pub fn prefers_plain_build(&self) -> bool {
-        self.plain_build_only.load(Relaxed)
     }
 
     /// The command that runs it, with no shortcut.
@@ -77,7 +64,8 @@ impl Program {
 
     /// Whether it has a quicker way to start: a warm interpreter, or the language's `short_run`.
     pub fn has_quick_start(&self) -> bool {
-        (self.can_stay_warm() || !self.source.language.rules.short_run.0.is_empty()) && !self.plain_only.load(Relaxed)
+        let has_one = self.can_stay_warm() || !self.source.language.rules.short_run.0.is_empty();
+        has_one && !self.no_quick_start.load(Relaxed)
     }
 
     pub fn can_stay_warm(&self) -> bool {
@@ -104,7 +92,7 @@ impl Program {
             [] => facts.exceeded == Some(Limit::Cpu),
             _ => passed,
         };
-        self.plain_only.fetch_or(!trusted, Relaxed);
+        self.no_quick_start.fetch_or(!trusted, Relaxed);
         trusted
     }
 
@@ -132,14 +120,7 @@ impl Program {
 
     /// A message of the program's, without the path of the cache that it lives in.
     pub fn without_paths(&self, message: &[u8]) -> Vec<u8> {
-        let dir = format!("{}/", self.dir.display());
-        let (mut plain, mut rest) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(message, &dir) {
-            plain.extend(&message[rest..at]);
-            rest = at + dir.len();
-        }
-        plain.extend(&message[rest..]);
-        plain
+        message.replace(format!("{}/", self.dir.display()), "")
     }
 }
 
@@ -156,13 +137,15 @@ impl Values<'_> {
     pub fn command(&self, template: &Words, limits: Limits) -> Result<Command> {
         let toolchain = self.source.language.toolchain()?;
         let mut argv = Vec::new();
+        let value = |found: &Captures| self.value(&found[1]).unwrap_or_else(|| found[0].into());
         for word in &template.0 {
             match word.as_str() {
                 "{sources}" => argv.extend(self.source.code().map(|file| self.path(&file.name))),
                 word if word.contains("{archive}") && self.archive.is_none() => {}
                 "{included}" => argv.extend(self.source.fitting.included.iter().map(|name| self.path(name))),
                 word if argv.is_empty() && !word.contains('{') => argv.push(toolchain.program(word)),
-                word => argv.push(fill(word, |name| self.value(name))),
+                // In one pass, so that a file's name is never taken for a placeholder.
+                word => argv.push(PLACEHOLDER.replace_all(word, value).into()),
             }
         }
         Ok(Command { env: toolchain.env.clone(), reads: toolchain.reads.clone(), ..Command::new(argv, limits) })
@@ -193,16 +176,4 @@ impl Values<'_> {
             path => path.into_owned(),
         }
     }
-}
-
-/// In one pass, so that a file's name is never taken for a placeholder.
-fn fill(word: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    let mut pieces = word.split('{');
-    let start = pieces.next().unwrap_or_default().to_string();
-    pieces.fold(start, |filled, piece| {
-        match piece.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
-            Some((value, rest)) => filled + &value + rest,
-            None => filled + "{" + piece,
-        }
-    })
 }

@@ -6,8 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::cache::{self, Once};
-use crate::data::Data;
+use super::cache::{self, Once, Record};
 use crate::store::Hash;
 
 /// Making one takes about as long as it saves three submissions.
@@ -29,20 +28,12 @@ impl Shared {
         self.expected.lock().unwrap().entry(key).or_default().insert(build);
     }
 
-    /// The folder of its files, if it is cached or enough builds will use it. `make` hands them to its argument.
-    pub fn get(&self, key: Hash, make: impl FnOnce(Keep) -> Result<()>) -> Option<PathBuf> {
+    /// The folder of its files, if it is cached or enough builds will use it. `make` saves the cache entry.
+    pub fn get(&self, key: Hash, make: impl FnOnce(&Path) -> Result<Record>) -> Option<PathBuf> {
         let home = self.dir.join(key.short());
         let wanted = self.expected.lock().unwrap().get(&key).is_some_and(|builds| builds.len() >= WORTH_IT);
         // If making it fails, the rest only takes longer.
-        let prepare = || cache::load(&home).is_some() || wanted && make(Keep(&home)).is_ok();
+        let prepare = || cache::load(&home).is_some() || wanted && make(&home).is_ok();
         ((wanted || home.exists()) && self.ready.get(key, prepare)).then(|| cache::files(&home))
-    }
-}
-
-pub struct Keep<'a>(&'a Path);
-
-impl Keep<'_> {
-    pub fn files(self, files: Vec<(String, Data)>) -> Result<()> {
-        cache::save(self.0, Ok(files)).map(drop)
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use super::score::Mark;
 use super::task::Task;
 use super::worklist::Worklist;
 use crate::build::{Built, Program};
@@ -66,10 +67,8 @@ struct State<'a> {
 impl<'a> Job<'a> {
     pub fn new(runner: &'a Runner, task: &'a Task, submission: &Submission, index: usize, options: Options) -> Self {
         let mut graded = submission.result(Verdict::Review, task.problem.groups.root.points);
-        let source = read(runner, task, submission, &mut graded).unwrap_or_else(|error| {
-            give_up(&mut graded, &error);
-            None
-        });
+        let source = read(runner, task, submission, &mut graded);
+        let source = source.inspect_err(|error| give_up(&mut graded, error)).unwrap_or_default();
         let shared_work = source.as_ref().and_then(|(source, _)| runner.builder.expect(source));
         let state = State {
             graded,
@@ -86,22 +85,14 @@ impl<'a> Job<'a> {
 
     /// Runs tests until none is left to take. The worker that ends the last one sends the result.
     pub fn work(&self, emit: &impl Fn(Event)) {
-        let (problem, tests) = (&self.task.problem, &self.task.set.tests);
         let mut guard = self.state.lock().unwrap();
         while let Some(state) = guard.as_mut().filter(|state| !state.is_stopped) {
-            let (at, program) = match self.next_run(state) {
-                Ok(Some(run)) => run,
-                Ok(None) => break,
-                Err(error) => {
-                    give_up(&mut state.graded, &error);
-                    state.is_stopped = true;
-                    break;
-                }
-            };
+            let run = self.next_run(state).inspect_err(|error| give_up(&mut state.graded, error));
+            state.is_stopped |= run.is_err();
+            let Ok(Some((at, program))) = run else { break };
             state.running += 1;
             drop(guard);
-            let result =
-                problem.judge_first(self.runner, &program, &tests[at..], problem.limits_for(&program.source.language));
+            let result = self.task.judge_from(self.runner, &program, at);
             guard = self.state.lock().unwrap();
             let state = guard.as_mut().expect("a job with a run under way is not finished");
             let worklist = state.worklist.as_mut().expect("a run comes from the worklist");
@@ -115,7 +106,7 @@ impl<'a> Job<'a> {
         }
         if let Some(state) = guard.take_if(|state| state.running == 0) {
             drop(guard);
-            emit(Event::Progress(tests.len() - state.reported_tests));
+            emit(Event::Progress(self.task.set.tests.len() - state.reported_tests));
             let (ran, cached) = state.worklist.as_ref().map_or((0, 0), |worklist| (worklist.ran, worklist.cached));
             emit(Event::Finished { index: self.index, graded: Box::new(self.conclude(state)), ran, cached });
         }
@@ -126,9 +117,7 @@ impl<'a> Job<'a> {
         let Some((source, key)) = &state.source else { return Ok(None) };
         let worklist = state.worklist.get_or_insert_with(|| {
             log::info!("grading {} on {}, as {}", state.graded.student, self.task.problem.id, key.tag());
-            let Task { problem, set } = self.task;
-            let mut worklist =
-                Worklist::new(self.runner, problem, &set.tests, &source.language, *key, self.options.all_tests);
+            let mut worklist = Worklist::new(self.runner, self.task, &source.language, *key, self.options.all_tests);
             if self.options.rerun {
                 worklist.cache.forget();
             }
@@ -167,14 +156,10 @@ impl<'a> Job<'a> {
     fn add_scores(&self, graded: &mut Graded, outcomes: &[Outcome]) -> Result<()> {
         let marks = self.task.marks(self.runner, outcomes)?;
         let known = |verdict, score| (verdict != Verdict::Je).then(|| Points::new(score));
-        for (group, mark) in self.task.problem.groups.iter().zip(&marks.groups).filter(|(group, _)| group.is_reported) {
-            let score = known(mark.verdict, mark.score);
-            graded.groups.push(GroupResult {
-                name: group.name.clone(),
-                verdict: mark.verdict,
-                score,
-                max_score: group.points,
-            });
+        let reported = self.task.problem.groups.iter().zip(marks.groups).filter(|(group, _)| group.is_reported);
+        for (group, Mark { verdict, score }) in reported {
+            let name = group.name.clone();
+            graded.groups.push(GroupResult { name, verdict, score: known(verdict, score), max_score: group.points });
         }
         graded.verdict = marks.verdict;
         graded.score = known(marks.verdict, marks.root.score);
@@ -186,24 +171,15 @@ impl<'a> Job<'a> {
         graded.tests.reserve_exact(outcomes.len());
         for (test, outcome) in self.task.set.tests.iter().zip(outcomes) {
             let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, detail, .. } = outcome;
-            let failures = &mut failures[usize::from(test.hidden)];
+            let hidden = test.hidden;
+            let failures = &mut failures[usize::from(hidden)];
             *failures += usize::from(verdict.is_failure());
             let detail = detail.filter(|_| verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED);
             if verdict == Verdict::Je && graded.message.is_none() {
                 graded.message = reason.clone();
             }
             let (name, group) = (test.name.clone(), self.task.problem.groups.reporting(test).name.clone());
-            graded.tests.push(TestResult {
-                name,
-                group,
-                hidden: test.hidden,
-                verdict,
-                cpu_ms,
-                wall_ms,
-                memory_kib,
-                reason,
-                detail,
-            });
+            graded.tests.push(TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, detail });
         }
     }
 }

@@ -12,7 +12,6 @@ mod timing;
 mod worklist;
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
@@ -42,13 +41,8 @@ pub fn grade(
     let indexed: Vec<_> = submissions.iter().enumerate().collect();
     let mut jobs = runner.map(&indexed, |&(index, submission)| {
         let task = tasks.iter().find(|task| task.problem.id == submission.problem);
-        Ok(Job::new(
-            runner,
-            task.with_context(|| format!("no problem `{}`", submission.problem))?,
-            submission,
-            index,
-            options,
-        ))
+        let task = task.with_context(|| format!("no problem `{}`", submission.problem))?;
+        Ok(Job::new(runner, task, submission, index, options))
     })?;
     // Start what others share first, and what waits for it last, so that no worker stands idle.
     let mut started = BTreeSet::new();
@@ -56,21 +50,18 @@ pub fn grade(
         jobs.iter().map(|job| job.shared_work.map_or(1, |work| if started.insert(work) { 0 } else { 2 })).collect();
     jobs.sort_by_key(|job| ranks[job.index]);
 
-    let next = AtomicUsize::new(0);
+    // Each job comes round once for each worker, so that all can join the last ones.
+    let turns: Vec<_> = jobs.iter().cycle().take(jobs.len() * runner.jobs).collect();
     let (sender, events) = mpsc::channel();
     let mut results = vec![None; submissions.len()];
     thread::scope(|scope| {
-        for _ in 0..runner.jobs {
-            let (sender, jobs, next) = (sender.clone(), &jobs, &next);
-            scope.spawn(move || {
-                let emit = |event| drop(sender.send(event));
-                while let Some(job) = jobs.get(next.fetch_add(1, Relaxed)) {
-                    job.work(&emit);
-                }
-                jobs.iter().for_each(|job| job.work(&emit));
-            });
-        }
-        drop(sender);
+        let emit = move |event| drop(sender.send(event));
+        scope.spawn(move || {
+            runner.map(&turns, |job| {
+                job.work(&emit);
+                Ok(())
+            })
+        });
         for event in events {
             observe(&event);
             if let Event::Finished { index, graded, .. } = event {

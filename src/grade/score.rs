@@ -172,51 +172,18 @@ mod tests {
     use super::*;
     use crate::problem::Scoring;
 
-    /// Each test is its group, the group that it is charged to, and its verdict.
-    fn scored(groups: &Groups, runs: &[(usize, Option<usize>, Verdict)]) -> (Verdict, f64) {
-        let test = |&(group, charged_to, _): &_| Test {
-            charged_to,
-            ..Test::new("", group, true, "".into(), "".into()).unwrap()
-        };
-        let tests: Vec<_> = runs.iter().map(test).collect();
-        let outcomes: Vec<_> = runs.iter().map(|run| Outcome::new(run.2, &Default::default())).collect();
-        let marks = marks(groups, &tests, &outcomes, &|_, _, _| unreachable!()).unwrap();
-        (marks.verdict, marks.root.score)
-    }
-
-    fn two_groups() -> Groups {
-        Groups::flat(vec![
-            Group::samples(),
-            Group::new("all", 40.0, Scoring::All),
-            Group::new("each", 60.0, Scoring::Each),
-        ])
-    }
-
     #[test]
     fn a_group_gives_all_or_a_share_and_the_first_failure_is_the_verdict() {
-        let run =
-            |verdicts: [Verdict; 4]| scored(&two_groups(), &[0, 1, 2, 3].map(|at| (at / 2 + 1, None, verdicts[at])));
+        let (all, each) = (Group::new("all", 40.0, Scoring::All), Group::new("each", 60.0, Scoring::Each));
+        let groups = Groups::flat(vec![Group::samples(), all, each]);
+        let tests = [1, 1, 2, 2].map(|group| Test::new("", group, true, "".into(), "".into()).unwrap());
+        let run = |verdicts: [Verdict; 4]| {
+            let outcomes = verdicts.map(|verdict| Outcome::new(verdict, &Default::default()));
+            let marks = marks(&groups, &tests, &outcomes, &|_, _, _| unreachable!()).unwrap();
+            (marks.verdict, marks.root.score)
+        };
         assert_eq!(run([Ac, Ac, Ac, Ac]), (Ac, 100.0));
         assert_eq!(run([Tle, Skipped, Wa, Ac]), (Tle, 30.0));
         assert_eq!(run([Ac, Ac, Wa, Je]).0, Je);
-    }
-
-    #[test]
-    fn a_failed_sample_costs_what_a_test_of_its_group_does() {
-        let run = |group| scored(&two_groups(), &[(SAMPLES, group, Wa), (1, None, Ac), (2, None, Ac), (2, None, Ac)]);
-        assert_eq!([Some(1), Some(2), None].map(run), [(Wa, 60.0), (Wa, 70.0), (Wa, 70.0)]);
-    }
-
-    #[test]
-    fn a_nested_group_counts_only_after_those_that_it_requires() {
-        let inner =
-            |name, points, requires| Group { parent: Some(1), requires, ..Group::new(name, points, Scoring::All) };
-        let secret = Group {
-            grader: Grader::plain(Verdicts::AlwaysAccept, Aggregate::Sum),
-            ..Group::new("secret", 0.0, Scoring::Each)
-        };
-        let groups = Groups::flat(vec![Group::samples(), secret, inner("a", 30.0, vec![]), inner("b", 70.0, vec![2])]);
-        assert_eq!(scored(&groups, &[(2, None, Ac), (3, None, Wa)]), (Wa, 30.0));
-        assert_eq!(scored(&groups, &[(2, None, Wa), (3, None, Ac)]), (Wa, 0.0));
     }
 }

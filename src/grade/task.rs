@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::grader;
 use super::score::{self, Marks};
-use super::worklist::Worklist;
 use crate::build::Program;
 use crate::problem::Problem;
 use crate::results::ProblemInfo;
@@ -30,14 +29,10 @@ impl Task {
         }
     }
 
-    /// One program's outcome on each test, for a caller that needs them whole.
-    pub fn outcomes(&self, runner: &Runner, program: &Program, all_tests: bool) -> Vec<Outcome> {
-        let (problem, tests, language) = (&self.problem, &self.set.tests, &program.source.language);
-        let mut worklist = Worklist::new(runner, problem, tests, language, program.key, all_tests);
-        while let Some(at) = worklist.next_to_run() {
-            worklist.record(at, problem.judge_first(runner, program, &tests[at..], problem.limits_for(language)));
-        }
-        worklist.finish()
+    /// The outcome of the test at `at`, and of as many more as the same run answers.
+    pub(super) fn judge_from(&self, runner: &Runner, program: &Program, at: usize) -> Result<Vec<Outcome>> {
+        let limits = self.problem.limits_for(&program.source.language);
+        self.problem.judge_first(runner, program, &self.set.tests[at..], limits)
     }
 
     /// An error is a JE.

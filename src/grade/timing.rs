@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::cache::RunCache;
 use super::task::Task;
-use crate::build::{Built, Program};
+use crate::build::Program;
 use crate::problem::{Bound, KnownSolution};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
@@ -17,7 +17,7 @@ use crate::test::{Limits, Test};
 use crate::units::show_duration;
 
 /// A run that takes longer says nothing about the limit.
-const PATIENCE: Duration = Duration::from_secs(60);
+const LONGEST_RUN: Duration = Duration::from_secs(60);
 
 /// Where a problem's time limit comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,41 +53,37 @@ impl Task {
         }
 
         announce();
-        let measured: Vec<_> = runner.map(&jury, |jury| self.measure(runner, jury))?.into_iter().flatten().collect();
-        let times = measured.iter().flat_map(|(_, runs)| runs).map(|(_, outcome)| outcome.cpu_ms);
+        let measured = runner.map(&jury, |jury| Ok(self.measure(runner, jury)))?;
+        let times = measured.iter().flatten().flat_map(|(_, runs)| runs).map(|(_, outcome)| outcome.cpu_ms);
         let Some(slowest) = times.reduce(f64::max) else { return Ok(TimeLimit::Guessed) };
         // Another process may have got there first, and all must agree.
         let seconds = store::load(&path).unwrap_or(timing.limit_for(slowest).as_secs_f64());
         store::save(&path, &seconds)?;
         self.problem.limits.time = Duration::from_secs_f64(seconds);
-        measured.iter().for_each(|(program, runs)| self.remember(runner, program, runs));
+        measured.iter().flatten().for_each(|(program, runs)| self.remember(runner, program, runs));
         Ok(TimeLimit::Derived)
     }
 
     pub fn time_limit_note(&self, origin: TimeLimit) -> String {
         let limit = show_duration(self.problem.limits.time);
-        let how = if origin == TimeLimit::Guessed {
-            "as no jury submission could be timed"
-        } else {
-            "from the jury's submissions"
-        };
+        let is_guessed = origin == TimeLimit::Guessed;
+        let how = if is_guessed { "as no jury submission could be timed" } else { "from the jury's submissions" };
         format!("the time limit is {limit}, {how}; to choose one, put its seconds in the package's .timelimit file")
     }
 
     /// Its runs that bound the limit, if it can be run here and ends in reasonable time.
-    fn measure(&self, runner: &Runner, jury: &KnownSolution) -> Result<Option<Measured>> {
-        let Ok(source) = jury.source(&*self.problem.kind, &self.problem.intake) else { return Ok(None) };
-        let Ok(Built::Program(program)) = runner.builder.build(&source) else { return Ok(None) };
-        let limits = Limits { time: PATIENCE, ..self.problem.limits }.of_run();
-        let (mut seen, mut runs) = (BTreeSet::new(), Vec::new());
-        for test in self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash))
-        {
-            match self.problem.judge_within(runner, &program, test, limits) {
-                Ok(outcome) if outcome.verdict != Verdict::Tle => runs.push((test.clone(), outcome)),
-                _ => return Ok(None),
-            }
-        }
-        Ok(Some((program, runs)))
+    fn measure(&self, runner: &Runner, jury: &KnownSolution) -> Option<Measured> {
+        let source = jury.source(&*self.problem.kind, &self.problem.intake).ok()?;
+        let program = runner.builder.build(&source).ok()?.program()?;
+        let limits = Limits { time: LONGEST_RUN, ..self.problem.limits }.of_run();
+        let mut seen = BTreeSet::new();
+        let tests =
+            self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash));
+        let run = |test: &Test| {
+            let outcome = self.problem.judge_within(runner, &program, test, limits).ok()?;
+            (outcome.verdict != Verdict::Tle).then(|| (test.clone(), outcome))
+        };
+        Some((program.clone(), tests.map(run).collect::<Option<_>>()?))
     }
 
     /// These runs need not be made again under the limit that they led to.

@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::cache::RunCache;
+use super::task::Task;
+use crate::build::Program;
 use crate::language::Language;
-use crate::problem::{Groups, Problem};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
 use crate::sandbox::Facts;
@@ -12,8 +13,7 @@ use crate::store::Hash;
 use crate::test::Test;
 
 pub struct Worklist<'a> {
-    groups: &'a Groups,
-    tests: &'a [Test],
+    task: &'a Task,
     /// Whether a test is run even when its group has already failed.
     all_tests: bool,
     pub cache: RunCache,
@@ -26,36 +26,31 @@ pub struct Worklist<'a> {
     pub cached: usize,
 }
 
-impl<'a> Worklist<'a> {
-    pub fn new(
-        runner: &Runner,
-        problem: &'a Problem,
-        tests: &'a [Test],
-        language: &Language,
-        program: Hash,
-        all_tests: bool,
-    ) -> Self {
-        Self {
-            groups: &problem.groups,
-            tests,
-            all_tests,
-            cache: RunCache::open(runner, problem, language, program),
-            outcomes: vec![None; tests.len()],
-            failed: Vec::new(),
-            has_error: false,
-            next: 0,
-            ran: 0,
-            cached: 0,
+impl Task {
+    /// One program's outcome on each test, for a caller that needs them whole.
+    pub fn outcomes(&self, runner: &Runner, program: &Program, all_tests: bool) -> Vec<Outcome> {
+        let mut worklist = Worklist::new(runner, self, &program.source.language, program.key, all_tests);
+        while let Some(at) = worklist.next_to_run() {
+            worklist.record(at, self.judge_from(runner, program, at));
         }
+        worklist.finish()
+    }
+}
+
+impl<'a> Worklist<'a> {
+    pub fn new(runner: &Runner, task: &'a Task, language: &Language, program: Hash, all_tests: bool) -> Self {
+        let cache = RunCache::open(runner, &task.problem, language, program);
+        let outcomes = vec![None; task.set.tests.len()];
+        Self { task, all_tests, cache, outcomes, failed: Vec::new(), has_error: false, next: 0, ran: 0, cached: 0 }
     }
 
     fn is_skipped(&self, test: &Test) -> bool {
-        !self.all_tests && self.failed.iter().any(|failed| self.groups.makes_moot(failed, test))
+        !self.all_tests && self.failed.iter().any(|failed| self.task.problem.groups.makes_moot(failed, test))
     }
 
     /// Takes the next test that is neither skipped nor cached. After a judge error there is none.
     pub fn next_to_run(&mut self) -> Option<usize> {
-        while let Some(test) = self.tests.get(self.next).filter(|_| !self.has_error) {
+        while let Some(test) = self.task.set.tests.get(self.next).filter(|_| !self.has_error) {
             let at = self.next;
             self.next += 1;
             if self.is_skipped(test) {
@@ -70,19 +65,20 @@ impl<'a> Worklist<'a> {
 
     /// Takes what a run on the test at `at` gave. Outcomes of later tests wait in the cache for their turn.
     pub fn record(&mut self, at: usize, result: Result<Vec<Outcome>>) {
+        let tests = &self.task.set.tests[at..];
         self.ran += 1;
         match result {
             Ok(mut outcomes) => {
-                self.tests[at..].iter().zip(&outcomes).for_each(|(test, outcome)| self.cache.keep(test, outcome));
+                tests.iter().zip(&outcomes).for_each(|(test, outcome)| self.cache.keep(test, outcome));
                 self.set(at, outcomes.swap_remove(0));
             }
-            Err(error) => self.set(at, Outcome::judge_error(&error.context(format!("test {}", self.tests[at].name)))),
+            Err(error) => self.set(at, Outcome::judge_error(&error.context(format!("test {}", tests[0].name)))),
         }
     }
 
     fn set(&mut self, at: usize, outcome: Outcome) {
         self.has_error |= outcome.verdict == Verdict::Je;
-        self.failed.extend(outcome.verdict.is_failure().then_some(&self.tests[at]));
+        self.failed.extend(outcome.verdict.is_failure().then_some(&self.task.set.tests[at]));
         self.outcomes[at] = Some(outcome);
     }
 
@@ -90,7 +86,7 @@ impl<'a> Worklist<'a> {
     pub fn finish(mut self) -> Vec<Outcome> {
         self.cache.save();
         self.failed.clear();
-        for (at, test) in self.tests.iter().enumerate() {
+        for (at, test) in self.task.set.tests.iter().enumerate() {
             // A second worker may have run it before the failure was known.
             let outcome = match self.outcomes[at].take() {
                 _ if self.is_skipped(test) => Outcome::new(Verdict::Skipped, &Facts::default()),

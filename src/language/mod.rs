@@ -15,7 +15,7 @@ mod toolchain;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use regex_lite::Regex;
@@ -82,6 +82,7 @@ pub enum Startup {
     Python,
 }
 
+#[derive(Default)]
 pub struct Language {
     pub id: String,
     pub rules: Rules,
@@ -95,14 +96,7 @@ pub struct Language {
 
 impl Language {
     fn new(id: &str, rules: Rules, root: &Path) -> Self {
-        Self {
-            id: id.into(),
-            rules,
-            root: root.into(),
-            toolchain: OnceLock::new(),
-            without_sanitizers: None,
-            sanitized: OnceLock::new(),
-        }
+        Self { id: id.into(), rules, root: root.into(), ..Self::default() }
     }
 
     /// One of `judge`'s own tools, which is found like a language but is none of a course's.
@@ -227,28 +221,17 @@ impl Rules {
             rules.time_factor.is_none_or(|factor| (0.01..=1000.0).contains(&factor)),
             "`time_factor` must be from 0.01 to 1000"
         );
-        let placeholder = Regex::new(r"\{[a-z_]+\}")?;
-        for found in rules.compile.0.iter().chain(&rules.run.0).flat_map(|word| placeholder.find_iter(word)) {
+        for found in rules.compile.0.iter().chain(&rules.run.0).flat_map(|word| PLACEHOLDER.find_iter(word)) {
             let found = found.as_str();
-            ensure!(PLACEHOLDERS.contains(&found), "`{found}` is not one of {}", PLACEHOLDERS.join(", "));
+            ensure!(PLACEHOLDERS.contains(found), "`{found}` is not one of {PLACEHOLDERS}");
         }
         Ok(rules)
     }
 }
 
-const PLACEHOLDERS: &[&str] = &[
-    "{sources}",
-    "{included}",
-    "{main}",
-    "{binary}",
-    "{dir}",
-    "{class}",
-    "{edition}",
-    "{archive}",
-    "{memory_mib}",
-    "{heap_mib}",
-    "{stack_mib}",
-];
+pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([a-z_]+)\}").expect("a valid pattern"));
+const PLACEHOLDERS: &str = "{sources}, {included}, {main}, {binary}, {dir}, {class}, {edition}, {archive}, \
+    {memory_mib}, {heap_mib}, {stack_mib}";
 
 fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(de::Error::custom)

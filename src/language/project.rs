@@ -10,20 +10,21 @@ use crate::syntax::{self, Grammar, Import, Outline};
 /// Past this many, only the first files are searched for what a program needs, since that takes cubic time.
 const MAX_LINKED: usize = 200;
 
+#[derive(Default)]
 pub struct File {
     pub name: String,
     pub text: String,
     pub grammar: Option<Grammar>,
     /// Whether it was saved as anything but plain UTF-8.
     pub was_converted: bool,
-    /// Whether no byte order mark said what that was.
+    /// Whether that was no Unicode encoding, and so had to be guessed.
     pub is_encoding_guessed: bool,
     outline: OnceCell<Outline>,
 }
 
 impl File {
     pub fn new(name: &str, text: String, grammar: Option<Grammar>) -> Self {
-        Self { name: name.into(), text, grammar, was_converted: false, is_encoding_guessed: false, outline: OnceCell::new() }
+        Self { name: name.into(), text, grammar, ..Self::default() }
     }
 
     pub fn outline(&self) -> &Outline {
@@ -57,10 +58,10 @@ pub struct Needs {
     pub files: Vec<usize>,
     /// Those that another file takes in, so that they are not compiled on their own.
     pub imported: BTreeSet<usize>,
-    /// A file that was taken, and another version of it that was not.
-    pub rivals: Option<(usize, usize)>,
-    /// A file that was left out since the start defines some of the same.
-    pub overridden: Option<usize>,
+    /// Set if another file could have been meant, as the start or as one of its parts.
+    pub guess: Option<String>,
+    /// Set if a file was left out that the student's own build may have had.
+    pub unportable: Option<String>,
 }
 
 /// Only code. Each file is parsed when it is first needed.
@@ -198,13 +199,15 @@ impl Project {
         });
         for other in others {
             let symbols: BTreeSet<_> = self.0[other].symbols().collect();
-            match needs.files.iter().find(|own| self.0[**own].symbols().any(|symbol| symbols.contains(&symbol))) {
-                None => return needs.files.push(other),
-                Some(&own) if own == needs.files[0] => needs.overridden = Some(other),
-                Some(&own) if self.0[own].text != self.0[other].text => {
-                    needs.rivals = Some((own, other));
-                }
-                Some(_) => {}
+            let clashes = |own: &&File| own.symbols().any(|symbol| symbols.contains(&symbol));
+            let Some(own) = needs.files.iter().map(|own| &self.0[*own]).find(clashes) else {
+                return needs.files.push(other);
+            };
+            let other = &self.0[other];
+            if own.name == start.name {
+                needs.unportable = Some(format!("{} was left out, since {} defines the same", other.name, own.name));
+            } else if own.text != other.text {
+                needs.guess = Some(format!("{} was used, and not {}, which defines the same", own.name, other.name));
             }
         }
     }

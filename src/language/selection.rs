@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::paths::extension;
-use super::project::{File, Project};
+use super::project::{File, Needs, Project};
 use super::repair::{self, Changes};
 use super::source::{Choice, Source, SourceFile, Unclear, list_names};
-use super::start::{self, Start, Wanted};
+use super::start::{self, Wanted};
 use super::{EXECUTABLE, Language, Languages, data_files, sidework};
 use crate::syntax::{self, Grammar, Outline};
 use crate::text;
@@ -21,7 +21,7 @@ const MAX_SIZE: ByteSize = ByteSize::mib(256);
 pub struct Selection {
     pub language: Arc<Language>,
     project: Project,
-    start: Start,
+    needs: Needs,
     /// The files that are not code.
     others: Vec<SourceFile>,
     repairs: Vec<String>,
@@ -45,44 +45,37 @@ impl Selection {
         }
         let read = |(file, owner): (&SourceFile, &Option<Arc<Language>>)| read_code(file, owner.as_deref());
         let project = Project(code.iter().zip(&owners).map(read).collect::<Result<_>>()?);
-        let mut start = start::find(&project, &owners, wanted)?;
-        let language = owners[start.needs.files[0]].clone().context("the start has no language")?;
-        if project.0[start.needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
+        let mut needs = start::find(&project, &owners, wanted)?;
+        let language = owners[needs.files[0]].clone().context("the start has no language")?;
+        if project.0[needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
             let is_part = |file: &File| language.owns(&file.name) && !language.is_start(&file.text);
-            let parts = (0..code.len()).filter(|at| !start.needs.files.contains(at) && is_part(&project.0[*at]));
-            start.needs.files.extend(parts.collect::<Vec<_>>());
+            let parts = (0..code.len()).filter(|at| !needs.files.contains(at) && is_part(&project.0[*at]));
+            needs.files.extend(parts.collect::<Vec<_>>());
         }
-        let mut selection = Self { language, project, start, others: files, repairs };
+        let mut selection = Self { language, project, needs, others: files, repairs };
         selection.note_doubts(wanted);
         Ok(selection)
     }
 
     fn executable(mut files: Vec<SourceFile>, languages: &Languages) -> Result<Self> {
         let names = list_names(files.iter().map(|file| &*file.name));
-        files.retain(SourceFile::is_executable);
-        let why = match files.len() {
-            0 => format!("it has no source in a known language and no Linux executable; it has {names}"),
-            1 => {
-                let language = languages.get(EXECUTABLE).context("no language for executables")?.clone();
-                let start = Start { needs: Default::default(), guess: None };
-                return Ok(Self { language, project: Project(Vec::new()), start, others: files, repairs: Vec::new() });
-            }
-            _ => format!("more than one file could be the program: {names}"),
-        };
-        Err(Unclear(why).into())
+        let is_executable = |head: Vec<u8>| head.starts_with(b"\x7fELF") || head.starts_with(b"#!");
+        files.retain(|file| file.data.head(4).is_ok_and(is_executable));
+        let why = format!("it has no source in a known language and no Linux executable; it has {names}");
+        ensure!(!files.is_empty(), Unclear(why));
+        ensure!(files.len() == 1, start::several(names));
+        let language = languages.get(EXECUTABLE).context("no language for executables")?.clone();
+        Ok(Self { language, project: Project(Vec::new()), needs: Needs::default(), others: files, repairs: Vec::new() })
     }
 
     fn note_doubts(&mut self, wanted: &Wanted) {
-        let Start { needs, guess } = &mut self.start;
-        if let Some((taken, other)) = needs.rivals {
-            let [taken, other] = [taken, other].map(|at| &self.project.0[at].name);
-            guess.get_or_insert(format!("{taken} was used, and not {other}, which defines the same"));
-        }
+        let guess = &mut self.needs.guess;
+        let needed = || self.needs.files.iter().map(|at| &self.project.0[*at]);
         let mut parsed = self.project.0.iter().filter(|file| file.is_parsed() && self.project.0.len() > 1);
         if let Some(file) = parsed.find(|file| file.outline().is_unparsed) {
             guess.get_or_insert(format!("{} is too large or too unusual to tell which files it goes with", file.name));
         }
-        let mut guessed = needs.files.iter().map(|at| &self.project.0[*at]).filter(|file| file.is_encoding_guessed);
+        let mut guessed = needed().filter(|file| file.is_encoding_guessed);
         if let Some(file) = guessed.find(|file| file.outline().strings.iter().any(|text| !text.is_ascii())) {
             guess.get_or_insert(format!("{} is not UTF-8, so the letters in its strings were guessed", file.name));
         }
@@ -92,23 +85,22 @@ impl Selection {
             [] => outline.reads_input,
             names => names.iter().any(|name| outline.words.contains(name)),
         };
-        if !unknown.is_empty() && !needs.files.iter().any(|at| is_work(self.project.0[*at].outline())) {
-            let (start, unknown) =
-                (&self.project.0[needs.files[0]].name, list_names(unknown.iter().map(|it| &*it.name)));
+        if !unknown.is_empty() && !needed().any(|file| is_work(file.outline())) {
+            let start = &self.project.0[self.needs.files[0]].name;
+            let unknown = list_names(unknown.iter().map(|it| &*it.name));
             guess.get_or_insert(format!("{start} was taken for the program, but it could be {unknown}"));
         }
     }
 
     /// A whole program, repaired so that it does here what it does on the student's machine.
     pub fn program(self) -> Result<Source> {
-        let mut changes = repair::links(&self.project, &self.start.needs)?;
-        repair::start(&self.project, &self.start.needs, &self.others, &self.language, &mut changes)?;
+        let changes = repair::program(&self.project, &self.needs, &self.others, &self.language)?;
         Ok(self.finish(changes))
     }
 
     /// Code for a driver to call.
     pub fn library(self) -> Result<Source> {
-        let changes = repair::links(&self.project, &self.start.needs)?;
+        let changes = repair::links(&self.project, &self.needs)?;
         Ok(self.finish(changes))
     }
 
@@ -117,29 +109,21 @@ impl Selection {
         self.finish(Changes::default())
     }
 
-    fn finish(mut self, mut changes: Changes) -> Source {
-        let needs = &self.start.needs;
-        let mut choice =
-            Choice { guess: self.start.guess.take(), unportable: changes.unportable.take(), ..Choice::default() };
-        choice.guess = choice.guess.or(changes.guess.take());
+    fn finish(mut self, changes: Changes) -> Source {
+        let needs = self.needs;
+        let unportable = changes.unportable.or(needs.unportable);
+        let mut choice = Choice { guess: needs.guess.or(changes.guess), unportable, ..Choice::default() };
         if needs.files.is_empty() {
             choice.judged.extend(self.others.iter().map(|file| file.name.clone()));
             return Source { main: choice.judged[0].clone(), choice, ..Source::bare(&self.language, self.others) };
         }
-        choice.judged.extend(needs.files.iter().map(|at| self.project.0[*at].name.clone()));
-        let overridden = needs
-            .overridden
-            .map(|at| format!("{} was left out, since {} defines the same", self.project.0[at].name, choice.judged[0]));
-        choice.unportable = choice.unportable.or(overridden);
-        data_files::place(
-            &needs.files.iter().map(|at| &self.project.0[*at]).collect::<Vec<_>>(),
-            &self.others,
-            &mut choice,
-        );
+        let needed: Vec<_> = needs.files.iter().map(|at| &self.project.0[*at]).collect();
+        choice.judged.extend(needed.iter().map(|file| file.name.clone()));
+        data_files::place(&needed, &self.others, &mut choice);
 
         let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project.0[at].name).clone();
         let taken: Vec<_> = changes.renamed.values().collect();
-        let mut files = std::mem::take(&mut self.others);
+        let mut files = self.others;
         for (at, file) in self.project.0.iter().enumerate() {
             let is_needed = needs.files.contains(&at);
             if !changes.renamed.contains_key(&at) && taken.contains(&&file.name) {
@@ -148,8 +132,9 @@ impl Selection {
             if !is_needed || needs.imported.contains(&at) && file.grammar.is_some_and(Grammar::is_c_family) {
                 choice.uncompiled.push(name(at));
             }
-            self.repairs
-                .extend((is_needed && file.was_converted).then(|| format!("saved {} as plain UTF-8", file.name)));
+            if is_needed && file.was_converted {
+                self.repairs.push(format!("saved {} as plain UTF-8", file.name));
+            }
             let edits = changes.edits.get(&at).cloned().unwrap_or_default();
             files.push(SourceFile::new(name(at), syntax::edited(&file.text, edits)));
         }
@@ -161,16 +146,15 @@ impl Selection {
         let mut source =
             Source { main, class, edition, choice, repairs: self.repairs, ..Source::bare(&self.language, files) };
         // The syntax check must still see the student's own start.
-        source.fitting.included.extend(changes.main.map(|_| self.project.0[needs.files[0]].name.clone()));
+        source.fitting.included.extend(changes.main.map(|_| needed[0].name.clone()));
         source
     }
 }
 
 fn check_size(code: &[SourceFile], others: &[SourceFile]) -> Result<()> {
     let size = |files: &[SourceFile]| files.iter().map(|file| file.data.size()).sum::<Result<u64>>();
-    if size(code)? > MAX_CODE.0 || size(code)? + size(others)? > MAX_SIZE.0 {
-        return Err(Unclear(format!("it is larger than the limit of {MAX_CODE} of code and {MAX_SIZE} in all")).into());
-    }
+    let fits = size(code)? <= MAX_CODE.0 && size(code)? + size(others)? <= MAX_SIZE.0;
+    ensure!(fits, Unclear(format!("it is larger than the limit of {MAX_CODE} of code and {MAX_SIZE} in all")));
     Ok(())
 }
 
@@ -178,9 +162,10 @@ fn check_size(code: &[SourceFile], others: &[SourceFile]) -> Result<()> {
 fn read_code(file: &SourceFile, language: Option<&Language>) -> Result<File> {
     let bytes = file.data.bytes()?;
     let grammar = language.map_or(Some(Grammar::Cpp), Language::grammar);
-    let mut code = File::new(&file.name, text::decode(&bytes), grammar);
+    let (text, encoding) = text::decode_with_encoding(&bytes);
+    let mut code = File::new(&file.name, text.into_owned(), grammar);
     code.was_converted = code.text.as_bytes() != &*bytes;
-    code.is_encoding_guessed = code.was_converted && encoding_rs::Encoding::for_bom(&bytes).is_none();
+    code.is_encoding_guessed = code.was_converted && encoding.output_encoding() != encoding_rs::UTF_8;
     if code.was_converted && grammar == Some(Grammar::Python) {
         code.text = repair::declared_as_utf8(&code.text);
     }

@@ -1,6 +1,6 @@
 //! Telling a student's tests, scratch files and untouched templates from their program.
 
-use super::paths::{self, file_name, stem};
+use super::paths::{self, stem};
 use crate::syntax::Outline;
 
 const TEST_FRAMEWORKS: &str =
@@ -12,22 +12,14 @@ const NEW_WORDS: &str = "final fixed corrected revised updated new resubmit resu
 const OLD_WORDS: &str = "old copy backup bak draft orig original previous prev broken kopie kopia copie copia";
 
 /// Every string in the programs that IDEs and build tools start a project with.
-const TEMPLATE_STRINGS: [&str; 11] = [
-    "",
-    "hello",
-    "helloworld",
-    "helloandwelcome",
-    "helloandwelcometo",
-    "hellocmake",
-    "hi",
-    "pycharm",
-    "main",
-    "i",
-    "c",
-];
+const TEMPLATE_STRINGS: &str = "hello helloworld helloandwelcome helloandwelcometo hellocmake hi pycharm main i c";
 
 fn is_among(words: &str, path: &str) -> bool {
-    paths::words(path).iter().any(|word| words.split_whitespace().any(|known| known == word))
+    paths::words(path).iter().any(|word| is_listed(words, word))
+}
+
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// VS Code's Code Runner saves the lines that were last selected under this name.
@@ -54,7 +46,8 @@ pub fn is_template(path: &str, outline: &Outline) -> bool {
     let letters = |text: &str| text.replace(|c: char| !c.is_ascii_alphabetic(), "").to_lowercase();
     let own = |text: &&String| outline.imports.iter().all(|import| import.name != **text);
     let strings: Vec<_> = outline.strings.iter().filter(own).map(|text| letters(text)).collect();
-    let is_usual = |text: &String| TEMPLATE_STRINGS.contains(&text.as_str()) || text.starts_with("hellofrom");
+    let is_usual =
+        |text: &String| text.is_empty() || is_listed(TEMPLATE_STRINGS, text) || text.starts_with("hellofrom");
     let greets = strings.iter().any(|text| text.starts_with('h'));
     let is_named = ["main", "app"].contains(&&*stem(path).to_lowercase());
     is_named && !outline.reads_input && greets && strings.iter().all(is_usual)
@@ -75,8 +68,7 @@ pub fn is_boilerplate(path: &str) -> bool {
         cmakelists requirements doxyfile pipfile";
     let extensions = "md toml json yml yaml xml iml lock cfg ini properties gradle kts sln vcxproj filters user cbp \
         depend layout dev win pyproj bluej ctxt mf cmake mk plist pbxproj xcworkspacedata bat cmd sh";
-    let is_listed = |list: &str, word: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word));
-    is_listed(names, stem(path)) || is_listed(extensions, paths::extension(file_name(path)))
+    is_listed(names, stem(path)) || is_listed(extensions, paths::extension(path))
 }
 
 /// Whether a file in no known language could still be a program: one without an extension, a notebook, `lab.py.txt`.

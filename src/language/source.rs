@@ -1,10 +1,10 @@
 //! The files of one program, ready to build.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::{EXECUTABLE, Fitting, Language, Languages, Selection, Wanted, litter, paths};
@@ -17,16 +17,9 @@ const MAX_FILES: usize = 1000;
 const MAX_ENTRIES: usize = 100_000;
 
 /// The files do not make one program, and a person must look.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Unclear(pub String);
-
-impl fmt::Display for Unclear {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unclear {}
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {
@@ -35,7 +28,7 @@ pub struct SourceFile {
     pub data: Data,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     pub language: Arc<Language>,
     /// All that lie in the folder of the build, sorted by name.
@@ -74,10 +67,6 @@ impl SourceFile {
     pub fn text(&self) -> Result<String> {
         Ok(text::decode(&self.data.bytes()?))
     }
-
-    pub(super) fn is_executable(&self) -> bool {
-        self.data.head(4).is_ok_and(|head| head.starts_with(b"\x7fELF") || head.starts_with(b"#!"))
-    }
 }
 
 impl Source {
@@ -102,9 +91,8 @@ impl Source {
         }
         litter::drop_generated(&mut files, |file| &file.name);
         files.retain(|file| !litter::is_built(paths::extension(&file.name)));
-        if files.len() > MAX_FILES || entries.len() == MAX_ENTRIES {
-            return Err(Unclear(format!("it has more than {MAX_FILES} files")).into());
-        }
+        let is_small = files.len() <= MAX_FILES && entries.len() < MAX_ENTRIES;
+        ensure!(is_small, Unclear(format!("it has more than {MAX_FILES} files")));
         Ok(files)
     }
 
@@ -121,16 +109,7 @@ impl Source {
     /// The files as they are, for a caller that will say where the program starts.
     pub fn bare(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Self {
         files.sort_by(|a, b| a.name.cmp(&b.name));
-        Self {
-            language: language.clone(),
-            files,
-            main: String::new(),
-            class: String::new(),
-            edition: None,
-            repairs: Vec::new(),
-            choice: Choice::default(),
-            fitting: Fitting::default(),
-        }
+        Self { language: language.clone(), files, ..Self::default() }
     }
 
     pub fn edition(&self) -> &str {

@@ -26,12 +26,6 @@ pub struct Wanted<'a> {
     pub start: Option<&'a str>,
 }
 
-pub struct Start {
-    pub needs: Needs,
-    /// Set if another file could have been meant.
-    pub guess: Option<String>,
-}
-
 struct Candidate<'a> {
     at: usize,
     file: &'a File,
@@ -44,13 +38,13 @@ struct Candidate<'a> {
 }
 
 /// `languages` has each file's language. A header has none.
-pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wanted) -> Result<Start, Unclear> {
+pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wanted) -> Result<Needs, Unclear> {
     let mut sources: Vec<_> = (0..project.0.len()).filter(|at| languages[*at].is_some()).collect();
     let file = |at: &usize| &project.0[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
     keep_some(&mut sources, |at| wanted.start == Some(&file(at).name));
     if let [only] = sources[..] {
-        return Ok(Start { needs: project.needs(only), guess: None });
+        return Ok(project.needs(only));
     }
     keep_some(&mut sources, |at| !sidework::is_editor_file(&file(at).name));
     keep_some(&mut sources, |at| !is_handout(file(at), wanted));
@@ -71,7 +65,7 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
         sources.sort_by_key(|at| !is_main(file(at), language(at)));
         let is_script = file(&sources[0]).grammar == Some(Grammar::Python) && wanted.functions.is_empty();
         let guess = (is_script && sources.len() > 1).then(|| format!("none of {} starts a program", names(&sources)));
-        return Ok(Start { needs: Needs { files: sources, ..Needs::default() }, guess });
+        return Ok(Needs { files: sources, guess, ..Needs::default() });
     }
     if sources.len() > MAX_STARTS {
         return Err(several(names(&sources)));
@@ -110,9 +104,8 @@ fn can_start(file: &File, language: &Language) -> bool {
 /// Leaves out what is surely not the program, as long as something else can be.
 fn drop_sidework(candidates: &mut Vec<Candidate>, wanted: &Wanted) {
     if !wanted.takes_no_input {
-        keep_some(candidates, |it| {
-            it.needs.files.len() > 1 || !sidework::is_template(&it.file.name, it.file.outline())
-        });
+        let is_template = |file: &File| sidework::is_template(&file.name, file.outline());
+        keep_some(candidates, |it| it.needs.files.len() > 1 || !is_template(it.file));
     }
     let is_sidework =
         |it: &Candidate| !it.is_expected(wanted) && sidework::may_be_sidework(&it.file.name, it.file.outline());
@@ -148,27 +141,23 @@ fn is_main(file: &File, language: &Language) -> bool {
     language.rules.mains.iter().any(|main| file_name(main).eq_ignore_ascii_case(file_name(&file.name)))
 }
 
-fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<Start, Unclear> {
+fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<Needs, Unclear> {
     candidates.sort_by_cached_key(|it| (Reverse(it.rank(wanted)), it.file.name.len()));
     let chosen = candidates.remove(0);
     let texts = |it: &Candidate| it.needs.files.iter().map(|at| &project.0[*at].text).collect::<Vec<_>>();
     let is_copy =
         |other: &Candidate| stem(&other.file.name).contains(stem(&chosen.file.name)) && texts(other) == texts(&chosen);
     candidates.retain(|other| !is_copy(other));
-    let others = list_names(candidates.iter().map(|it| &*it.file.name));
-    match candidates.first() {
-        None => Ok(Start { needs: chosen.needs, guess: None }),
-        Some(next) if next.rank(wanted) == chosen.rank(wanted) => {
-            Err(several(list_names([&chosen].into_iter().chain(&candidates).map(|it| &*it.file.name))))
-        }
-        Some(_) => {
-            let guess = format!("{} was taken for the program, but it could be {others}", chosen.file.name);
-            Ok(Start { needs: chosen.needs, guess: Some(guess) })
-        }
+    let Some(next) = candidates.first() else { return Ok(chosen.needs) };
+    let others = candidates.iter().map(|it| &*it.file.name);
+    if next.rank(wanted) == chosen.rank(wanted) {
+        return Err(several(list_names(others.chain([&*chosen.file.name]))));
     }
+    let guess = format!("{} was taken for the program, but it could be {}", chosen.file.name, list_names(others));
+    Ok(Needs { guess: Some(guess), ..chosen.needs })
 }
 
-fn several(names: String) -> Unclear {
+pub fn several(names: String) -> Unclear {
     Unclear(format!("more than one file could be the program: {names}"))
 }
 
@@ -194,15 +183,7 @@ impl Candidate<'_> {
         let depth = folder(name).split_terminator('/').count();
         let by_name = [self.is_named(wanted), paths::mentions(name, wanted.problem), is_main(self.file, self.language)];
         let fits_input = !wanted.functions.is_empty() || self.reads_input != wanted.takes_no_input;
-        (
-            fits_input,
-            is_current,
-            version,
-            by_name,
-            !self.is_used,
-            !is_guarded_c,
-            outline.reads_input != wanted.takes_no_input,
-            Reverse(depth),
-        )
+        let fits_input_itself = outline.reads_input != wanted.takes_no_input;
+        (fits_input, is_current, version, by_name, !self.is_used, !is_guarded_c, fits_input_itself, Reverse(depth))
     }
 }

@@ -1,6 +1,5 @@
 //! Calling a checker or an interactor, confined like any program, and reading what it decided.
 
-use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -24,19 +23,12 @@ const NEXT_INPUT: &str = "nextpass.in";
 const MESSAGE_SIZE: usize = 2000;
 
 /// One of the problem's own programs failed. What it said may quote a hidden test, so that is kept apart.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}")]
 pub struct CheckerFault {
     pub reason: String,
     pub said: String,
 }
-
-impl fmt::Display for CheckerFault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for CheckerFault {}
 
 /// What a checker gives for an output that it accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -23,14 +23,14 @@ const TICK: Duration = Duration::from_millis(15);
 /// An interactor that has read everything, and is found asleep this often in a row, waits for more.
 const QUIET_TICKS: u32 = 3;
 /// How long an interactor may work through what a failed submission left.
-const LAST_WORD: Duration = Duration::from_secs(5);
+const TIME_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 /// The submission's run, and the interactor's unless it had to be stopped. Neither has any output.
 pub fn hold(sandbox: &Sandbox, commands: [&Command; 2], accepts: i32, company: Company) -> Result<(Run, Option<Run>)> {
     let [mut submission, mut interactor] = commands.map(Command::clone);
-    let patience = submission.limits.wall;
-    interactor.limits.wall += patience;
-    submission.limits.wall = interactor.limits.wall + patience;
+    let idle_limit = submission.limits.wall;
+    interactor.limits.wall += idle_limit;
+    submission.limits.wall = interactor.limits.wall + idle_limit;
     let permit = sandbox.admit(ByteSize(submission.limits.memory.0 + interactor.limits.memory.0), company);
     let ((questions, ask), (replies, reply)) = (io::pipe()?, io::pipe()?);
     let mut dialogue = Dialogue {
@@ -44,16 +44,16 @@ pub fn hold(sandbox: &Sandbox, commands: [&Command; 2], accepts: i32, company: C
     while dialogue.submission.running.is_some() || dialogue.interactor.running.is_some() {
         dialogue.listen(last_tick + TICK, accepts)?;
         if last_tick.elapsed() >= TICK {
-            dialogue.tick(last_tick.elapsed(), patience)?;
+            dialogue.tick(last_tick.elapsed(), idle_limit)?;
             last_tick = Instant::now();
         }
     }
     let Dialogue { mut submission, interactor, idle, .. } = dialogue;
-    if idle > patience {
+    if idle > idle_limit {
         submission.facts.exceeded.get_or_insert(Limit::Wall);
     }
-    let had_its_say = !interactor.was_stopped || matches!(interactor.facts.ending, Ending::Exit(_));
-    Ok((submission.finish()?, had_its_say.then(|| interactor.finish()).transpose()?))
+    let has_decided = !interactor.was_stopped || matches!(interactor.facts.ending, Ending::Exit(_));
+    Ok((submission.finish()?, has_decided.then(|| interactor.finish()).transpose()?))
 }
 
 struct Dialogue<'a> {
@@ -102,19 +102,19 @@ impl Dialogue<'_> {
         Ok(())
     }
 
-    fn tick(&mut self, elapsed: Duration, patience: Duration) -> Result<()> {
+    fn tick(&mut self, elapsed: Duration, idle_limit: Duration) -> Result<()> {
         let is_busy = [self.submission.has_worked(), self.interactor.has_worked(), self.interactor.activity.is_napping];
         let is_quiet = !is_busy.contains(&true);
         self.quiet_ticks = if is_quiet { self.quiet_ticks + 1 } else { 0 };
         if let Some(failed_at) = self.failed_at {
             let unread = self.interactor.input.as_ref().map_or(Ok(0), ioctl_fionread)?;
-            if self.quiet_ticks >= QUIET_TICKS && unread == 0 || failed_at.elapsed() > LAST_WORD {
+            if self.quiet_ticks >= QUIET_TICKS && unread == 0 || failed_at.elapsed() > TIME_AFTER_FAILURE {
                 self.interactor.stop()?;
             }
         } else if is_quiet && self.submission.running.is_some() {
             // If `judge` itself was held up, it does not know what they did meanwhile.
             self.idle += elapsed.min(4 * TICK);
-            if self.idle > patience {
+            if self.idle > idle_limit {
                 self.submission.stop()?;
                 self.interactor.stop()?;
             }

@@ -1,6 +1,7 @@
 //! Spreading independent work over the runner's jobs.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 use anyhow::Result;
@@ -10,29 +11,21 @@ use super::runs::Runner;
 impl Runner {
     /// Does `work` on every item. The results, and the error if there is one, are those of doing it in order.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-        let next = AtomicUsize::new(0);
+        let mut results: Vec<_> = items.iter().map(|_| None).collect();
+        let pending = Mutex::new(items.iter().zip(&mut results));
+        let has_failed = AtomicBool::new(false);
+        let take = || if has_failed.load(Relaxed) { None } else { pending.lock().unwrap().next() };
         let worker = || {
-            let mut done = Vec::new();
-            while let at = next.fetch_add(1, Relaxed)
-                && let Some(item) = items.get(at)
-            {
-                let result = work(item);
-                if result.is_err() {
-                    next.store(items.len(), Relaxed);
-                }
-                done.push((at, result));
+            while let Some((item, result)) = take() {
+                has_failed.fetch_or(result.insert(work(item)).is_err(), Relaxed);
             }
-            done
         };
-        let mut done = thread::scope(|scope| {
-            let helpers: Vec<_> = (1..self.jobs.min(items.len())).map(|_| scope.spawn(worker)).collect();
-            let mut done = worker();
-            for helper in helpers {
-                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        thread::scope(|scope| {
+            for _ in 1..self.jobs.min(items.len()) {
+                scope.spawn(worker);
             }
-            done
+            worker();
         });
-        done.sort_by_key(|(at, _)| *at);
-        done.into_iter().map(|(_, result)| result).collect()
+        results.into_iter().flatten().collect()
     }
 }

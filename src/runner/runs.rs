@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, bail};
 
@@ -65,7 +66,7 @@ impl Runner {
         run: impl Fn(&Program) -> Result<T>,
         verdict: impl Fn(&T) -> Verdict,
     ) -> Result<T> {
-        if program.prefers_plain_build()
+        if program.prefers_plain_build.load(Relaxed)
             && let Some(plain) = self.builder.build_plain(program)?
         {
             return run(&plain);
@@ -84,7 +85,7 @@ impl Runner {
             }
         }
         if verdict(&first) == Verdict::Tle && verdict(&second) == Verdict::Tle {
-            program.prefer_plain_build();
+            program.prefers_plain_build.store(true, Relaxed);
         }
         Ok(second)
     }

@@ -3,16 +3,11 @@
 use super::outline::declarations;
 use super::{Function, Node, Outline, Syntax, children};
 
-const CLASSES: [&str; 5] = [
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
-];
+const CLASSES: [&str; 5] = ["class", "interface", "enum", "record", "annotation_type"];
 
 pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
-    let class_name = |node: Node| CLASSES.contains(&node.kind()).then(|| syntax.field(node, "name").to_string());
+    let is_class = |node: Node| node.kind().strip_suffix("_declaration").is_some_and(|kind| CLASSES.contains(&kind));
+    let class_name = |node: Node| is_class(node).then(|| syntax.field(node, "name").to_string());
     let has_modifier = |node: Node, word: &str| {
         let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
         modifiers.is_some_and(|all| all.children(&mut all.walk()).any(|modifier| modifier.kind() == word))

@@ -40,7 +40,7 @@ pub struct Import {
     pub span: Range<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
     /// The classes that it is in, the outermost first.
@@ -72,17 +72,15 @@ impl Outline {
 }
 
 impl Function {
+    /// Whether it is a `main` outside any class.
+    pub fn is_free_main(&self) -> bool {
+        self.name == "main" && self.owners.is_empty()
+    }
+
     pub(super) fn new(name: &str, owners: &[String], node: Node) -> Self {
         let body = node.child_by_field_name("body").map_or(node.end_byte(), |body| body.start_byte());
-        Self {
-            name: name.into(),
-            owners: owners.into(),
-            is_on_object: false,
-            is_private: false,
-            signature: String::new(),
-            heading: node.start_byte()..body,
-            span: node.byte_range(),
-        }
+        let heading = node.start_byte()..body;
+        Self { name: name.into(), owners: owners.into(), heading, span: node.byte_range(), ..Self::default() }
     }
 }
 
@@ -93,12 +91,8 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 impl Syntax<'_> {
     pub fn outline(&self) -> Outline {
         let Some(root) = self.root() else {
-            return Outline {
-                can_start: true,
-                start_is_optional: true,
-                is_unparsed: true,
-                ..Outline::of_words(self.code)
-            };
+            let words = Outline::of_words(self.code);
+            return Outline { can_start: true, start_is_optional: true, is_unparsed: true, ..words };
         };
         let mut outline = Outline::default();
         let mut keyword = None;

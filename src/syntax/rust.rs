@@ -11,11 +11,8 @@ pub fn outline(syntax: &Syntax, root: Node, outline: &mut Outline) {
     };
     let visit = |node: Node, owners: &[String]| match node.kind() {
         "mod_item" if node.child_by_field_name("body").is_none() => {
-            outline.import(
-                owners.iter().map(String::as_str).chain([syntax.field(node, "name")]).collect::<Vec<_>>().join("/"),
-                false,
-                node,
-            );
+            let path = [owners, &[syntax.field(node, "name").into()]].concat();
+            outline.import(path.join("/"), false, node);
         }
         "use_declaration" => {
             let first = syntax.field(node, "argument").split(|c| !in_word(c)).find(|word| !word.is_empty());

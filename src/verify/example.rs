@@ -1,12 +1,11 @@
 //! A small failing input for the feedback, when no public test shows the student what is wrong.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 
 use super::stress::{Budget, Stress};
-use crate::build::Built;
+use crate::build::Once;
 use crate::class::{Submission, Work};
 use crate::generate::{Oracle, Reach, Recipe};
 use crate::grade::Task;
@@ -29,8 +28,12 @@ pub fn add_examples(
 ) {
     for problem in tasks.iter().map(|task| &task.problem).filter(|problem| problem.is_generated()) {
         let all = submissions.iter().zip(&mut results.results);
-        let needy = all.filter(|(_, graded)| graded.problem == problem.id && needs_example(graded)).collect();
-        let _ = add_for_problem(runner, course, problem, needy);
+        let lacking = all.filter(|(_, graded)| graded.problem == problem.id && needs_example(graded));
+        let (failing, graded): (Vec<_>, Vec<_>) = lacking.unzip();
+        for (graded, example) in graded.into_iter().zip(examples(runner, course, problem, &failing).unwrap_or_default())
+        {
+            graded.example = example;
+        }
     }
 }
 
@@ -41,47 +44,32 @@ fn needs_example(graded: &Graded) -> bool {
     graded.score.is_some() && is_wrong(true) && !is_wrong(false)
 }
 
-fn add_for_problem(
+fn examples(
     runner: &Runner,
     course: &Course,
     problem: &Problem,
-    needy: Vec<(&Submission, &mut Graded)>,
-) -> Result<()> {
-    if needy.is_empty() {
-        return Ok(());
-    }
-    let recipe = Recipe::of(course, problem)?;
+    failing: &[&Submission],
+) -> Result<Vec<Option<Example>>> {
+    // Nothing is built until an example is missing from the cache.
+    let recipe = LazyLock::new(|| Recipe::of(course, problem).ok());
+    let oracle = LazyLock::new(|| Oracle::new(runner, problem).ok());
+    let stress = LazyLock::new(|| Stress::new(oracle.as_ref()?, 0).ok());
     // By cache file, so that identical submissions share one search.
-    let mut missing = BTreeMap::<PathBuf, (Source, Vec<&mut Graded>)>::new();
-    for (submission, graded) in needy {
-        let Work::Path(path) = &submission.work else { continue };
-        let source = problem.read_source(path)?;
-        let key = Key::new("example").hash(recipe.0).hash(runner.builder.key(&source)?);
-        let key =
-            key.settings(&(problem.verdict_key(runner), problem.limits_for(&source.language), &source.language.rules));
-        let path = runner.cache.join("examples").join(key.finish().short());
-        match store::load(&path) {
-            Some(example) => graded.example = example,
-            None => missing.entry(path).or_insert((source, Vec::new())).1.push(graded),
-        }
-    }
-    if missing.is_empty() {
-        return Ok(());
-    }
-    let oracle = Oracle::new(runner, problem)?;
-    let stress = Stress::new(&oracle, 0)?;
-    let searches: Vec<_> = missing.iter().map(|(path, (source, _))| (path, source)).collect();
-    let examples = runner.map(&searches, |(path, source)| {
-        Ok(search(runner, &stress, source).ok().inspect(|example| drop(store::save(path, example))).flatten())
-    })?;
-    for ((_, waiting), example) in missing.into_values().zip(examples) {
-        waiting.into_iter().for_each(|graded| graded.example = example.clone());
-    }
-    Ok(())
+    let searches = Once::new();
+    let example = |submission: &Submission| {
+        let Work::Path(path) = &submission.work else { return None };
+        let source = problem.read_source(path).ok()?;
+        let key = Key::new("example").hash(recipe.as_ref()?.0).hash(runner.builder.key(&source).ok()?);
+        let settings = (problem.verdict_key(runner), problem.limits_for(&source.language), &source.language.rules);
+        let path = runner.cache.join("examples").join(key.settings(&settings).finish().short());
+        let find = || search(runner, stress.as_ref()?, &source).ok().inspect(|found| drop(store::save(&path, found)));
+        searches.get(path.clone(), || store::load(&path).or_else(find))?
+    };
+    runner.map(failing, |submission| Ok(example(submission)))
 }
 
 fn search(runner: &Runner, stress: &Stress, source: &Source) -> Result<Option<Example>> {
-    let Built::Program(program) = runner.builder.build(source)? else { return Ok(None) };
+    let Some(program) = runner.builder.build(source)?.program() else { return Ok(None) };
     let Some(failure) = stress.run(&program, BUDGET)?.1 else { return Ok(None) };
     // An input that had to be cut short could not be tried by the student.
     let is_useful =

@@ -80,12 +80,13 @@ pub struct Strength {
     /// Those that compile.
     pub mutants: usize,
     pub killed: usize,
-    pub survivors: Vec<Survivor>,
+    /// They pass every test, and may be equivalent to the reference.
+    pub survivors: Vec<Mutant>,
 }
 
-/// A mutant that passes every test. It may be equivalent to the reference.
+/// The reference with one slip.
 #[derive(Debug, Serialize)]
-pub struct Survivor {
+pub struct Mutant {
     pub file: String,
     pub line: usize,
     pub before: String,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::findings::Mutant;
 use super::mutants;
-use crate::build::{Built, Program};
+use crate::build::Program;
 use crate::generate::hardening::Hardening;
 use crate::generate::{Oracle, Reach, Recipe, Supply};
 use crate::grade::Task;
@@ -38,8 +39,9 @@ pub fn harden(runner: &Runner, course: &Course, task: &Task, most_mutants: usize
     let problem = &task.problem;
     ensure!(problem.is_generated(), "problem {} has no `input` and `reference` to make tests from", problem.id);
     let (oracle, recipe, secret) = (Oracle::new(runner, problem)?, Recipe::of(course, problem)?, course.secret()?);
-    let (mut targets, mut hardening, mut done) =
-        (targets(runner, task, most_mutants)?, Hardening::read(problem)?, Hardened::default());
+    let mut targets = targets(runner, task, most_mutants)?;
+    let mut hardening = Hardening::read(problem)?;
+    let mut done = Hardened::default();
     for group in &problem.groups[SAMPLES + 1..] {
         let supply = Supply::secret(&oracle, group, recipe, secret.expose());
         for (number, killed) in search(&supply, &mut targets)? {
@@ -54,28 +56,23 @@ pub fn harden(runner: &Runner, course: &Course, task: &Task, most_mutants: usize
 }
 
 fn targets(runner: &Runner, task: &Task, most_mutants: usize) -> Result<Vec<Target>> {
-    let Task { problem, .. } = task;
+    let problem = &task.problem;
     let is_wrong = |known: &&KnownSolution| known.expected.iter().any(|it| matches!(it, Verdict::Wa | Verdict::Re));
+    let passes = |program: &Arc<_>| task.outcomes(runner, program, false).iter().all(|it| it.verdict == Verdict::Ac);
     let passing = runner.map(&Vec::from_iter(problem.expectations.solutions.iter().filter(is_wrong)), |known| {
-        let Built::Program(program) = runner.builder.build(&known.source(&*problem.kind, &problem.intake)?)? else {
-            return Ok(None);
-        };
-        let passes = task.outcomes(runner, &program, false).iter().all(|outcome| outcome.verdict == Verdict::Ac);
-        Ok(passes.then(|| Target { name: known.label(), program }))
+        let program = runner.builder.build(&known.source(&*problem.kind, &problem.intake)?)?.program();
+        Ok(program.filter(passes).map(|program| Target { name: known.label(), program }))
     })?;
-    let mut targets: Vec<_> = passing.into_iter().flatten().collect();
     let survivors = mutants::strength(runner, task, most_mutants)?.into_iter().flat_map(|strength| strength.survivors);
-    targets.extend(
-        survivors.map(|it| Target { name: format!("{}:{}: {}", it.file, it.line, it.after), program: it.program }),
-    );
-    Ok(targets)
+    let target = |it: Mutant| Target { name: format!("{}:{}: {}", it.file, it.line, it.after), program: it.program };
+    Ok(passing.into_iter().flatten().chain(survivors.map(target)).collect())
 }
 
 /// Takes out the targets that it kills, and gives each one's name with the number of the first input that does.
 fn search(supply: &Supply, targets: &mut Vec<Target>) -> Result<Vec<(u16, String)>> {
     let runner = supply.oracle.runner;
-    let (numbers, mut kills, mut bytes): (Vec<_>, _, _) = ((0..INPUTS).collect(), Vec::new(), 0);
-    for batch in numbers.chunks(BATCH) {
+    let (mut kills, mut bytes) = (Vec::new(), 0);
+    for batch in Vec::from_iter(0..INPUTS).chunks(BATCH) {
         if targets.is_empty() {
             break;
         }
@@ -83,10 +80,10 @@ fn search(supply: &Supply, targets: &mut Vec<Target>) -> Result<Vec<(u16, String
         let tests: Vec<_> =
             runner.map(batch, |number| test(supply, *number, size_limit))?.into_iter().flatten().collect();
         bytes += tests.iter().map(|(_, test)| Ok(test.input.size()? + test.answer.size()?)).sum::<Result<u64>>()?;
-        let mut killers = runner.map(targets, |target| first_kill(supply.oracle, &target.program, &tests))?.into_iter();
-        targets.retain(|target| {
-            killers.next().flatten().inspect(|number| kills.push((*number, target.name.clone()))).is_none()
-        });
+        let killers = runner.map(targets, |target| first_kill(supply.oracle, &target.program, &tests))?;
+        kills.extend(targets.iter().zip(&killers).filter_map(|(it, &killer)| Some((killer?, it.name.clone()))));
+        let mut killers = killers.into_iter();
+        targets.retain(|_| killers.next().flatten().is_none());
     }
     Ok(kills)
 }

@@ -15,7 +15,7 @@ mod stress;
 use anyhow::Result;
 
 pub use example::add_examples;
-pub use findings::{Bound, GroupCoverage, Margin, SolutionCheck, Strength, Survivor, Verification};
+pub use findings::{Bound, GroupCoverage, Margin, Mutant, SolutionCheck, Strength, Verification};
 pub use harden::{Hardened, harden};
 pub use stress::{Budget, Counterexample, Stress};
 
@@ -34,15 +34,9 @@ pub struct Options {
 
 pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Options) -> Result<Verification> {
     let Notes { faults, caveats, warnings, not_run } = problem.expectations.notes.clone();
-    let (id, name) = (problem.id.clone(), problem.name.clone());
-    let mut found = Verification {
-        problem: id,
-        name,
-        faults,
-        warnings: [caveats, warnings].concat(),
-        not_run,
-        ..Verification::default()
-    };
+    let warnings = [caveats, warnings].concat();
+    let name = problem.name.clone();
+    let mut found = Verification { problem: problem.id.clone(), name, faults, warnings, not_run, ..Default::default() };
     let mut task = match generate::tests(runner, course, &problem) {
         Ok(set) => Task { problem, set },
         Err(error) => return Ok(Verification { faults: error.downcast::<Faults>()?.0, ..found }),

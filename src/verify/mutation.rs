@@ -66,9 +66,8 @@ pub fn mutations(code: &str, grammar: Grammar) -> Vec<Mutation> {
     let mut found = Vec::new();
     for parent in syntax::descendants(root, is_code).filter(is_code) {
         for node in parent.children(&mut parent.walk()).filter(|node| !node.byte_range().is_empty()) {
-            found.extend(
-                replacements(&syntax, parent, node).into_iter().map(|new| Mutation::at(node.byte_range(), new)),
-            );
+            let replacements = replacements(&syntax, parent, node);
+            found.extend(replacements.into_iter().map(|new| Mutation::at(node.byte_range(), new)));
             found.extend(narrower(&syntax, parent, node));
         }
         found.extend(range_end(&syntax, parent));
@@ -97,8 +96,8 @@ fn replacements(syntax: &Syntax, parent: Node, node: Node) -> Vec<String> {
         "!" | "not" if matches!(parent.kind(), "unary_expression" | "not_operator") => vec![String::new()],
         _ if node.child_count() > 0 || node.kind().contains("string") => Vec::new(),
         _ => {
-            let is_between =
-                || OPERATIONS.split_whitespace().any(|kind| kind == parent.kind()) && follows_operand(node);
+            let follows_operand = || node.prev_sibling().is_some_and(|before| before.is_named());
+            let is_between = || OPERATIONS.split_whitespace().any(|kind| kind == parent.kind()) && follows_operand();
             let operators = OPERATORS.iter().filter(|(old, _)| *old == text && is_between()).flat_map(|(_, new)| *new);
             // `min` and the like are names of variables too.
             let is_call =
@@ -109,20 +108,12 @@ fn replacements(syntax: &Syntax, parent: Node, node: Node) -> Vec<String> {
     }
 }
 
-fn follows_operand(node: Node) -> bool {
-    node.prev_sibling().is_some_and(|before| before.is_named())
-}
-
 /// A decimal integer plus one and minus one.
 fn neighbours(literal: &str) -> Vec<String> {
     let (sign, literal) = literal.strip_prefix('-').map_or(("", literal), |rest| ("-", rest));
-    let (digits, suffix) =
-        literal.split_at(literal.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(literal.len()));
-    let value = digits
-        .replace('_', "")
-        .parse::<u64>()
-        .ok()
-        .filter(|_| !suffix.starts_with(['.', 'e', 'E', 'x', 'b', 'o', '\'']));
+    let suffix = literal.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let digits = literal[..literal.len() - suffix.len()].replace('_', "");
+    let value = digits.parse::<u64>().ok().filter(|_| !suffix.starts_with(['.', 'e', 'E', 'x', 'b', 'o', '\'']));
     let near = value.into_iter().flat_map(|value| [value.checked_add(1), value.checked_sub(1)]).flatten();
     near.map(|value| format!("{sign}{value}{suffix}")).collect()
 }

@@ -40,13 +40,12 @@ pub fn rerun(runner: &Runner, task: &Task, found: &mut Verification) -> Result<R
             None => format!("the reference is not deterministic: on test {name} it does not repeat its answer"),
         });
     }
-    let (memory, limit) =
-        (runs.iter().map(|(facts, _)| facts.memory).max().unwrap_or_default(), task.problem.limits.memory);
+    let memory = runs.iter().map(|(facts, _)| facts.memory).max().unwrap_or_default();
+    let limit = task.problem.limits.memory;
     let has_accepted = task.problem.expectations.solutions.iter().any(|known| known.expected == [Verdict::Ac]);
     if memory.0 > limit.0 + reference.source.language.rules.extra_memory.0 && !has_accepted {
-        found
-            .faults
-            .push(format!("the reference needs {memory}, and no accepted solution shows that {limit} is enough"));
+        let fault = format!("the reference needs {memory}, and no accepted solution shows that {limit} is enough");
+        found.faults.push(fault);
     }
     let slowest = runs.iter().map(|(facts, _)| facts.cpu).max().unwrap_or_default();
     let slowest_ms = slowest.as_secs_f64() * 1e3 / task.problem.time_factor(&reference.source.language);

@@ -34,8 +34,8 @@ struct Solution<'a> {
 }
 
 pub fn check(runner: &Runner, task: &Task, reference_ms: Option<f64>, found: &mut Verification) -> Result<()> {
-    let (problem, mut times) = (&task.problem, Vec::new());
-    let solutions = &problem.expectations.solutions;
+    let (problem, solutions) = (&task.problem, &task.problem.expectations.solutions);
+    let mut times = Vec::new();
     for (known, report) in solutions.iter().zip(runner.map(solutions, |known| Ok(report(runner, task, known)))?) {
         let about = |what: String| format!("{} {what}", known.label());
         match report {
@@ -68,30 +68,17 @@ fn margin(problem: &Problem, slowest: String, ms: f64) -> Margin {
     let needed = (ms * HEADROOM).ceil() as u64;
     let round = [500, 1000, 1500].into_iter().find(|round| *round >= needed).unwrap_or(needed.next_multiple_of(1000));
     let suggested_ms = problem.timing.map_or(round, |timing| timing.limit_for(ms).as_millis() as u64);
-    Margin {
-        limit_ms: problem.limits.time.as_millis() as u64,
-        slowest,
-        slowest_ms: (ms * 10.0).round() / 10.0,
-        suggested_ms,
-    }
+    let limit_ms = problem.limits.time.as_millis() as u64;
+    Margin { limit_ms, slowest, slowest_ms: (ms * 10.0).round() / 10.0, suggested_ms }
 }
 
 /// An error says why it could not be run.
 fn report(runner: &Runner, task: &Task, known: &KnownSolution) -> Result<Report> {
     let shown = known.rules.first().map(|rule| if rule.required.is_empty() { &rule.permitted } else { &rule.required });
-    ensure!(
-        shown.is_some() || !known.expected.is_empty(),
-        "neither its folder nor submissions.yaml says what to expect of it"
-    );
-    let expected = shown.unwrap_or(&known.expected).clone();
-    let check = SolutionCheck {
-        name: known.name.clone(),
-        expected,
-        verdict: Verdict::Ce,
-        score: None,
-        test: None,
-        holds: true,
-    };
+    let is_stated = shown.is_some() || !known.expected.is_empty();
+    ensure!(is_stated, "neither its folder nor submissions.yaml says what to expect of it");
+    let (name, expected) = (known.name.clone(), shown.unwrap_or(&known.expected).clone());
+    let check = SolutionCheck { name, expected, verdict: Verdict::Ce, score: None, test: None, holds: true };
     let mut report = Report { check, faults: Vec::new(), warnings: Vec::new(), slowest_ms: None };
     match runner.builder.build(&known.source(&*task.problem.kind, &task.problem.intake)?)? {
         Built::Failed(_) if known.expected.contains(&Verdict::Ce) => {}
@@ -203,23 +190,16 @@ impl Solution<'_> {
         let margin = self.task.problem.timing.map(|timing| timing.margin).filter(|margin| *margin > 1.0)?;
         let mut longer = self.task.clone();
         longer.problem.limits.time = longer.problem.limits.time.mul_f64(margin);
-        let may_be_slow = self
-            .task
-            .set
-            .tests
-            .iter()
-            .zip(outcomes)
-            .filter(|(_, it)| matches!(it.verdict, Verdict::Tle | Verdict::Skipped));
+        let tests = self.task.set.tests.iter().zip(outcomes);
+        let may_be_slow = tests.filter(|(_, it)| matches!(it.verdict, Verdict::Tle | Verdict::Skipped));
         for (test, _) in may_be_slow.filter(|(test, _)| self.known.bounds(Bound::Upper, &test.name)) {
             longer.set.tests = vec![test.clone()];
             if is_among(longer.outcomes(self.runner, self.program, true)[0].verdict, &[Verdict::Tle]) {
                 return None;
             }
         }
-        Some(format!(
-            "is only just too slow: no run of it needs more than {}",
-            show_duration(longer.problem.limits.time)
-        ))
+        let limit = show_duration(longer.problem.limits.time);
+        Some(format!("is only just too slow: no run of it needs more than {limit}"))
     }
 }
 

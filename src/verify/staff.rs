@@ -68,18 +68,15 @@ fn inputs(runner: &Runner, Task { problem, set }: &Task, reveal: bool, found: &m
             let others =
                 if others.is_empty() { String::new() } else { format!(" and {}", count(others.len(), "other")) };
             let said = if test.hidden && !reveal || said.is_empty() { String::new() } else { format!(":\n{said}") };
-            found.faults.push(format!(
-                "{} refuses test {}{others}{said}",
-                name(problem, &validator.program),
-                test.name
-            ));
+            let validator = name(problem, &validator.program);
+            found.faults.push(format!("{validator} refuses test {}{others}{said}", test.name));
         }
         let mut objections = runner.map(&unrefused, |(_, input)| objection(runner, &program, &[], input))?.into_iter();
         unrefused.retain(|_| objections.next().flatten().is_none());
     }
-    found
-        .faults
-        .extend(unrefused.iter().filter(|_| all_ran).map(|(name, _)| format!("no input validator refuses {name}")));
+    if all_ran {
+        found.faults.extend(unrefused.iter().map(|(name, _)| format!("no input validator refuses {name}")));
+    }
     Ok(())
 }
 

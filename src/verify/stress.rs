@@ -10,7 +10,7 @@ use super::shrink::shrink;
 use crate::build::Program;
 use crate::data::Data;
 use crate::generate::{Drawn, Oracle, Reach, Supply};
-use crate::results::{Example, Verdict};
+use crate::results::{Detail, Example, Verdict};
 use crate::runner::Outcome;
 use crate::store::Hash;
 use crate::test::{SAMPLES, Test};
@@ -44,17 +44,10 @@ impl Counterexample {
     /// With excerpts of the input, the answer and the output.
     pub fn example(&self) -> Example {
         let Outcome { verdict, reason, detail, .. } = self.outcome.clone();
-        let detail = detail.unwrap_or_default();
-        let reason = reason.filter(|_| verdict != Verdict::Wa || detail.message.is_empty());
-        let parts: Vec<_> =
-            reason.into_iter().chain([detail.message, detail.hint]).filter(|it| !it.is_empty()).collect();
-        Example {
-            verdict,
-            input: detail.input,
-            answer: detail.answer,
-            output: detail.output,
-            message: parts.join("\n"),
-        }
+        let Detail { input, answer, output, message, hint, .. } = *detail.unwrap_or_default();
+        let reason = reason.filter(|_| verdict != Verdict::Wa || message.is_empty());
+        let parts: Vec<_> = reason.into_iter().chain([message, hint]).filter(|it| !it.is_empty()).collect();
+        Example { verdict, input, answer, output, message: parts.join("\n") }
     }
 }
 
@@ -67,16 +60,14 @@ impl<'a> Stress<'a> {
 
     /// How many inputs it passed, and the smallest failure found.
     pub fn run(&self, program: &Program, budget: Budget) -> Result<(usize, Option<Counterexample>)> {
-        let (started, numbers): (_, Vec<_>) = (Instant::now(), (0..budget.search).collect());
+        let started = Instant::now();
+        let is_in_time = || budget.time.is_none_or(|time| started.elapsed() < time);
         let mut passed = 0;
-        for batch in
-            numbers.chunks(budget.batch).take_while(|_| budget.time.is_none_or(|time| started.elapsed() < time))
-        {
+        for batch in Vec::from_iter(0..budget.search).chunks(budget.batch).take_while(|_| is_in_time()) {
             // All answers first: each change of program costs a launcher its set-up.
             let runner = self.supply.oracle.runner;
-            let test = |number: &usize| {
-                self.supply.explore(*number, budget.reach)?.map(|it| self.answered(it.input)).transpose()
-            };
+            let test =
+                |&number: &_| self.supply.explore(number, budget.reach)?.map(|it| self.answered(it.input)).transpose();
             let tests: Vec<_> = runner.map(batch, test)?.into_iter().flatten().collect();
             for trial in runner.map(&tests, |test| self.trial(program, test.clone()))? {
                 match trial {

@@ -3,20 +3,20 @@
 use super::Changes;
 use crate::language::paths::{self, folder};
 use crate::language::project::{Needs, Project};
-use crate::syntax::{Grammar, descendants};
+use crate::language::sidework::is_listed;
+use crate::syntax::{Grammar, Node, descendants};
 
 const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdio.h stdlib.h string.h time.h \
     algorithm cmath iomanip iostream map string vector";
 
 pub fn links(project: &Project, needs: &Needs, changes: &mut Changes) {
-    let is_standard = |name: &str| STANDARD_HEADERS.split_whitespace().any(|known| known.eq_ignore_ascii_case(name));
     for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed() || !project.0[**at].is_header()) {
         let file = &project.0[at];
         for import in &file.outline().imports {
             let meant = match project.included(at, import).map(|found| &project.0[found].name) {
                 Some(name) if !import.is_library && *name == paths::join(folder(&file.name), &import.name) => continue,
                 Some(name) => format!("\"{}\"", paths::relative(folder(&file.name), name)),
-                None if is_standard(&import.name) && import.name.contains(char::is_uppercase) => {
+                None if is_listed(STANDARD_HEADERS, &import.name) && import.name.contains(char::is_uppercase) => {
                     format!("<{}>", import.name.to_lowercase())
                 }
                 None => continue,
@@ -36,14 +36,11 @@ pub fn links(project: &Project, needs: &Needs, changes: &mut Changes) {
 pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
     let file = &project.0[at];
     let is_void = |heading: &str| heading.split_whitespace().next() == Some("void");
-    let mut mains =
-        file.outline().functions.iter().filter(|function| function.name == "main" && function.owners.is_empty());
+    let mut mains = file.outline().functions.iter().filter(|function| function.is_free_main());
     let Some(main) = mains.find(|main| is_void(&file.text[main.heading.clone()])) else { return };
     let syntax = file.grammar.unwrap_or(Grammar::C).parse(&file.text);
-    let Some(node) = syntax.nodes().find(|node| node.byte_range() == main.span && node.kind() == "function_definition")
-    else {
-        return;
-    };
+    let is_its_node = |node: &Node| node.byte_range() == main.span && node.kind() == "function_definition";
+    let Some(node) = syntax.nodes().find(is_its_node) else { return };
     changes.edit(at, main.span.start..main.span.start + "void".len(), "int");
     for inner in descendants(node, |inner| inner.kind() != "lambda_expression") {
         if inner.kind() == "return_statement" && inner.named_child_count() == 0 {
@@ -61,7 +58,10 @@ pub fn missing_returns(project: &Project, needs: &Needs, changes: &mut Changes) 
     for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed()) {
         let file = &project.0[at];
         for function in file.outline().functions.iter().filter(|function| function.name != "main") {
-            let returns = file.text[function.heading.clone()].split_whitespace().next().unwrap_or_default();
+            let heading = &file.text[function.heading.clone()];
+            // No reference can be bound to a 0.
+            let is_reference = heading.split_once('(').is_some_and(|(before, _)| before.contains('&'));
+            let returns = heading.split_whitespace().next().filter(|_| !is_reference).unwrap_or_default();
             let Some(code) = file.text[function.span.clone()].strip_suffix('}') else { continue };
             if ["int", "long", "float", "double", "char", "bool"].contains(&returns) && !code.contains("return") {
                 changes.edit(at, function.span.end - 1..function.span.end - 1, "return 0; ");

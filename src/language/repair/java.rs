@@ -1,6 +1,6 @@
 //! Java: the names of its files, the class that starts, and several readers of `System.in`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
@@ -20,21 +20,15 @@ pub fn name_after_classes(project: &Project, needs: &Needs, changes: &mut Change
         let is_name = own.chars().all(in_word)
             && own.starts_with(char::is_alphabetic)
             && !outline.globals.iter().any(|class| class == own);
+        let is_compact = outline.functions.iter().any(Function::is_free_main);
         let class = match &outline.public_class {
-            _ if outline.functions.iter().any(is_compact_main) => {
-                if is_name {
-                    own
-                } else {
-                    "Main_"
-                }
-            }
+            _ if is_compact && is_name => own,
+            _ if is_compact => "Main_",
             Some(class) => class,
             None => own,
         };
         let name = paths::join(folder(&file.name), &format!("{class}.{}", paths::extension(&file.name)));
-        if names.contains(&name) {
-            return Err(Unclear(format!("two files hold the class in {name}")).into());
-        }
+        ensure!(!names.contains(&name), Unclear(format!("two files hold the class in {name}")));
         if class != own {
             changes.repairs.push(format!("renamed {} to {name}, after its class", file.name));
             changes.renamed.insert(at, name.clone());
@@ -44,18 +38,14 @@ pub fn name_after_classes(project: &Project, needs: &Needs, changes: &mut Change
     Ok(())
 }
 
-fn is_compact_main(function: &Function) -> bool {
-    function.name == "main" && function.owners.is_empty()
-}
-
 pub fn start(project: &Project, needs: &Needs, language: &Language, changes: &mut Changes) {
     let file = &project.0[needs.files[0]];
     let (outline, own) = (file.outline(), stem(changes.renamed.get(&needs.files[0]).unwrap_or(&file.name)));
     let mains: Vec<_> = outline.functions.iter().filter(|function| function.name == "main").collect();
     let is_called = |main: &Function, name: &str| main.owners.last().is_some_and(|class| class == name);
     let main =
-        mains.iter().rev().max_by_key(|main| (is_compact_main(main), is_called(main, own), is_called(main, "Main")));
-    let class = main.filter(|main| !is_compact_main(main)).map_or(own.into(), |main| main.owners.join("$"));
+        mains.iter().rev().max_by_key(|main| (main.is_free_main(), is_called(main, own), is_called(main, "Main")));
+    let class = main.filter(|main| !main.is_free_main()).map_or(own.into(), |main| main.owners.join("$"));
     if mains.iter().any(|other| Some(&other.owners) != main.map(|main| &main.owners)) && class != own {
         changes.guess = Some(format!("the `main` of {class} was run, but {} has another", file.name));
     }
@@ -80,8 +70,8 @@ fn last_pause(project: &Project, at: usize, main: &Function, changes: &mut Chang
     let syntax = Grammar::Java.parse(&project.0[at].text);
     let body = syntax.nodes().find(|node| node.byte_range() == main.span).and_then(|it| it.child_by_field_name("body"));
     let statements = body.into_iter().flat_map(children).rev().filter(|it| !it.kind().ends_with("comment"));
-    let called = statements.map_while(|statement| statement.named_child(0)?.child_by_field_name("name"));
-    let last = { called }.find(|name| syntax.text(*name) != "close");
+    let mut called = statements.map_while(|statement| statement.named_child(0)?.child_by_field_name("name"));
+    let last = called.find(|name| syntax.text(*name) != "close");
     if let Some(name) = last.filter(|name| syntax.text(*name) == "nextLine" && syntax.code.contains("new Scanner")) {
         changes.edit(at, name.byte_range(), "hasNextLine");
         changes.repairs.push(PAUSE.into());
@@ -113,9 +103,8 @@ fn share_input(project: &Project, needs: &Needs, changes: &mut Changes) {
             changes.edit(at, span, format!("{DRIVER}_lines.{DRIVER}_input.in"));
         }
         changes.added.push(SourceFile::new(format!("{DRIVER}_input.java"), include_str!("input.java")));
-        changes
-            .repairs
-            .push("gave it its input a line at a time, since it has several readers of System.in; use one".into());
+        let repair = "gave it its input a line at a time, since it has several readers of System.in; use one";
+        changes.repairs.push(repair.into());
     }
 }
 
@@ -128,9 +117,8 @@ fn is_made_once(syntax: &Syntax, node: Node, is_scanner: bool, depth: usize) -> 
         }
         ("method_declaration", "main") => Some(true),
         ("method_declaration", name) => {
-            let calls =
-                syntax.nodes().filter(|it| it.kind() == "method_invocation" && syntax.field(*it, "name") == name);
-            let calls: Vec<_> = calls.collect();
+            let is_call = |it: &Node| it.kind() == "method_invocation" && syntax.field(*it, "name") == name;
+            let calls: Vec<_> = syntax.nodes().filter(is_call).collect();
             Some(matches!(calls[..], [call] if depth < 4 && is_made_once(syntax, call, is_scanner, depth + 1)))
         }
         ("constructor_declaration", _) => Some(!is_scanner),

@@ -50,29 +50,24 @@ pub fn links(project: &Project, needs: &Needs) -> Result<Changes> {
     Ok(changes)
 }
 
-/// Makes the program start as it does by hand. `others` are the files that are not code.
-pub fn start(
-    project: &Project,
-    needs: &Needs,
-    others: &[SourceFile],
-    language: &Language,
-    changes: &mut Changes,
-) -> Result<()> {
+/// Makes the files find each other, and the program start as it does by hand. `others` are the files that are not code.
+pub fn program(project: &Project, needs: &Needs, others: &[SourceFile], language: &Language) -> Result<Changes> {
+    let mut changes = links(project, needs)?;
     match needs.files.first().and_then(|start| project.0[*start].grammar) {
         // The course has asked for these to be compile errors.
         Some(Grammar::C | Grammar::Cpp) if language.rules.compile.0.iter().any(|it| it.starts_with("-Werror")) => {}
-        Some(Grammar::C) => c::void_main(project, needs.files[0], changes),
+        Some(Grammar::C) => c::void_main(project, needs.files[0], &mut changes),
         Some(Grammar::Cpp) => {
-            c::void_main(project, needs.files[0], changes);
-            c::missing_returns(project, needs, changes);
+            c::void_main(project, needs.files[0], &mut changes);
+            c::missing_returns(project, needs, &mut changes);
         }
-        Some(Grammar::Java) => java::start(project, needs, language, changes),
+        Some(Grammar::Java) => java::start(project, needs, language, &mut changes),
         Some(Grammar::Python) => {
-            python::start(project, needs, changes);
-            python::last_pause(project, needs.files[0], changes);
+            python::start(project, needs, &mut changes);
+            python::last_pause(project, needs.files[0], &mut changes);
         }
-        Some(Grammar::Rust) => rust::start(project, needs, others, changes)?,
+        Some(Grammar::Rust) => rust::start(project, needs, others, &mut changes)?,
         None => {}
     }
-    Ok(())
+    Ok(changes)
 }

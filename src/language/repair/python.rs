@@ -24,19 +24,18 @@ pub fn start(project: &Project, needs: &Needs, changes: &mut Changes) {
     }
     let (name, home) = (&project.0[start].name, folder(&project.0[start].name));
     let mut roots = BTreeSet::new();
-    let mut package_root = None;
+    let mut package_roots = BTreeSet::new();
     for &at in &needs.files {
         let is_beside_start = folder(&project.0[at].name) == home;
         for import in &project.0[at].outline().imports {
             match project.module(at, start, import) {
                 Some((_, root)) if !import.name.starts_with('.') => drop(roots.insert(root)),
-                Some((_, root)) if is_beside_start && !home.is_empty() => {
-                    package_root = Some(package_root.map_or(root, |other: &str| other.min(root)));
-                }
+                Some((_, root)) if is_beside_start && !home.is_empty() => drop(package_roots.insert(root)),
                 _ => {}
             }
         }
     }
+    let package_root = package_roots.pop_first();
     if package_root.is_none() && roots.iter().all(|root| *root == home) {
         return;
     }

@@ -20,10 +20,10 @@ pub fn start(project: &Project, needs: &Needs, others: &[SourceFile], changes: &
     let manifest: toml::Table = manifest.and_then(|text| text.parse().ok()).unwrap_or_default();
     let setting = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     changes.edition = setting("package", "edition").filter(|year| year.parse::<u16>().is_ok()).map(String::from);
-    let crates = manifest.get("dependencies").and_then(toml::Value::as_table).into_iter().flat_map(|all| all.keys());
+    let crates = manifest.get("dependencies").and_then(toml::Value::as_table);
     let is_used =
         |name: &&String| needs.files.iter().any(|at| project.0[*at].outline().mentions(&name.replace('-', "_")));
-    if let Some(name) = { crates }.find(is_used) {
+    if let Some(name) = crates.into_iter().flat_map(toml::Table::keys).find(is_used) {
         changes.unportable = Some(format!("it needs the crate `{name}`, which is not here"));
     }
     if let Some(library) = project.library(start) {
