@@ -47,7 +47,7 @@ pub struct Builder {
     shared: Shared,
     /// Only each complaint, so that a class's sources are not all held at once.
     builds: Once<Hash, Result<Option<String>, String>>,
-    vouched: Once<String, Result<(), String>>,
+    working: Once<String, Result<(), String>>,
     /// The languages whose `shortcuts` have been tried out, after one was in doubt.
     shortcuts_tried: Once<String, ()>,
     made: AtomicUsize,
@@ -64,9 +64,9 @@ enum Flags {
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: &Path) -> Self {
         let (dir, shared) = (cache.join("builds"), Shared::new(cache.join("shared")));
-        let (builds, vouched, shortcuts_tried) = (Once::new(), Once::new(), Once::new());
+        let (builds, working, shortcuts_tried) = (Once::new(), Once::new(), Once::new());
         let (made, retries_failures) = (AtomicUsize::new(0), AtomicBool::new(false));
-        Self { sandbox, dir, shared, builds, vouched, shortcuts_tried, made, retries_failures }
+        Self { sandbox, dir, shared, builds, working, shortcuts_tried, made, retries_failures }
     }
 
     /// Ignores cached compile errors from now on: the machine may have gained a header or a library.
@@ -76,7 +76,7 @@ impl Builder {
 
     /// The [`Program::key`] that a source will have.
     pub fn key(&self, source: &Source) -> Result<Hash> {
-        if let Some(why) = &source.fitting.refusal {
+        if let Some(why) = &source.driver.refusal {
             return Ok(Key::new("refused").bytes(why).finish());
         }
         Ok(self.entry(source, Flags::Shortcut)?.hash())
@@ -112,7 +112,7 @@ impl Builder {
     }
 
     pub fn build(&self, source: &Source) -> Result<Built> {
-        if let Some(why) = &source.fitting.refusal {
+        if let Some(why) = &source.driver.refusal {
             return Ok(Built::Failed(why.clone()));
         }
         self.build_with(source, Flags::Shortcut)
@@ -130,7 +130,7 @@ impl Builder {
         let entry = self.entry(source, flags)?;
         let ensure_built = || self.ensure_built(source, &entry, flags).map_err(|error| format!("{error:#}"));
         if let Some(messages) = self.builds.get(entry.hash(), ensure_built).map_err(|why| anyhow!(why))? {
-            return Ok(Built::Failed(source.fitting.explain(messages)));
+            return Ok(Built::Failed(source.driver.explain(messages)));
         }
         let dir = cache::files(&entry.path_in(&self.dir));
         let archive = archive::get(&self.shared, &self.sandbox, &source.language);
@@ -148,7 +148,7 @@ impl Builder {
         self.made.fetch_add(usize::from(flags == Flags::Shortcut), Relaxed);
         let record = match self.compile(source, flags)? {
             Ok(compiled) => cache::save(&home, Ok(compiled.files(source)?)),
-            Err(messages) => self.vouch_for(&source.language).and_then(|()| cache::save(&home, Err(messages))),
+            Err(messages) => self.ensure_works(&source.language).and_then(|()| cache::save(&home, Err(messages))),
         };
         record.map(Result::err)
     }
@@ -196,9 +196,9 @@ impl Builder {
 
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
-    pub fn vouch_for(&self, language: &Arc<Language>) -> Result<()> {
+    pub fn ensure_works(&self, language: &Arc<Language>) -> Result<()> {
         let say_hello = || self.say_hello(language).map_err(|error| format!("{error:#}"));
-        let outcome = self.vouched.get(full_name(language), say_hello);
+        let outcome = self.working.get(full_name(language), say_hello);
         let name = &language.rules.name;
         outcome.map_err(|why| anyhow!("{name} does not work on this machine (try `judge doctor`): {why}"))
     }

@@ -142,7 +142,7 @@ impl Values<'_> {
             match word.as_str() {
                 "{sources}" => argv.extend(self.source.code().map(|file| self.path(&file.name))),
                 word if word.contains("{archive}") && self.archive.is_none() => {}
-                "{included}" => argv.extend(self.source.fitting.included.iter().map(|name| self.path(name))),
+                "{included}" => argv.extend(self.source.driver.included.iter().map(|name| self.path(name))),
                 word if argv.is_empty() && !word.contains('{') => argv.push(toolchain.program(word)),
                 // In one pass, so that a file's name is never taken for a placeholder.
                 word => argv.push(PLACEHOLDER.replace_all(word, value).into()),

@@ -95,10 +95,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.gradebook.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
     let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
-    let intake =
+    let source_rules =
         class::ReadOptions { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
-    let mut class = Class::read(&source, &intake)?;
-    note_gaps(&class, &intake);
+    let mut class = Class::read(&source, &source_rules)?;
+    note_gaps(&class, &source_rules);
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
     let shard = args.shard.map(|(index, count)| class.keep_shard(index, count));
     let tasks = problems.into_iter().map(|problem| task(&runner, &course, problem)).collect::<Result<Vec<_>>>()?;
@@ -110,12 +110,12 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     }
     results.shard = shard;
-    let (results, exit) = output::publish(results, &out, gradebook, &intake.problems, global)?;
+    let (results, exit) = output::publish(results, &out, gradebook, &source_rules.problems, global)?;
     args.ci.write(&results, is_cut_short, &Ledger::open(&out)).map(|()| exit)
 }
 
 /// Says what the source or the options leave undone.
-fn note_gaps(class: &Class, intake: &class::ReadOptions) {
+fn note_gaps(class: &Class, source_rules: &class::ReadOptions) {
     let tell = |what: &str, names: &[String]| {
         if !names.is_empty() {
             note(format_args!("{what}: {}", safe::list(names)));
@@ -123,7 +123,7 @@ fn note_gaps(class: &Class, intake: &class::ReadOptions) {
     };
     let files = text::count(class.ignored.len(), "file");
     tell(&format!("Passed over {files} that no student's name is on"), &class.ignored);
-    let mut unnamed = intake.problems.clone();
+    let mut unnamed = source_rules.problems.clone();
     unnamed.retain(|problem| class.submissions.iter().all(|submission| submission.problem != *problem));
     tell("Not graded without --problem, since no file is named after them", &unnamed);
 
@@ -131,7 +131,7 @@ fn note_gaps(class: &Class, intake: &class::ReadOptions) {
     let mut undated: Vec<_> = origins().filter(|(_, origin)| origin.may_be_late).map(|it| it.0.clone()).collect();
     undated.dedup();
     tell("--due cannot tell who is late where it cannot read the date; download in English, or check", &undated);
-    if intake.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
+    if source_rules.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
         note("--due marks nobody late, since this source has no times. Only Blackboard and Brightspace give them.");
     }
 }

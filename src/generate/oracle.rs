@@ -32,7 +32,7 @@ impl<'a> Oracle<'a> {
         let paths = [whole, &problem.generator, &problem.validator];
         let build = |path: &&Option<PathBuf>| {
             path.as_ref()
-                .map(|path| runner.build_or_fail(Source::read(path, &problem.intake.languages), path))
+                .map(|path| runner.build_or_fail(Source::read(path, &problem.source_rules.languages), path))
                 .transpose()
         };
         let mut programs = runner.map(&paths, build)?.into_iter();

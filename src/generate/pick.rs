@@ -132,7 +132,7 @@ pub fn power_of_two(range: Interval, bits: Bits) -> i128 {
     let top = if is_negative { -range.lo } else { range.hi }.max(1).ilog2();
     let widths = [7, 8, 15, 16, 24, 31, 32, 53];
     let exponent = match widths.partition_point(|width| *width <= top) {
-        fitting @ 1.. if bits.at(2).below(2) == 0 => widths[bits.at(3).below(fitting)],
+        driver @ 1.. if bits.at(2).below(2) == 0 => widths[bits.at(3).below(driver)],
         _ => bits.at(3).below(top as usize + 1) as u32,
     };
     if is_negative { -(1 << exponent) } else { 1 << exponent }

@@ -35,7 +35,7 @@ impl Recipe {
             // Covered by each group's input, and by the ids in `location`.
             input: _, typed_input: _, check: _, stored: _, complete_set: _,
             // These change no input and no answer.
-            id: _, name: _, dir: _, parents: _, archive: _, statement: _, limits: _, timing: _, intake: _,
+            id: _, name: _, dir: _, parents: _, archive: _, statement: _, limits: _, timing: _, source_rules: _,
             constant_answer: _, expectations: _,
         } = problem;
         let mut key = Key::new("recipe").bytes(format!("{version} {:?}", [public, hidden, search]));

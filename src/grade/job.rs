@@ -179,7 +179,18 @@ impl<'a> Job<'a> {
                 graded.message = reason.clone();
             }
             let (name, group) = (test.name.clone(), self.task.problem.groups.reporting(test).name.clone());
-            graded.tests.push(TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, detail });
+            graded.tests.push(TestResult {
+                name,
+                group,
+                hidden,
+                verdict,
+                cpu_ms,
+                wall_ms,
+                memory_kib,
+                reason,
+                public_reason,
+                detail,
+            });
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::problem::{Bound, KnownSolution};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
 use crate::store::{self, Key};
-use crate::test::{Limits, Test};
+use crate::test::{StatedLimits, Test};
 use crate::units::show_duration;
 
 /// A run that takes longer says nothing about the limit.
@@ -73,9 +73,9 @@ impl Task {
 
     /// Its runs that bound the limit, if it can be run here and ends in reasonable time.
     fn measure(&self, runner: &Runner, jury: &KnownSolution) -> Option<Measured> {
-        let source = jury.source(&*self.problem.kind, &self.problem.intake).ok()?;
+        let source = jury.source(&*self.problem.kind, &self.problem.source_rules).ok()?;
         let program = runner.builder.build(&source).ok()?.program()?;
-        let limits = Limits { time: LONGEST_RUN, ..self.problem.limits }.of_run();
+        let limits = StatedLimits { time: LONGEST_RUN, ..self.problem.limits }.of_run();
         let mut seen = BTreeSet::new();
         let tests =
             self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash));

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::language::{DRIVER, Languages, Selection, Source, SourceFile, Wanted};
-use crate::runner::{Outcome, Trial};
-use crate::test::{Limits, Test, TestSet};
+use crate::runner::{Outcome, TestRun};
+use crate::test::{StatedLimits, Test, TestSet};
 
 pub trait Kind: Debug + Send + Sync {
     /// Turns a student's files into something to build.
-    fn source(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Source>;
+    fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source>;
 
     /// The reference as such a source, unless it is a whole program that is built as it is.
-    fn reference(&self, _files: Vec<SourceFile>, _intake: &Intake) -> Result<Option<Source>> {
+    fn reference(&self, _files: Vec<SourceFile>, _intake: &SourceRules) -> Result<Option<Source>> {
         Ok(None)
     }
 
@@ -29,16 +29,16 @@ pub trait Kind: Debug + Send + Sync {
     }
 
     /// Its own limits, in place of the problem's.
-    fn limits(&self) -> Option<Limits> {
+    fn limits(&self) -> Option<StatedLimits> {
         None
     }
 
-    /// The outcome of the trial's test, and then of as many of the `later` tests as the same run answered.
-    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![trial.outcome(&|outcome, _| Ok(outcome))?])
+    /// The outcome of the run's test, and then of as many of the `later` tests as the same run answered.
+    fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![test_run.outcome(&|outcome, _| Ok(outcome))?])
     }
 
-    /// Whatever `judge` depends on besides the built program and the trial, for the cache key.
+    /// Whatever `judge` depends on besides the built program and the run, for the cache key.
     fn verdict_settings(&self) -> &dyn Debug {
         &()
     }
@@ -54,7 +54,7 @@ pub trait Kind: Debug + Send + Sync {
 
 /// What a problem of any kind says about the work that it takes.
 #[derive(Clone, Debug)]
-pub struct Intake {
+pub struct SourceRules {
     pub languages: Languages,
     /// The problem's id, which files may be named after.
     pub problem: String,
@@ -76,7 +76,7 @@ pub struct Description {
     pub not_a_program: Option<&'static str>,
 }
 
-impl Intake {
+impl SourceRules {
     /// Finds the work among the files. `functions` are the names that it may have, if it is not a program.
     pub fn select(
         &self,

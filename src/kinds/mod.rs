@@ -5,4 +5,4 @@ mod kind;
 pub mod program;
 pub mod proof;
 
-pub use kind::{Description, Intake, Kind};
+pub use kind::{Description, Kind, SourceRules};

@@ -1,7 +1,7 @@
 //! Languages as data, the toolchains that they name, and sources written in them.
 
 mod data_files;
-mod fitting;
+mod driver_setup;
 pub mod litter;
 pub mod paths;
 pub mod project;
@@ -21,7 +21,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use regex_lite::Regex;
 use serde::{Deserialize, Deserializer, de};
 
-pub use fitting::{DRIVER, Fitting};
+pub use driver_setup::{DRIVER, DriverSetup};
 pub use sanitize::Finding;
 pub use selection::Selection;
 pub use source::{Choice, Source, SourceFile, Unclear};

@@ -53,7 +53,7 @@ impl File {
 
 /// The files of one program, by their places in the [`Project`].
 #[derive(Default)]
-pub struct Needs {
+pub struct ProgramFiles {
     /// The start comes first.
     pub files: Vec<usize>,
     /// Those that another file takes in, so that they are not compiled on their own.
@@ -68,8 +68,8 @@ pub struct Needs {
 pub struct Project(pub Vec<File>);
 
 impl Project {
-    pub fn needs(&self, start: usize) -> Needs {
-        let mut needs = Needs { files: vec![start], ..Needs::default() };
+    pub fn needs(&self, start: usize) -> ProgramFiles {
+        let mut needs = ProgramFiles { files: vec![start], ..ProgramFiles::default() };
         let mut done = 0;
         while let Some(&at) = needs.files.get(done) {
             done += 1;
@@ -176,7 +176,7 @@ impl Project {
     }
 
     /// Adds a C, C++ or Java file that defines something which the files so far mention.
-    fn link_one(&self, needs: &mut Needs) {
+    fn link_one(&self, needs: &mut ProgramFiles) {
         let start = &self.0[needs.files[0]];
         let is_java = start.grammar == Some(Grammar::Java);
         let is_linkable = |other: &usize| {

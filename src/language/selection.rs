@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::paths::extension;
-use super::project::{File, Needs, Project};
+use super::project::{File, ProgramFiles, Project};
 use super::repair::{self, Changes};
 use super::source::{Choice, Source, SourceFile, Unclear, list_names};
 use super::start::{self, Wanted};
@@ -21,7 +21,7 @@ const MAX_SIZE: ByteSize = ByteSize::mib(256);
 pub struct Selection {
     pub language: Arc<Language>,
     project: Project,
-    needs: Needs,
+    needs: ProgramFiles,
     /// The files that are not code.
     others: Vec<SourceFile>,
     repairs: Vec<String>,
@@ -65,7 +65,13 @@ impl Selection {
         ensure!(!files.is_empty(), Unclear(why));
         ensure!(files.len() == 1, start::several(names));
         let language = languages.get(EXECUTABLE).context("no language for executables")?.clone();
-        Ok(Self { language, project: Project(Vec::new()), needs: Needs::default(), others: files, repairs: Vec::new() })
+        Ok(Self {
+            language,
+            project: Project(Vec::new()),
+            needs: ProgramFiles::default(),
+            others: files,
+            repairs: Vec::new(),
+        })
     }
 
     fn note_doubts(&mut self, wanted: &Wanted) {
@@ -146,7 +152,7 @@ impl Selection {
         let mut source =
             Source { main, class, edition, choice, repairs: self.repairs, ..Source::bare(&self.language, files) };
         // The syntax check must still see the student's own start.
-        source.fitting.included.extend(changes.main.map(|_| needed[0].name.clone()));
+        source.driver.included.extend(changes.main.map(|_| needed[0].name.clone()));
         source
     }
 }

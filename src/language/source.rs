@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::{EXECUTABLE, Fitting, Language, Languages, Selection, Wanted, litter, paths};
+use super::{DriverSetup, EXECUTABLE, Language, Languages, Selection, Wanted, litter, paths};
 use crate::data::Data;
 use crate::store::{Hash, Key};
 use crate::text;
@@ -41,7 +41,7 @@ pub struct Source {
     pub edition: Option<String>,
     pub repairs: Vec<String>,
     pub choice: Choice,
-    pub fitting: Fitting,
+    pub driver: DriverSetup,
 }
 
 /// What was made of the files that were handed in.
@@ -120,7 +120,7 @@ impl Source {
     pub fn code(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().filter(|SourceFile { name, .. }| {
             let is_source = self.language.id == EXECUTABLE || self.language.owns(name);
-            is_source && !self.fitting.included.contains(name) && !self.choice.uncompiled.contains(name)
+            is_source && !self.driver.included.contains(name) && !self.choice.uncompiled.contains(name)
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::paths::{self, file_name, folder, stem};
-use super::project::{File, Needs, Project};
+use super::project::{File, ProgramFiles, Project};
 use super::source::{SourceFile, Unclear, list_names};
 use super::{Language, sidework};
 use crate::syntax::Grammar;
@@ -30,7 +30,7 @@ struct Candidate<'a> {
     at: usize,
     file: &'a File,
     language: &'a Language,
-    needs: Needs,
+    needs: ProgramFiles,
     /// In any of the files that it needs.
     reads_input: bool,
     /// Whether another candidate needs it.
@@ -38,7 +38,7 @@ struct Candidate<'a> {
 }
 
 /// `languages` has each file's language. A header has none.
-pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wanted) -> Result<Needs, Unclear> {
+pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wanted) -> Result<ProgramFiles, Unclear> {
     let mut sources: Vec<_> = (0..project.0.len()).filter(|at| languages[*at].is_some()).collect();
     let file = |at: &usize| &project.0[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
@@ -65,7 +65,7 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
         sources.sort_by_key(|at| !is_main(file(at), language(at)));
         let is_script = file(&sources[0]).grammar == Some(Grammar::Python) && wanted.functions.is_empty();
         let guess = (is_script && sources.len() > 1).then(|| format!("none of {} starts a program", names(&sources)));
-        return Ok(Needs { files: sources, guess, ..Needs::default() });
+        return Ok(ProgramFiles { files: sources, guess, ..ProgramFiles::default() });
     }
     if sources.len() > MAX_STARTS {
         return Err(several(names(&sources)));
@@ -141,7 +141,7 @@ fn is_main(file: &File, language: &Language) -> bool {
     language.rules.mains.iter().any(|main| file_name(main).eq_ignore_ascii_case(file_name(&file.name)))
 }
 
-fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<Needs, Unclear> {
+fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<ProgramFiles, Unclear> {
     candidates.sort_by_cached_key(|it| (Reverse(it.rank(wanted)), it.file.name.len()));
     let chosen = candidates.remove(0);
     let texts = |it: &Candidate| it.needs.files.iter().map(|at| &project.0[*at].text).collect::<Vec<_>>();
@@ -154,7 +154,7 @@ fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> R
         return Err(several(list_names(others.chain([&*chosen.file.name]))));
     }
     let guess = format!("{} was taken for the program, but it could be {}", chosen.file.name, list_names(others));
-    Ok(Needs { guess: Some(guess), ..chosen.needs })
+    Ok(ProgramFiles { guess: Some(guess), ..chosen.needs })
 }
 
 pub fn several(names: String) -> Unclear {

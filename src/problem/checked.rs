@@ -14,12 +14,12 @@ use super::groups::Groups;
 use crate::build::Program;
 use crate::data::Data;
 use crate::input::{Input, RawInput};
-use crate::kinds::{Intake, Kind};
+use crate::kinds::{Kind, SourceRules};
 use crate::language::{Language, Source};
-use crate::runner::{Outcome, Runner, Trial};
+use crate::runner::{Outcome, Runner, TestRun};
 use crate::sandbox;
 use crate::store::{Hash, Key};
-use crate::test::{Check, Limits, Test, TestSet};
+use crate::test::{Check, StatedLimits, Test, TestSet};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -34,8 +34,8 @@ pub struct Problem {
     pub statement: Option<PathBuf>,
 
     pub kind: Arc<dyn Kind>,
-    pub intake: Intake,
-    pub limits: Limits,
+    pub source_rules: SourceRules,
+    pub limits: StatedLimits,
     /// Set if the time limit follows a contest's rules: it is the same for every language, and may be derived.
     pub timing: Option<Timing>,
     pub check: Check,
@@ -130,7 +130,7 @@ impl Problem {
     }
 
     pub fn limits_for(&self, language: &Language) -> sandbox::Limits {
-        Limits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
+        StatedLimits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
     }
 
     /// Reads a submission. A known solution may need what the problem says of it.
@@ -139,15 +139,15 @@ impl Problem {
             known.path.file_name() == path.file_name() && known.path.canonicalize().ok() == path.canonicalize().ok()
         };
         match self.expectations.solutions.iter().find(is_it) {
-            Some(known) => known.source(&*self.kind, &self.intake),
-            None => self.kind.source(Source::list(path)?, &self.intake),
+            Some(known) => known.source(&*self.kind, &self.source_rules),
+            None => self.kind.source(Source::list(path)?, &self.source_rules),
         }
     }
 
     /// The reference with its kind's driver. `None` if it is to be built as a whole program.
     pub fn driven_reference(&self) -> Result<Option<Source>> {
         let Some(path) = &self.reference else { return Ok(None) };
-        self.kind.reference(Source::list(path)?, &self.intake)
+        self.kind.reference(Source::list(path)?, &self.source_rules)
     }
 
     /// Runs a program on a test and gives the verdict. An error is a JE.
@@ -175,7 +175,7 @@ impl Problem {
         limits: sandbox::Limits,
     ) -> Result<Vec<Outcome>> {
         log::info!("judging {} on test {} of {}", program.name(), tests[0].name, self.id);
-        self.kind.judge(&Trial { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
+        self.kind.judge(&TestRun { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
     }
 
     /// Covers all that turns a run into a verdict, besides the program, the test and the limits. Nothing is built for it.

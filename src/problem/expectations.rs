@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::pattern::Pattern;
+use super::pattern::PathPattern;
 use crate::data::Data;
-use crate::kinds::{Intake, Kind};
+use crate::kinds::{Kind, SourceRules};
 use crate::language::{Source, SourceFile, Unclear};
 use crate::results::Verdict;
 use crate::store::listing::file_name;
@@ -76,7 +76,7 @@ pub struct KnownSolution {
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     /// The tests or groups that it is about, if not all.
-    pub about: Option<Pattern>,
+    pub about: Option<PathPattern>,
     /// For every test.
     pub permitted: Vec<Verdict>,
     /// For at least one.
@@ -131,12 +131,12 @@ impl KnownSolution {
     }
 
     /// The error says why it cannot be run.
-    pub fn source(&self, kind: &dyn Kind, intake: &Intake) -> Result<Source> {
+    pub fn source(&self, kind: &dyn Kind, source_rules: &SourceRules) -> Result<Source> {
         let files = self.files.clone().map_err(|why| anyhow!(Unclear(why)))?;
-        let language = |id| intake.languages.get(id).with_context(|| format!("there is no language `{id}`"));
+        let language = |id| source_rules.languages.get(id).with_context(|| format!("there is no language `{id}`"));
         let declared = self.language.as_deref().map(language).transpose()?;
         let names_a_file = files.iter().any(|file| Some(&file.name) == self.entry.as_ref());
-        let mut source = kind.source(files, &Intake { start: self.entry.clone(), ..intake.clone() })?;
+        let mut source = kind.source(files, &SourceRules { start: self.entry.clone(), ..source_rules.clone() })?;
         // `python2` for a `.py` file. A language that owns the file has been chosen already, or replaced on purpose.
         if let Some(language) = declared.filter(|language| !language.owns(&source.main)) {
             source.language = language.clone();

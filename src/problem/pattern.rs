@@ -5,12 +5,12 @@ use regex_lite::Regex;
 
 /// `*` stops at a slash and `{a,b}` is a choice. To match a folder is to match all that is in it.
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub struct PathPattern {
     pub text: String,
     regex: Regex,
 }
 
-impl Pattern {
+impl PathPattern {
     pub fn new(text: &str) -> Result<Self> {
         let (mut regex, mut depth) = (String::new(), 0);
         for c in text.trim_end_matches('/').chars() {
@@ -39,11 +39,11 @@ mod tests {
 
     #[test]
     fn a_star_stops_at_a_slash_and_a_folder_covers_its_contents() {
-        let matches = |pattern, path| Pattern::new(pattern).unwrap().matches(path);
+        let matches = |pattern, path| PathPattern::new(pattern).unwrap().matches(path);
         assert!(matches("secret/{easy,mid*}", "secret/middle/01"));
         assert!(matches("*/a+b.py", "accepted/a+b.py"));
         assert!(!matches("secret/easy", "secret/easy2/01"));
         assert!(!matches("*.py", "accepted/a.py"));
-        assert!(Pattern::new("{a,b").is_err());
+        assert!(PathPattern::new("{a,b").is_err());
     }
 }

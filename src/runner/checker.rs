@@ -40,7 +40,7 @@ pub enum Score {
 
 /// What a checker decided.
 #[derive(Default)]
-pub struct Ruling {
+pub struct CheckResult {
     pub is_accepted: bool,
     /// Its message for staff, and its hint for the student.
     pub detail: Detail,
@@ -83,18 +83,24 @@ impl Runner {
     }
 
     /// Has each of the checker's programs look at an output, until one rejects it.
-    pub(super) fn ask_checker(&self, checker: &Checker, test: &Test, pass: &Pass, output: &Data) -> Result<Ruling> {
-        let mut ruling = Ruling { is_accepted: true, ..Ruling::default() };
+    pub(super) fn ask_checker(
+        &self,
+        checker: &Checker,
+        test: &Test,
+        pass: &Pass,
+        output: &Data,
+    ) -> Result<CheckResult> {
+        let mut checked = CheckResult { is_accepted: true, ..CheckResult::default() };
         for program in &checker.programs {
             let call = Call::new(self, checker, program, test, pass, Some(output))?;
             let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
-            let own = call.ruling(&self.sandbox.run_steadily(&call.command, input)?)?;
-            ruling = Ruling { score: own.score.or(ruling.score), ..own };
-            if !ruling.is_accepted {
+            let own = call.checked(&self.sandbox.run_steadily(&call.command, input)?)?;
+            checked = CheckResult { score: own.score.or(checked.score), ..own };
+            if !checked.is_accepted {
                 break;
             }
         }
-        Ok(ruling)
+        Ok(checked)
     }
 }
 
@@ -138,7 +144,7 @@ impl<'a> Call<'a> {
         Ok(self.folder.files()?.into_iter().find(|(name, _)| name == OUTPUT).unwrap_or_default().1)
     }
 
-    pub fn ruling(&self, run: &Run) -> Result<Ruling> {
+    pub fn checked(&self, run: &Run) -> Result<CheckResult> {
         let in_feedback = |(name, data): (String, Data)| Some(SourceFile::new(name.strip_prefix(FEEDBACK)?, data));
         let feedback: Vec<_> = self.folder.files()?.into_iter().filter_map(in_feedback).collect();
         let read = |name: &str| {
@@ -173,7 +179,7 @@ impl<'a> Call<'a> {
         }
         let score = if is_accepted && next.is_none() { self.score(scores).map_err(fault)? } else { None };
         let earns_nothing = self.checker.scores == Scores::Shares && score == Some(Score::Share(0.0));
-        Ok(Ruling { is_accepted: is_accepted && !earns_nothing, detail, score, next })
+        Ok(CheckResult { is_accepted: is_accepted && !earns_nothing, detail, score, next })
     }
 
     fn score(&self, [points, share]: [Option<String>; 2]) -> Result<Option<Score>, &'static str> {

@@ -6,9 +6,9 @@ mod outcome;
 mod parallel;
 mod runs;
 mod sanitized;
-mod trial;
+mod test_run;
 
 pub use checker::{CheckerFault, Score};
 pub use outcome::Outcome;
 pub use runs::Runner;
-pub use trial::Trial;
+pub use test_run::TestRun;

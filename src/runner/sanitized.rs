@@ -29,7 +29,7 @@ pub fn judge(
     }
     if !has_output {
         // If they cannot start here, the plain build would pass what they should have caught.
-        builder.vouch_for(&program.source.language)?;
+        builder.ensure_works(&program.source.language)?;
     }
     log::info!("running {} again without the sanitizers: they found nothing", program.name());
     match builder.build(&Source { language, ..program.source.clone() })? {

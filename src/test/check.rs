@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use super::StatedLimits;
 use crate::language::Source;
 use crate::units::ByteSize;
 
@@ -93,13 +93,13 @@ pub struct Checker {
     pub protocol: Protocol,
     /// How often the submission may be run on one test.
     pub passes: u32,
-    pub limits: Limits,
+    pub limits: StatedLimits,
     pub scores: Scores,
 }
 
 impl Checker {
-    pub const USUAL_LIMITS: Limits =
-        Limits { time: Duration::from_secs(10), memory: ByteSize::mib(2048), output: ByteSize::mib(8) };
+    pub const USUAL_LIMITS: StatedLimits =
+        StatedLimits { time: Duration::from_secs(10), memory: ByteSize::mib(2048), output: ByteSize::mib(8) };
 }
 
 /// How a checker is called, and what its exit code means. The codes clash, so it is never guessed.

@@ -73,19 +73,19 @@ pub struct TestSet {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
+pub struct StatedLimits {
     pub time: Duration,
     pub memory: ByteSize,
     pub output: ByteSize,
 }
 
-impl Default for Limits {
+impl Default for StatedLimits {
     fn default() -> Self {
         Self { time: Duration::from_secs(1), memory: ByteSize::mib(256), output: ByteSize::mib(64) }
     }
 }
 
-impl Limits {
+impl StatedLimits {
     pub fn of_run(self) -> sandbox::Limits {
         sandbox::Limits::new(self.time, self.memory, self.output)
     }

@@ -15,13 +15,13 @@ const CHUNK: usize = 1 << 16;
 
 /// What is repaired, besides a byte order mark and UTF-16.
 #[derive(Clone, Copy)]
-pub struct Repairs {
+pub struct Cleanup {
     pub line_ends: bool,
     /// Whether text in an encoding such as Windows-1252 becomes UTF-8.
     pub legacy_encodings: bool,
 }
 
-impl Repairs {
+impl Cleanup {
     pub const OF_INPUT: Self = Self { line_ends: true, legacy_encodings: true };
 
     pub fn of_answer(compare: &Compare) -> Self {
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_long_file_is_judged_by_all_of_it() {
-        let repaired = |bytes: &[u8]| Repairs::OF_INPUT.apply(&bytes.to_vec().into()).unwrap();
+        let repaired = |bytes: &[u8]| Cleanup::OF_INPUT.apply(&bytes.to_vec().into()).unwrap();
         assert_eq!(repaired("€".repeat(CHUNK).as_bytes()), None);
         let start = "1 2\n".repeat(CHUNK);
         assert_eq!(repaired(&[start.as_bytes(), b"caf\xe9"].concat()), Some(format!("{start}café").into_bytes()));
@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_package_keeps_bytes_that_are_not_unicode() {
-        let repairs = Repairs { line_ends: true, legacy_encodings: false };
+        let repairs = Cleanup { line_ends: true, legacy_encodings: false };
         assert_eq!(repairs.apply(&b"caf\xe9\r\n".to_vec().into()).unwrap().unwrap(), b"caf\xe9\n");
     }
 }

@@ -60,7 +60,7 @@ fn targets(runner: &Runner, task: &Task, most_mutants: usize) -> Result<Vec<Targ
     let is_wrong = |known: &&KnownSolution| known.expected.iter().any(|it| matches!(it, Verdict::Wa | Verdict::Re));
     let passes = |program: &Arc<_>| task.outcomes(runner, program, false).iter().all(|it| it.verdict == Verdict::Ac);
     let passing = runner.map(&Vec::from_iter(problem.expectations.solutions.iter().filter(is_wrong)), |known| {
-        let program = runner.builder.build(&known.source(&*problem.kind, &problem.intake)?)?.program();
+        let program = runner.builder.build(&known.source(&*problem.kind, &problem.source_rules)?)?.program();
         Ok(program.filter(passes).map(|program| Target { name: known.label(), program }))
     })?;
     let survivors = mutants::strength(runner, task, most_mutants)?.into_iter().flat_map(|strength| strength.survivors);

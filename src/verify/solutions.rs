@@ -80,7 +80,7 @@ fn report(runner: &Runner, task: &Task, known: &KnownSolution) -> Result<Report>
     let (name, expected) = (known.name.clone(), shown.unwrap_or(&known.expected).clone());
     let check = SolutionCheck { name, expected, verdict: Verdict::Ce, score: None, test: None, holds: true };
     let mut report = Report { check, faults: Vec::new(), warnings: Vec::new(), slowest_ms: None };
-    match runner.builder.build(&known.source(&*task.problem.kind, &task.problem.intake)?)? {
+    match runner.builder.build(&known.source(&*task.problem.kind, &task.problem.source_rules)?)? {
         Built::Failed(_) if known.expected.contains(&Verdict::Ce) => {}
         Built::Failed(messages) => report.faults.push(format!("does not compile:\n{messages}")),
         Built::Program(program) => {

@@ -12,7 +12,7 @@ use crate::grade::Task;
 use crate::problem::{KnownOutput, Problem};
 use crate::runner::{CheckerFault, Runner};
 use crate::sandbox::Ending;
-use crate::test::{Checker, Limits, StaffProgram};
+use crate::test::{Checker, StaffProgram, StatedLimits};
 use crate::text::{self, count};
 
 /// Says whether anything can be judged.
@@ -83,7 +83,7 @@ fn inputs(runner: &Runner, Task { problem, set }: &Task, reveal: bool, found: &m
 /// What a validator says, if it does not accept the input.
 fn objection(runner: &Runner, validator: &Program, arguments: &[String], input: &Data) -> Result<Option<String>> {
     let usual = Checker::USUAL_LIMITS;
-    let mut command = validator.command(Limits { time: usual.time * 6, ..usual }.of_run())?;
+    let mut command = validator.command(StatedLimits { time: usual.time * 6, ..usual }.of_run())?;
     command.argv.extend_from_slice(arguments);
     command.warm = validator.can_stay_warm();
     let run = runner.sandbox.run_steadily(&command, input)?;

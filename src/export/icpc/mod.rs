@@ -159,7 +159,7 @@ impl Writer<'_> {
             }
             // A package has one limit for all languages, and each right solution must meet it.
             let is_close = graded.tests.iter().any(|test| test.cpu_ms / 1e3 * 2.0 > problem.limits.time.as_secs_f64());
-            let language = graded.language.as_deref().and_then(|id| problem.intake.languages.get(id));
+            let language = graded.language.as_deref().and_then(|id| problem.source_rules.languages.get(id));
             if let Some(language) = language.filter(|_| is_close && graded.verdict == Verdict::Ac) {
                 limit = limit.max(problem.limits_for(language).cpu);
             }

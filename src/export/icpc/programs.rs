@@ -38,7 +38,7 @@ impl Writer<'_> {
     }
 
     fn source(&mut self, folder: &str, path: &Path) -> Result<Source> {
-        let source = Source::read(path, &self.problem.intake.languages)?;
+        let source = Source::read(path, &self.problem.source_rules.languages)?;
         source.files.iter().for_each(|file| self.bundle.add(format!("{folder}/{}", file.name), file.data.clone()));
         Ok(source)
     }

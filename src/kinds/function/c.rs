@@ -131,7 +131,7 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
             source.main = name.clone();
         }
         source.files.push(SourceFile::new(name, &*code));
-        source.fitting.included.push(file.name.clone());
+        source.driver.included.push(file.name.clone());
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::Data;
 use crate::input::Fault;
 use crate::results::Detail;
-use crate::runner::{Outcome, Trial};
+use crate::runner::{Outcome, TestRun};
 use crate::{compare, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -50,17 +50,17 @@ pub fn check(raw: &IndexMap<String, RawClause>) -> Result<Vec<Clause>, Fault> {
 }
 
 /// Says which clauses a wrong output breaks. Only the spec's own words go into the reason.
-pub fn name_broken(clauses: &[Clause], trial: &Trial, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
+pub fn name_broken(clauses: &[Clause], test_run: &TestRun, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
     let start = String::from_utf8_lossy(&output.head(4096)?).into_owned();
     let is_reported = |clause: &&Clause| start.lines().any(|line| line.strip_prefix("broken ") == Some(&clause.name));
     let mut broken: Vec<_> = clauses.iter().filter(|clause| clause.lines.is_none()).filter(is_reported).collect();
     // A driver's report takes the place of the output, so there is no difference to show.
     let has_report = !broken.is_empty();
     // A program that ended inside the function printed nothing, and only a checker can read its own outputs.
-    for clause in clauses.iter().filter(|_| !has_report && !start.is_empty() && trial.check.checker.is_none()) {
+    for clause in clauses.iter().filter(|_| !has_report && !start.is_empty() && test_run.check.checker.is_none()) {
         let Some(range) = &clause.lines else { continue };
         let mismatch =
-            compare::compare(&trial.check.compare, &lines(&trial.test.answer, range)?, &lines(output, range)?)?;
+            compare::compare(&test_run.check.compare, &lines(&test_run.test.answer, range)?, &lines(output, range)?)?;
         broken.extend(mismatch.map(|_| clause));
     }
     if broken.is_empty() {

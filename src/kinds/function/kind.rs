@@ -9,9 +9,9 @@ use super::clauses::{self, Clause};
 use super::definition::{self, Definition};
 use super::spec::{RawFunction, Version};
 use crate::input::{Fault, Input};
-use crate::kinds::{Description, Intake, Kind};
+use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
-use crate::runner::{Outcome, Trial};
+use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
 use crate::test::{Check, Test};
 use crate::text;
@@ -26,25 +26,25 @@ pub struct Function {
 }
 
 impl Kind for Function {
-    fn source(&self, mut files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
+    fn source(&self, mut files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
         // A student may hand a driver back, beside their own work.
         let is_driver = |file: &SourceFile| self.raw.drivers.values().any(|driver| *driver == file.name);
         if !files.iter().all(is_driver) {
             files.retain(|file| !is_driver(file));
         }
         let names: Vec<_> = self.versions.iter().flat_map(|version| version.names.clone()).collect();
-        self.with_driver(intake.select(files, &names, &self.handouts())?.library()?)
+        self.with_driver(source_rules.select(files, &names, &self.handouts())?.library()?)
     }
 
-    fn reference(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Option<Source>> {
+    fn reference(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Option<Source>> {
         for file in &files {
-            let Some(language) = intake.languages.of_file(&file.name) else { continue };
+            let Some(language) = source_rules.languages.of_file(&file.name) else { continue };
             let Some(grammar) = language.grammar() else { return Ok(None) };
             if starts_a_program(grammar, &file.text()?) {
                 return Ok(None);
             }
         }
-        Ok(Some(self.source(files, intake)?).filter(|source| source.fitting.refusal.is_none()))
+        Ok(Some(self.source(files, source_rules)?).filter(|source| source.driver.refusal.is_none()))
     }
 
     fn answer_identity(&self, reference: &Source) -> Result<String> {
@@ -54,8 +54,8 @@ impl Kind for Function {
         Ok(serde_json::to_string(&(arguments, returns, booleans))? + &driver)
     }
 
-    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![trial.outcome(&|wrong, output| clauses::name_broken(&self.clauses, trial, wrong, output))?])
+    fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![test_run.outcome(&|wrong, output| clauses::name_broken(&self.clauses, test_run, wrong, output))?])
     }
 
     fn verdict_settings(&self) -> &dyn Debug {
@@ -121,7 +121,7 @@ impl Function {
                 return Ok(source.refused(why));
             }
         };
-        source.fitting.advice = Some(match definition::unclosed_brace(&dialect.grammar.parse(&found.code).tokens()) {
+        source.driver.advice = Some(match definition::unclosed_brace(&dialect.grammar.parse(&found.code).tokens()) {
             Some(line) => format!("The `{{` on line {line} of {} is never closed.", found.file),
             None => format!("The function cannot be called with the signature that it has. It must be: {heading}"),
         });

@@ -72,6 +72,6 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
     );
     source.main = format!("{DRIVER}.py");
     source.files.push(SourceFile::new(&source.main, &*code));
-    source.fitting.included.push(file.clone());
+    source.driver.included.push(file.clone());
     Ok(())
 }

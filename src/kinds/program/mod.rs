@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use super::{Description, Intake, Kind};
+use super::{Description, Kind, SourceRules};
 use crate::language::{Languages, Source, SourceFile, Unclear};
 
 #[derive(Clone, Debug, Default)]
@@ -18,15 +18,15 @@ pub struct WholeProgram {
 }
 
 impl Kind for WholeProgram {
-    fn source(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
-        let mut source = intake.select(files, &[], &[])?.program()?;
+    fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
+        let mut source = source_rules.select(files, &[], &[])?.program()?;
         if let Some(provided) = self.provided.get(&source.language.id) {
             source = with_provided(source, provided);
         }
         let is_taken = |source: &Source| self.languages.is_empty() || self.languages.contains(&source.language.id);
         let was_taken = is_taken(&source);
         if self.uses_contest_python {
-            source = with_contest_python(source, &intake.languages)?;
+            source = with_contest_python(source, &source_rules.languages)?;
         }
         if !was_taken && !is_taken(&source) {
             let (name, taken) = (&source.language.rules.name, self.languages.join(", "));

@@ -11,12 +11,12 @@ use super::gate::{self, CFile};
 use super::{prover, tools};
 use crate::data::Data;
 use crate::input::Fault;
-use crate::kinds::{Description, Intake, Kind};
+use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
-use crate::runner::{Outcome, Trial};
+use crate::runner::{Outcome, TestRun};
 use crate::store::listing::file_name;
 use crate::syntax::Grammar;
-use crate::test::{Limits, SAMPLES, Test, TestSet};
+use crate::test::{SAMPLES, StatedLimits, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -46,9 +46,9 @@ pub struct Proof {
 
 impl Kind for Proof {
     /// What passed the gate, or else refused. Only the former needs Frama-C.
-    fn source(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
+    fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
         let functions: Vec<_> = gate::contracts(&self.given).into_iter().map(|(name, _)| name.into()).collect();
-        let handed_in = intake.select(files, &functions, &self.handouts())?.verbatim();
+        let handed_in = source_rules.select(files, &functions, &self.handouts())?.verbatim();
         let code = match self.pass_gate(&handed_in)? {
             Ok(code) => code,
             Err(why) => return Ok(handed_in.refused(why)),
@@ -67,12 +67,12 @@ impl Kind for Proof {
     }
 
     /// The guards on each goal.
-    fn limits(&self) -> Option<Limits> {
+    fn limits(&self) -> Option<StatedLimits> {
         Some(tools::goal_limits(self.steps))
     }
 
-    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![prover::prove(trial.runner, &trial.program.source, &gate::contracts(&self.given), self.steps)?])
+    fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![prover::prove(test_run.runner, &test_run.program.source, &gate::contracts(&self.given), self.steps)?])
     }
 
     fn verdict_settings(&self) -> &dyn Debug {

@@ -2,14 +2,14 @@
 
 use super::Changes;
 use crate::language::paths::{self, folder};
-use crate::language::project::{Needs, Project};
+use crate::language::project::{ProgramFiles, Project};
 use crate::language::sidework::is_listed;
 use crate::syntax::{Grammar, Node, descendants};
 
 const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdio.h stdlib.h string.h time.h \
     algorithm cmath iomanip iostream map string vector";
 
-pub fn links(project: &Project, needs: &Needs, changes: &mut Changes) {
+pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed() || !project.0[**at].is_header()) {
         let file = &project.0[at];
         for import in &file.outline().imports {
@@ -54,7 +54,7 @@ pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
 }
 
 /// An `int` function that never returns anything works without an optimiser, and crashes or hangs with one.
-pub fn missing_returns(project: &Project, needs: &Needs, changes: &mut Changes) {
+pub fn missing_returns(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed()) {
         let file = &project.0[at];
         for function in file.outline().functions.iter().filter(|function| function.name != "main") {

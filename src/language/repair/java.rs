@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
-use crate::language::project::{Needs, Project};
+use crate::language::project::{ProgramFiles, Project};
 use crate::language::{DRIVER, Language, SourceFile, Unclear};
 use crate::syntax::{Function, Grammar, Node, Syntax, children, in_word};
 
@@ -12,7 +12,7 @@ use crate::syntax::{Function, Grammar, Node, Syntax, children, in_word};
 const COMPACT_SINCE: u32 = 25;
 
 /// Gives each file the name of its public class, as `javac` demands. One without a class is named like one.
-pub fn name_after_classes(project: &Project, needs: &Needs, changes: &mut Changes) -> Result<()> {
+pub fn name_after_classes(project: &Project, needs: &ProgramFiles, changes: &mut Changes) -> Result<()> {
     let mut names = Vec::new();
     for &at in &needs.files {
         let (file, outline) = (&project.0[at], project.0[at].outline());
@@ -38,7 +38,7 @@ pub fn name_after_classes(project: &Project, needs: &Needs, changes: &mut Change
     Ok(())
 }
 
-pub fn start(project: &Project, needs: &Needs, language: &Language, changes: &mut Changes) {
+pub fn start(project: &Project, needs: &ProgramFiles, language: &Language, changes: &mut Changes) {
     let file = &project.0[needs.files[0]];
     let (outline, own) = (file.outline(), stem(changes.renamed.get(&needs.files[0]).unwrap_or(&file.name)));
     let mains: Vec<_> = outline.functions.iter().filter(|function| function.name == "main").collect();
@@ -84,7 +84,7 @@ fn major_version(language: &Language) -> Option<u32> {
 }
 
 /// At a keyboard, input comes a line at a time, so each new `Scanner` gets the next line. From a file the first takes all.
-fn share_input(project: &Project, needs: &Needs, changes: &mut Changes) {
+fn share_input(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     let mut readers = Vec::new();
     let mut may_repeat = false;
     for &at in needs.files.iter().filter(|at| project.0[**at].text.contains("System.in")) {

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 pub use python::declared_as_utf8;
 
-use super::project::{Needs, Project};
+use super::project::{ProgramFiles, Project};
 use super::{Language, SourceFile};
 use crate::syntax::{Edit, Grammar};
 
@@ -40,7 +40,7 @@ impl Changes {
 }
 
 /// Makes the files find each other.
-pub fn links(project: &Project, needs: &Needs) -> Result<Changes> {
+pub fn links(project: &Project, needs: &ProgramFiles) -> Result<Changes> {
     let mut changes = Changes::default();
     match needs.files.first().and_then(|start| project.0[*start].grammar) {
         Some(Grammar::C | Grammar::Cpp) => c::links(project, needs, &mut changes),
@@ -51,7 +51,7 @@ pub fn links(project: &Project, needs: &Needs) -> Result<Changes> {
 }
 
 /// Makes the files find each other, and the program start as it does by hand. `others` are the files that are not code.
-pub fn program(project: &Project, needs: &Needs, others: &[SourceFile], language: &Language) -> Result<Changes> {
+pub fn program(project: &Project, needs: &ProgramFiles, others: &[SourceFile], language: &Language) -> Result<Changes> {
     let mut changes = links(project, needs)?;
     match needs.files.first().and_then(|start| project.0[*start].grammar) {
         // The course has asked for these to be compile errors.

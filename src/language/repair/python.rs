@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
-use crate::language::project::{Needs, Project};
+use crate::language::project::{ProgramFiles, Project};
 use crate::language::{DRIVER, SourceFile};
 use crate::syntax::{Grammar, Node, children};
 
@@ -17,7 +17,7 @@ pub fn declared_as_utf8(code: &str) -> String {
 }
 
 /// `python3 FILE` searches only that file's folder, and knows no package.
-pub fn start(project: &Project, needs: &Needs, changes: &mut Changes) {
+pub fn start(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     let start = needs.files[0];
     if needs.files.len() == 1 {
         return;

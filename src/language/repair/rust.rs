@@ -4,13 +4,13 @@ use anyhow::Result;
 
 use super::Changes;
 use crate::language::paths::{self, file_name, folder};
-use crate::language::project::{Needs, Project};
+use crate::language::project::{ProgramFiles, Project};
 use crate::language::{DRIVER, SourceFile};
 use crate::syntax::{Grammar, in_word};
 
 const OWN_ROOTS: [&str; 6] = ["std", "core", "alloc", "crate", "self", "super"];
 
-pub fn start(project: &Project, needs: &Needs, others: &[SourceFile], changes: &mut Changes) -> Result<()> {
+pub fn start(project: &Project, needs: &ProgramFiles, others: &[SourceFile], changes: &mut Changes) -> Result<()> {
     let start = needs.files[0];
     let is_above = |file: &&SourceFile| {
         file_name(&file.name) == "Cargo.toml" && paths::is_within(&project.0[start].name, folder(&file.name))
@@ -40,7 +40,7 @@ pub fn start(project: &Project, needs: &Needs, others: &[SourceFile], changes: &
 }
 
 /// The library becomes the crate's root under its own name, and the program becomes a module of it.
-fn join(project: &Project, needs: &Needs, library: usize, name: &str, changes: &mut Changes) {
+fn join(project: &Project, needs: &ProgramFiles, library: usize, name: &str, changes: &mut Changes) {
     let start = needs.files[0];
     if project.0[library].outline().can_start {
         changes.unportable = Some("lib.rs has a `main` of its own, which only Cargo keeps apart".into());

@@ -13,7 +13,7 @@ use crate::data::Data;
 use crate::problem::expectations::Notes;
 use crate::problem::groups::{Aggregate, Grader, Group, Groups, Scoring, Verdicts};
 use crate::store::listing::{file_name, has_extension, stem};
-use crate::test::saved::Repairs;
+use crate::test::saved::Cleanup;
 use crate::test::{Compare, Scores, Setup, Test, files};
 use crate::units::Points;
 
@@ -306,7 +306,7 @@ impl Reader<'_> {
     fn content(&mut self, path: &Path, line_ends_matter: bool) -> Result<Data> {
         let key = (self.files.resolve(path)?, line_ends_matter);
         if !self.contents.contains_key(&key) {
-            let repairs = Repairs { line_ends: line_ends_matter, legacy_encodings: false };
+            let repairs = Cleanup { line_ends: line_ends_matter, legacy_encodings: false };
             self.contents.insert(key.clone(), repairs.read(&key.0)?);
         }
         Ok(self.contents[&key].clone())

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::files::{Files, language_id};
 use super::settings::{Version, is_yes, number, scalar, words};
 use crate::problem::expectations::{Bound, KnownSolution, Notes, Rule};
-use crate::problem::pattern::Pattern;
+use crate::problem::pattern::PathPattern;
 use crate::results::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::store::listing::file_name;
 
@@ -96,7 +96,7 @@ pub fn read(files: &Files, version: Version, notes: &mut Notes) -> Result<Vec<Kn
 fn apply(files: &Files, jury: &mut [KnownSolution], notes: &mut Notes) -> Result<()> {
     let path = files.dir.join("submissions/submissions.yaml");
     for (text, keys) in files.settings::<IndexMap<String, Value>>(&path)?.unwrap_or_default() {
-        let pattern = Pattern::new(&text)?;
+        let pattern = PathPattern::new(&text)?;
         let mut matched = jury.iter_mut().filter(|each| pattern.matches(&each.name)).peekable();
         if matched.peek().is_none() && Rule::of_folder(&text, Version::Final).is_none() {
             notes.warnings.push(format!("submissions.yaml: `{text}` matches no submission"));
@@ -148,7 +148,7 @@ impl KnownSolution {
             None => self.rules.push(Rule::default().changed_by(keys)?),
         }
         for (about, keys) in entries().filter(|(key, _)| !RULE_KEYS.contains(&key.as_str())) {
-            self.rules.push(Rule { about: Some(Pattern::new(about)?), ..Rule::default() }.changed_by(keys)?);
+            self.rules.push(Rule { about: Some(PathPattern::new(about)?), ..Rule::default() }.changed_by(keys)?);
         }
         Ok(())
     }

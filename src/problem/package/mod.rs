@@ -19,7 +19,7 @@ pub use archive::{is_archive, unpack};
 use super::checked::{Counts, Problem};
 use super::expectations::{Expectations, KnownOutput, Notes, Validator};
 use crate::data::Data;
-use crate::kinds::Intake;
+use crate::kinds::SourceRules;
 use crate::kinds::program::WholeProgram;
 use crate::language::Languages;
 use crate::store::Key;
@@ -72,8 +72,8 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
     let takes_no_input =
         !check.is_interactive() && data.tests.iter().all(|test| test.input.size().is_ok_and(|size| size == 0));
     let kind = WholeProgram { provided: files.includes()?, languages: settings.languages, uses_contest_python: true };
-    let intake =
-        Intake { languages: files.languages, problem: id.into(), takes_no_input, sanitize: false, start: None };
+    let source_rules =
+        SourceRules { languages: files.languages, problem: id.into(), takes_no_input, sanitize: false, start: None };
     Ok(Problem {
         id: id.into(),
         name: settings.name.or_else(|| title(statement?)).unwrap_or_else(|| id.into()),
@@ -82,7 +82,7 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
         archive: archive.map(Into::into),
         statement: statement.cloned(),
         kind: Arc::new(kind),
-        intake,
+        source_rules,
         limits: settings.limits,
         timing: Some(settings.timing),
         check,

@@ -12,7 +12,7 @@ use super::files::language_id;
 use crate::problem::checked::Timing;
 use crate::problem::expectations::Notes;
 use crate::problem::yaml::Document;
-use crate::test::{Checker, Limits, Scores};
+use crate::test::{Checker, Scores, StatedLimits};
 use crate::text;
 use crate::units::{ByteSize, parse_duration};
 
@@ -43,8 +43,8 @@ pub struct Settings {
     pub passes: u32,
     pub scores: Scores,
     pub flags: Vec<String>,
-    pub limits: Limits,
-    pub checker_limits: Limits,
+    pub limits: StatedLimits,
+    pub checker_limits: StatedLimits,
     pub timing: Timing,
     pub languages: Vec<String>,
     pub constants: Vec<(String, String)>,
@@ -124,12 +124,12 @@ impl Settings {
                 _ => Scores::OptionalPoints,
             },
             flags: words(&raw.validator_flags),
-            limits: Limits {
+            limits: StatedLimits {
                 time: stated_time.unwrap_or(UNSTATED_TIME),
                 memory: size("memory", 2048.0)?,
                 output: size("output", 8.0)?,
             },
-            checker_limits: Limits {
+            checker_limits: StatedLimits {
                 time: Duration::from_secs_f64(limit(&["validation_time"], 60.0)?),
                 memory: size("validation_memory", 2048.0)?,
                 output: size("validation_output", 8.0)?.max(Checker::USUAL_LIMITS.output),

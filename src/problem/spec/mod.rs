@@ -22,10 +22,10 @@ use crate::input::{Fault, Input};
 use crate::kinds::function::Function;
 use crate::kinds::program::WholeProgram;
 use crate::kinds::proof::Proof;
-use crate::kinds::{Intake, Kind};
+use crate::kinds::{Kind, SourceRules};
 use crate::language::{Languages, Source};
 use crate::store::listing;
-use crate::test::{Check, Checker, Compare, Limits, Protocol, SAMPLES, Scores, StaffProgram, Tokens};
+use crate::test::{Check, Checker, Compare, Protocol, SAMPLES, Scores, StaffProgram, StatedLimits, Tokens};
 use crate::text;
 use crate::units::parse_duration;
 use raw::{RawCompare, RawGroup};
@@ -61,7 +61,7 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
 
     let is_blank = |test: &StoredTest| test.input.head(16).is_ok_and(|head| head.trim_ascii().is_empty());
     let makes_inputs = input.is_some() || generator.is_some() || check.is_interactive();
-    let intake = Intake {
+    let source_rules = SourceRules {
         languages: languages.clone(),
         problem: id.into(),
         takes_no_input: !makes_inputs && stored.iter().all(is_blank),
@@ -77,7 +77,7 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
         statement: dirs.iter().map(|dir| dir.join("statement.md")).find(|path| path.exists()),
         limits: kind.limits().unwrap_or(limits),
         kind,
-        intake,
+        source_rules,
         timing: None,
         check,
         groups,
@@ -174,15 +174,15 @@ impl Lineage {
         Ok(file)
     }
 
-    fn limits(&self, spec: &RawSpec) -> Result<Limits> {
-        let (typed, usual) = (spec.limits.clone().unwrap_or_default(), Limits::default());
+    fn limits(&self, spec: &RawSpec) -> Result<StatedLimits> {
+        let (typed, usual) = (spec.limits.clone().unwrap_or_default(), StatedLimits::default());
         let fault = |key| move |message: String| self.fault(&["limits", key], message);
         let time = typed.time.map_or(Ok(usual.time), |text| parse_duration(&text)).map_err(fault("time"))?;
         let memory = typed.memory.map_or(Ok(usual.memory), |text| text.parse()).map_err(fault("memory"))?;
         let output = typed.output.map_or(Ok(usual.output), |text| text.parse()).map_err(fault("output"))?;
         // Every program would fail under less.
         ensure!(memory.0 >= 16 << 20, fault("memory")("the least memory limit is 16MiB".into()));
-        Ok(Limits { time, memory, output })
+        Ok(StatedLimits { time, memory, output })
     }
 
     fn input(&self, spec: &RawSpec) -> Result<Option<Input>> {
@@ -216,13 +216,13 @@ impl Lineage {
         Ok(Groups::flat(groups))
     }
 
-    fn check(&self, spec: &RawSpec, limits: &Limits, languages: &Languages) -> Result<Check> {
+    fn check(&self, spec: &RawSpec, limits: &StatedLimits, languages: &Languages) -> Result<Check> {
         let raw = spec.compare.clone().unwrap_or_default().0;
         let forgives_file_ends = spec.reference.is_none() && spec.verbatim != Some(true);
         Ok(Check { compare: self.compare(&raw)?, forgives_file_ends, checker: self.checker(&raw, limits, languages)? })
     }
 
-    fn checker(&self, raw: &RawCompare, limits: &Limits, languages: &Languages) -> Result<Option<Checker>> {
+    fn checker(&self, raw: &RawCompare, limits: &StatedLimits, languages: &Languages) -> Result<Option<Checker>> {
         let fault = |key, message| self.fault(&["compare", key], message);
         let named = |key, name: &Option<String>| -> Result<_> {
             let Some(name) = name else { return Ok(None) };
@@ -245,7 +245,7 @@ impl Lineage {
         );
         ensure!((1..=100).contains(&passes), fault("passes", "there are from 1 to 100 passes"));
         ensure!(protocol == Protocol::Kattis || passes == 1, fault("passes", "only the `kattis` protocol has passes"));
-        let limits = Limits { time: Checker::USUAL_LIMITS.time + limits.time, ..Checker::USUAL_LIMITS };
+        let limits = StatedLimits { time: Checker::USUAL_LIMITS.time + limits.time, ..Checker::USUAL_LIMITS };
         let programs = Vec::from_iter(program);
         Ok(Some(Checker { interactor, programs, protocol, passes, limits, scores: Scores::Shares }))
     }

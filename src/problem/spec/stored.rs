@@ -12,7 +12,7 @@ use crate::problem::expectations::KnownSolution;
 use crate::problem::groups::Group;
 use crate::results::Verdict;
 use crate::store::listing::{file_name, has_extension, list, stem};
-use crate::test::saved::Repairs;
+use crate::test::saved::Cleanup;
 use crate::test::{Compare, SAMPLES, files};
 use crate::text;
 
@@ -72,14 +72,14 @@ fn read_folder(
         ensure!(paths.len() == 1, "{first} and {} answer the same test; keep one", paths[1].display());
         ensure!(names.contains(name), "{first} has no {name}.in beside it");
     }
-    let read = |path: &Path, repairs: fn(&Compare) -> Repairs| match compare {
+    let read = |path: &Path, repairs: fn(&Compare) -> Cleanup| match compare {
         Some(compare) => repairs(compare).read(path),
         None => Ok(Data::File(path.into())),
     };
     let mut tests = Vec::new();
     for path in inputs {
-        let input = read(path, |_| Repairs::OF_INPUT)?;
-        let answer = answers.get(&stem(path)).map(|paths| read(&paths[0], Repairs::of_answer)).transpose()?;
+        let input = read(path, |_| Cleanup::OF_INPUT)?;
+        let answer = answers.get(&stem(path)).map(|paths| read(&paths[0], Cleanup::of_answer)).transpose()?;
         let (name, group) = (format!("{prefix}{}", stem(path)), group(path, &input)?);
         let hidden = group != SAMPLES;
         tests.push(StoredTest { name, group, charged_to: None, hidden, path: path.clone(), input, answer });

@@ -10,7 +10,7 @@ use super::raw::{RawCompare, RawGroup};
 use crate::problem::checked::Problem;
 use crate::problem::groups::Group;
 use crate::store::listing::file_name;
-use crate::test::{Check, Limits, StaffProgram};
+use crate::test::{Check, StaffProgram, StatedLimits};
 use crate::units::ByteSize;
 
 /// The spec's text, and the files that it names with where each lies. It has these of the problem's `groups`, and
@@ -24,7 +24,7 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
     let mut set = |key: &str, value: Value| spec.extend(without_nulls(value).map(|value| (key.into(), value)));
 
     set("name", problem.name.clone().into());
-    let Limits { time, memory, output } = problem.limits;
+    let StatedLimits { time, memory, output } = problem.limits;
     let limits = [("time", format!("{}s", time.as_secs_f64())), ("memory", size(memory)), ("output", size(output))];
     set("limits", to_value(IndexMap::from(limits))?);
     if let Some((input, conditions)) = &problem.typed_input {
@@ -58,7 +58,7 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
     set("compare", to_value(raw)?);
     // What a program printed is to be compared as it is.
     set("verbatim", (!forgives_file_ends).into());
-    set("sanitize", problem.intake.sanitize.into());
+    set("sanitize", problem.source_rules.sanitize.into());
     kind.keys.into_iter().for_each(|(key, value)| set(key.as_str().unwrap_or_default(), value));
     Ok((serde_yaml::to_string(&spec)?, files))
 }

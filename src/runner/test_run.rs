@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::checker::{Call, CheckerFault, Pass, Ruling};
+use super::checker::{Call, CheckResult, CheckerFault, Pass};
 use super::outcome::Outcome;
 use super::runs::{self, Runner};
 use super::{dialogue, sanitized};
@@ -15,7 +15,7 @@ use crate::test::{Check, Checker, Protocol, StaffProgram, Test};
 use crate::verdict::Failure;
 
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct TestRun<'a> {
     pub runner: &'a Runner,
     pub program: &'a Program,
     pub check: &'a Check,
@@ -27,18 +27,18 @@ pub struct Trial<'a> {
 type Explain<'a> = &'a dyn Fn(Outcome, &Data) -> Result<Outcome>;
 
 /// A run, and either its own failure or what was made of its output.
-type Judged = (Run, Result<Ruling, Failure>);
+type Judged = (Run, Result<CheckResult, Failure>);
 
-impl Trial<'_> {
+impl TestRun<'_> {
     pub fn outcome(&self, explain: Explain) -> Result<Outcome> {
         let confirmed = |program: &Program, limits| {
-            let run = |program: &Program| Trial { program, limits, ..*self }.all_passes(explain);
+            let run = |program: &Program| TestRun { program, limits, ..*self }.all_passes(explain);
             self.runner.confirm_failure(program, run, |outcome| outcome.verdict)
         };
         let outcome = sanitized::judge(&self.runner.builder, self.program, self.limits, confirmed)?;
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && self.program.needs_runtime() {
-            self.runner.builder.vouch_for(&self.program.source.language)?;
+            self.runner.builder.ensure_works(&self.program.source.language)?;
         }
         Ok(outcome)
     }
@@ -48,16 +48,16 @@ impl Trial<'_> {
         let mut pass = Pass::first(self.test);
         let mut earlier = None;
         for _ in 0..passes {
-            let (run, ruling) = runs::settle(self.program, &self.limits, |command, attempt| {
-                let (run, ruling) = self.attempt(command, attempt.company(), &pass)?;
-                Ok((run.facts, ruling.as_ref().is_ok_and(|ruling| ruling.is_accepted), (run, ruling)))
+            let (run, checked) = runs::settle(self.program, &self.limits, |command, attempt| {
+                let (run, checked) = self.attempt(command, attempt.company(), &pass)?;
+                Ok((run.facts, checked.as_ref().is_ok_and(|checked| checked.is_accepted), (run, checked)))
             })?;
-            let (outcome, next) = match ruling {
+            let (outcome, next) = match checked {
                 Err(failure) => (Outcome::failed(self.program, self.test, &run, failure)?, None),
-                Ok(ruling) if !ruling.is_accepted => {
-                    (explain(Outcome::wrong(self.test, &run, ruling.detail)?, &run.stdout)?, None)
+                Ok(checked) if !checked.is_accepted => {
+                    (explain(Outcome::wrong(self.test, &run, checked.detail)?, &run.stdout)?, None)
                 }
-                Ok(Ruling { detail, score, next, .. }) => {
+                Ok(CheckResult { detail, score, next, .. }) => {
                     // `verify` may look for the checker's message.
                     let detail = (detail != Detail::default()).then(|| detail.into());
                     (Outcome { score, detail, ..Outcome::new(Verdict::Ac, &run.facts) }, next)
@@ -88,11 +88,11 @@ impl Trial<'_> {
             return self.converse(checker, interactor, &command, company, pass);
         }
         let mut run = runner.sandbox.run(&command, &pass.input, company)?;
-        let ruling = match runs::failure(program, &limits, &mut run) {
+        let checked = match runs::failure(program, &limits, &mut run) {
             Some(failure) => Err(failure),
-            None => Ok(runner.rule_on(check, test, pass, &run.stdout)?),
+            None => Ok(runner.check_output(check, test, pass, &run.stdout)?),
         };
-        Ok((run, ruling))
+        Ok((run, checked))
     }
 
     /// A fault of the interactor comes first, then its rejection, and then a failure of the submission.
@@ -108,12 +108,12 @@ impl Trial<'_> {
         let call = Call::new(runner, checker, interactor, test, pass, None)?;
         let accepts = if checker.protocol == Protocol::Kattis { 42 } else { 0 };
         let (mut run, theirs) = dialogue::hold(&runner.sandbox, [command, &call.command], accepts, company)?;
-        let ruling = theirs.map(|theirs| call.ruling(&theirs)).transpose()?;
-        let ruling = match (ruling, runs::failure(program, &limits, &mut run)) {
-            (Some(ruling), _) if !ruling.is_accepted => {
+        let checked = theirs.map(|theirs| call.checked(&theirs)).transpose()?;
+        let checked = match (checked, runs::failure(program, &limits, &mut run)) {
+            (Some(checked), _) if !checked.is_accepted => {
                 // It was stopped for this, so how it ended says nothing.
                 run.facts.disturbed = false;
-                Ok(ruling)
+                Ok(checked)
             }
             (_, Some(mut failure)) => {
                 if run.facts.exceeded == Some(Limit::Wall) {
@@ -121,21 +121,21 @@ impl Trial<'_> {
                 }
                 Err(failure)
             }
-            (Some(ruling), None) if checker.programs.is_empty() => Ok(ruling),
+            (Some(checked), None) if checker.programs.is_empty() => Ok(checked),
             (Some(_), None) => Ok(runner.ask_checker(checker, test, pass, &call.output()?)?),
             (None, None) => bail!("the interactor was stopped before it had decided"),
         };
-        Ok((run, ruling))
+        Ok((run, checked))
     }
 }
 
 impl Runner {
     /// Whether a given output would be accepted on a test, or in its first pass.
     pub fn accepts(&self, check: &Check, test: &Test, output: &Data) -> Result<bool> {
-        Ok(self.rule_on(check, test, &Pass::first(test), output)?.is_accepted)
+        Ok(self.check_output(check, test, &Pass::first(test), output)?.is_accepted)
     }
 
-    fn rule_on(&self, check: &Check, test: &Test, pass: &Pass, output: &Data) -> Result<Ruling> {
+    fn check_output(&self, check: &Check, test: &Test, pass: &Pass, output: &Data) -> Result<CheckResult> {
         if let Some(checker) = &check.checker {
             return self.ask_checker(checker, test, pass, output);
         }
@@ -143,9 +143,9 @@ impl Runner {
         let forgives_end = check.forgives_file_ends && how.spaces_count();
         Ok(match compare::compare(how, &test.answer, output)? {
             Some(mismatch) if !(forgives_end && compare::differs_only_at_the_end(how, &test.answer, output)?) => {
-                Ruling { detail: compare::explain(how, mismatch, &test.answer, output)?, ..Ruling::default() }
+                CheckResult { detail: compare::explain(how, mismatch, &test.answer, output)?, ..CheckResult::default() }
             }
-            _ => Ruling { is_accepted: true, ..Ruling::default() },
+            _ => CheckResult { is_accepted: true, ..CheckResult::default() },
         })
     }
 }

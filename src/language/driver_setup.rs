@@ -6,7 +6,7 @@ use super::Source;
 pub const DRIVER: &str = "judge_driver";
 
 #[derive(Clone, Debug, Default)]
-pub struct Fitting {
+pub struct DriverSetup {
     /// The student's files that a driver takes in, so that they are not compiled on their own.
     pub included: Vec<String>,
     /// What to tell the student if the compiler's first error is in the driver.
@@ -15,7 +15,7 @@ pub struct Fitting {
     pub refusal: Option<String>,
 }
 
-impl Fitting {
+impl DriverSetup {
     /// A compiler's messages, as the student should read them.
     pub fn explain(&self, messages: String) -> String {
         let Some(advice) = &self.advice else { return messages };
@@ -31,7 +31,7 @@ impl Fitting {
 
 impl Source {
     pub fn refused(mut self, why: String) -> Self {
-        self.fitting.refusal = Some(why);
+        self.driver.refusal = Some(why);
         self
     }
 
