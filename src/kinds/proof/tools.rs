@@ -90,9 +90,9 @@ pub fn prove_goal(steps: u64) -> Result<Command> {
 }
 
 /// These are only for a search that stops counting steps. The steps themselves take a fraction of this time.
-pub fn goal_limits(steps: u64) -> test::Limits {
+pub fn goal_limits(steps: u64) -> test::StatedLimits {
     let time = Duration::from_micros(120 * steps).max(Duration::from_secs(10));
-    test::Limits { time, memory: ByteSize::mib(1024), output: ByteSize::mib(1) }
+    test::StatedLimits { time, memory: ByteSize::mib(1024), output: ByteSize::mib(1) }
 }
 
 fn command(tool: &'static Language, program: &str, words: &str, limits: Limits) -> Result<Command> {
