@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::cache::{self, BuildRecord};
+use super::compile;
 use super::program::{Placeholders, SHORT_MEMORY};
 use super::shortcut_cache::ShortcutCache;
-use super::{cache, compile};
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile};
-use crate::sandbox::{Command, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::store::{Hash, Key};
 
 const TRAINING: &str = include_str!("Training.java");
@@ -25,26 +26,23 @@ pub fn key(language: &Language) -> Option<Hash> {
 }
 
 pub fn get(shortcut_cache: &ShortcutCache, sandbox: &Sandbox, language: &Arc<Language>) -> Option<PathBuf> {
-    Some(shortcut_cache.get(key(language)?, |entry| make(sandbox, language, entry))?.join(ARCHIVE))
+    Some(shortcut_cache.get(key(language)?, |entry_dir| make(sandbox, language, entry_dir))?.join(ARCHIVE))
 }
 
 /// Lists the classes that a program of our own loads, and archives those.
-fn make(sandbox: &Sandbox, language: &Arc<Language>, entry: &Path) -> Result<()> {
+fn make(sandbox: &Sandbox, language: &Arc<Language>, entry_dir: &Path) -> Result<BuildRecord> {
     let source = Source::new(language, vec![SourceFile::new("Training.java", TRAINING)])?;
     let folder = compile::lay_out(sandbox, &source)?;
     let placeholders = Placeholders { source: &source, dir: "".as_ref(), memory: SHORT_MEMORY, archive: None };
-    let short_run = placeholders.command(&language.rules.short_run, compile::LIMITS)?;
-    let with_options = |mut command: Command, options: &[&str]| {
-        command.argv.splice(1..1, options.iter().map(|option| option.to_string()));
-        command
-    };
+    let mut list = placeholders.command(&language.rules.short_run, compile::LIMITS)?;
     // Without the class path, so that the archive fits every program.
-    let mut dump = short_run.clone();
-    dump.argv.retain(|word| word.starts_with("-X") || *word == short_run.argv[0]);
+    let mut dump = list.clone();
+    dump.argv.retain(|word| word.starts_with("-X") || *word == list.argv[0]);
     let output = format!("-XX:SharedArchiveFile={ARCHIVE}");
-    let dump = with_options(dump, &["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""]);
-    for step in [compile::plain_command(&source)?, with_options(short_run, &["-XX:DumpLoadedClassList=list"]), dump] {
+    dump.argv.splice(1..1, ["-Xshare:dump", "-XX:SharedClassListFile=list", &output, "-cp", ""].map(String::from));
+    list.argv.insert(1, "-XX:DumpLoadedClassList=list".into());
+    for step in [compile::plain_command(&source)?, list, dump] {
         ensure!(compile::run_in(sandbox, &folder, step)?.facts.succeeded());
     }
-    cache::save(entry, Ok(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))])).map(drop)
+    cache::save(entry_dir, Ok(vec![(ARCHIVE.into(), Data::File(folder.path().join(ARCHIVE)))]))
 }

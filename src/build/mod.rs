@@ -21,11 +21,10 @@ pub use program::Program;
 
 use crate::data::Data;
 use crate::language::{Language, Source, SourceFile, Startup};
-use crate::sandbox::{Attempt, Command, Limit, Limits, Run, Sandbox, ScratchFolder};
+use crate::sandbox::{Attempt, Command, Limit, Limits, Sandbox, ScratchFolder};
 use crate::store::{self, EntryName, Hash, Key};
 use crate::text;
 use crate::units::ByteSize;
-use cache::BuildRecord;
 use compile::Compiled;
 use shortcut_cache::ShortcutCache;
 
@@ -36,13 +35,19 @@ pub enum Built {
     Failed(String),
 }
 
+impl Built {
+    pub fn program(self) -> Option<Arc<Program>> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+}
+
 pub struct Builder {
     sandbox: Arc<Sandbox>,
     dir: PathBuf,
     shortcut_cache: ShortcutCache,
     /// Only each failure's messages, so that a class's sources are not all held at once.
     builds: OncePerKey<Hash, Result<Option<String>, String>>,
-    language_checks: OncePerKey<String, Result<(), String>>,
+    working: OncePerKey<String, Result<(), String>>,
     /// The languages whose `shortcuts` have been tested, after a build failed only with one.
     shortcuts_tried: OncePerKey<String, ()>,
     made: AtomicUsize,
@@ -63,7 +68,7 @@ impl Builder {
             dir: cache.join("builds"),
             shortcut_cache: ShortcutCache::new(cache.join("shared")),
             builds: OncePerKey::default(),
-            language_checks: OncePerKey::default(),
+            working: OncePerKey::default(),
             shortcuts_tried: OncePerKey::default(),
             made: AtomicUsize::new(0),
             retries_failures: AtomicBool::new(false),
@@ -77,7 +82,7 @@ impl Builder {
 
     /// The [`Program::key`] that a source will have.
     pub fn key(&self, source: &Source) -> Result<Hash> {
-        if let Some(why) = &source.fitting.refusal {
+        if let Some(why) = &source.driver.refusal {
             return Ok(Key::new("refused").bytes(why).finish());
         }
         Ok(self.entry(source, Shortcuts::On)?.hash())
@@ -107,15 +112,13 @@ impl Builder {
     /// Returns what names that work, if there is any.
     pub fn expect(&self, source: &Source) -> Option<Hash> {
         let entry = self.entry(source, Shortcuts::On).ok().filter(|entry| !entry.path_in(&self.dir).exists())?;
-        let work = headers::PrecompiledHeader::of(source)
-            .map(|header| header.key)
-            .or_else(|| archive::key(&source.language))?;
+        let work = headers::Header::of(source).map(|header| header.key).or_else(|| archive::key(&source.language))?;
         self.shortcut_cache.expect(work, entry.hash());
         Some(work)
     }
 
     pub fn build(&self, source: &Source) -> Result<Built> {
-        if let Some(why) = &source.fitting.refusal {
+        if let Some(why) = &source.driver.refusal {
             return Ok(Built::Failed(why.clone()));
         }
         self.build_with(source, Shortcuts::On)
@@ -126,41 +129,35 @@ impl Builder {
         if !program.took_shortcut {
             return Ok(None);
         }
-        Ok(match self.build_with(&program.source, Shortcuts::Off)? {
-            Built::Program(plain) => Some(plain),
-            Built::Failed(_) => None,
-        })
+        self.build_with(&program.source, Shortcuts::Off).map(Built::program)
     }
 
     fn build_with(&self, source: &Source, shortcuts: Shortcuts) -> Result<Built> {
         let entry = self.entry(source, shortcuts)?;
-        let key = entry.hash();
-        let entry_dir = entry.path_in(&self.dir);
-        let failure = self.builds.get(key, || {
-            let why = match cache::load(&entry_dir) {
-                Some(Err(_)) if self.retries_failures.load(Relaxed) => Some("its compile error is tried again"),
-                Some(record) => return Ok(record.err()),
-                None => None,
-            };
-            let why = || why.map_or_else(|| entry.why_missing(&self.dir), String::from);
-            log::info!("building {} as {}: {}", source.main, key.tag(), why());
-            self.make(source, &entry_dir, shortcuts).map(Result::err).map_err(|error| format!("{error:#}"))
-        });
-        if let Some(messages) = failure.map_err(|why| anyhow!(why))? {
-            return Ok(Built::Failed(source.fitting.explain(messages)));
+        let ensure_built = || self.ensure_built(source, &entry, shortcuts).map_err(|error| format!("{error:#}"));
+        if let Some(messages) = self.builds.get(entry.hash(), ensure_built).map_err(|why| anyhow!(why))? {
+            return Ok(Built::Failed(source.driver.explain(messages)));
         }
+        let dir = cache::files(&entry.path_in(&self.dir));
         let archive = archive::get(&self.shortcut_cache, &self.sandbox, &source.language);
-        Ok(Built::Program(Arc::new(Program::new(source.clone(), key, cache::files(&entry_dir), archive))))
+        Ok(Built::Program(Arc::new(Program::new(source.clone(), entry.hash(), dir, archive))))
     }
 
-    fn make(&self, source: &Source, entry_dir: &Path, shortcuts: Shortcuts) -> Result<BuildRecord> {
-        self.made.fetch_add(usize::from(shortcuts == Shortcuts::On), Relaxed);
-        match self.compile(source, shortcuts)? {
-            Ok(compiled) => cache::save(entry_dir, Ok(compiled.files(source)?)),
-            Err(messages) => {
-                self.ensure_language_works(&source.language).and_then(|()| cache::save(entry_dir, Err(messages)))
-            }
+    /// Makes the cache's entry if need be, and gives the compiler's messages if it failed.
+    fn ensure_built(&self, source: &Source, entry: &EntryName, shortcuts: Shortcuts) -> Result<Option<String>> {
+        let entry_dir = entry.path_in(&self.dir);
+        let tag = entry.hash().tag();
+        match cache::load(&entry_dir) {
+            Some(record) if record.is_ok() || !self.retries_failures.load(Relaxed) => return Ok(record.err()),
+            Some(_) => log::info!("building {} as {tag}: its compile error is tried again", source.main),
+            None => log::info!("building {} as {tag}: {}", source.main, entry.why_missing(&self.dir)),
         }
+        self.made.fetch_add(usize::from(shortcuts == Shortcuts::On), Relaxed);
+        let record = match self.compile(source, shortcuts)? {
+            Ok(compiled) => cache::save(&entry_dir, Ok(compiled.files(source)?)),
+            Err(messages) => self.ensure_works(&source.language).and_then(|()| cache::save(&entry_dir, Err(messages))),
+        };
+        record.map(Result::err)
     }
 
     /// What the compiler made, or why it failed.
@@ -177,15 +174,14 @@ impl Builder {
         let mut took_shortcut = quick != plain;
         headers::apply(&self.shortcut_cache, &self.sandbox, source, &mut quick);
         let is_plain = quick == plain;
-        let (mut folder, mut run) = self.run_compiler(source, quick)?;
+        let (mut folder, mut run) = compile::attempt(&self.sandbox, source, quick)?;
         // The plain command would take no less time.
         if !is_plain && !run.facts.succeeded() && !matches!(run.facts.exceeded, Some(Limit::Cpu | Limit::Wall)) {
             log::info!("building {} again, without shortcuts: it failed with them", source.main);
-            (folder, run) = self.run_compiler(source, plain)?;
+            (folder, run) = compile::attempt(&self.sandbox, source, plain)?;
             took_shortcut = false;
             if run.facts.succeeded() {
-                self.shortcuts_tried
-                    .get(language.id.clone() + &language.rules.name, || drop(self.choose_shortcut(language)));
+                self.shortcuts_tried.get(full_name(language), || drop(self.choose_shortcut(language)));
             }
         }
         Ok(if run.facts.succeeded() {
@@ -195,21 +191,13 @@ impl Builder {
         })
     }
 
-    fn run_compiler(&self, source: &Source, command: Command) -> Result<(ScratchFolder, Run)> {
-        let folder = compile::lay_out(&self.sandbox, source)?;
-        let run = compile::run_in(&self.sandbox, &folder, command)?;
-        Ok((folder, run))
-    }
-
     /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
     fn choose_shortcut(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
         let plain = compile::plain_command(&source)?;
         let count = language.rules.shortcuts.len();
-        let works = |&at: &usize| {
-            self.run_compiler(&source, with_shortcut(plain.clone(), language, at))
-                .is_ok_and(|(_, run)| run.facts.succeeded())
-        };
+        let attempt = |at| compile::attempt(&self.sandbox, &source, with_shortcut(plain.clone(), language, at));
+        let works = |&at: &usize| attempt(at).is_ok_and(|(_, run)| run.facts.succeeded());
         store::save(&self.shortcut_choice_file(language)?, &(0..count).find(works).unwrap_or(count))
     }
 
@@ -220,12 +208,11 @@ impl Builder {
 
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
-    pub fn ensure_language_works(&self, language: &Arc<Language>) -> Result<()> {
-        let outcome = self.language_checks.get(language.id.clone() + &language.rules.name, || {
-            self.run_hello(language).map_err(|error| format!("{error:#}"))
-        });
-        outcome
-            .map_err(|why| anyhow!("{} does not work on this machine (try `judge doctor`): {why}", language.rules.name))
+    pub fn ensure_works(&self, language: &Arc<Language>) -> Result<()> {
+        let run_hello = || self.run_hello(language).map_err(|error| format!("{error:#}"));
+        let outcome = self.working.get(full_name(language), run_hello);
+        let name = &language.rules.name;
+        outcome.map_err(|why| anyhow!("{name} does not work on this machine (try `judge doctor`): {why}"))
     }
 
     /// Builds and runs the language's `hello`, if it has one, without the cache.
@@ -240,12 +227,9 @@ impl Builder {
         let program = Program::new(source.clone(), self.key(&source)?, draft.path().into(), None);
         let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(256), ByteSize::kib(64));
         let run = self.sandbox.run(&program.command(limits)?, &Data::default(), Attempt::Plain)?;
-        ensure!(
-            run.facts.succeeded() && run.stdout.bytes()?.trim_ascii() == b"hello",
-            "a small program fails ({:?}):\n{}",
-            run.facts.ending,
-            text::excerpt(&run.stderr, 10, 1000)
-        );
+        let has_greeted = run.facts.succeeded() && run.stdout.bytes()?.trim_ascii() == b"hello";
+        let said = text::excerpt(&run.stderr, 10, 1000);
+        ensure!(has_greeted, "a small program fails ({:?}):\n{said}", run.facts.ending);
         Ok(())
     }
 
@@ -257,13 +241,18 @@ impl Builder {
         };
         // Messages that name no line of it are about the flags themselves.
         if messages.contains(&format!("{}:", source.main)) {
-            let (folder, run) = self.run_compiler(source, compile::lenient_command(source)?)?;
+            let (folder, run) = compile::attempt(&self.sandbox, source, compile::lenient_command(source)?)?;
             if run.facts.succeeded() {
                 return Ok(folder);
             }
         }
         bail!("a small program does not compile:\n{messages}")
     }
+}
+
+/// A language with the sanitizers has the id of the one without.
+fn full_name(language: &Language) -> String {
+    language.id.clone() + &language.rules.name
 }
 
 fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Command {
@@ -274,7 +263,6 @@ fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Comman
 fn hello(language: &Arc<Language>) -> Result<Option<Source>> {
     let rules = &language.rules;
     let extension = rules.extensions.first().filter(|_| !rules.hello.is_empty());
-    extension
-        .map(|extension| Source::new(language, vec![SourceFile::new(format!("Main.{extension}"), &*rules.hello)]))
-        .transpose()
+    let file = extension.map(|extension| SourceFile::new(format!("Main.{extension}"), &*rules.hello));
+    file.map(|file| Source::new(language, vec![file])).transpose()
 }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::cache::{self, OncePerKey};
+use super::cache::{self, BuildRecord, OncePerKey};
 use crate::store::Hash;
 
 /// Making one takes about as long as it saves three submissions.
@@ -28,12 +28,12 @@ impl ShortcutCache {
         self.expected.lock().unwrap().entry(key).or_default().insert(build);
     }
 
-    /// The folder of its files, if it is cached or enough builds will use it. `make` saves them as that cache entry.
-    pub fn get(&self, key: Hash, make: impl FnOnce(&Path) -> Result<()>) -> Option<PathBuf> {
-        let entry = self.dir.join(key.short());
+    /// The folder of its files, if it is cached or enough builds will use it. `make` saves the cache entry.
+    pub fn get(&self, key: Hash, make: impl FnOnce(&Path) -> Result<BuildRecord>) -> Option<PathBuf> {
+        let entry_dir = self.dir.join(key.short());
         let wanted = self.expected.lock().unwrap().get(&key).is_some_and(|builds| builds.len() >= MIN_BUILDS);
         // If making it fails, the rest only takes longer.
-        let prepare = || cache::load(&entry).is_some() || wanted && make(&entry).is_ok();
-        ((wanted || entry.exists()) && self.ready.get(key, prepare)).then(|| cache::files(&entry))
+        let prepare = || cache::load(&entry_dir).is_some() || wanted && make(&entry_dir).is_ok();
+        ((wanted || entry_dir.exists()) && self.ready.get(key, prepare)).then(|| cache::files(&entry_dir))
     }
 }

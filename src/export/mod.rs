@@ -11,11 +11,16 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::data::Data;
-use crate::store::{self, Foreign, Ledger};
+use crate::store::{self, Ledger, OnForeignFile, listing};
+use crate::test::{Test, files};
+
+/// These can hold the secret or hidden tests. Other hidden files, such as `.github`, belong in an export.
+const PRIVATE: [&str; 2] = [".git", ".judge"];
 
 /// Files by relative path, each with its mode, to be saved as a folder or a zip.
 #[derive(Default)]
@@ -26,8 +31,10 @@ impl Bundle {
         self.0.insert(name.into(), (data.into(), 0o644));
     }
 
-    pub fn add_all(&mut self, files: impl IntoIterator<Item = (String, Data)>) {
-        files.into_iter().for_each(|(name, data)| self.add(name, data));
+    fn add_test(&mut self, name: &str, test: &Test) {
+        let [input, answer] = files::names(name);
+        self.add(input, test.input.clone());
+        self.add(answer, test.answer.clone());
     }
 
     pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {
@@ -37,17 +44,16 @@ impl Bundle {
     /// Adds a file, or all beneath a folder. Links inside a folder are left out: they could lead anywhere.
     pub fn copy(&mut self, name: &str, path: &Path) -> Result<()> {
         let cannot = || format!("cannot read {}", path.display());
-        let meta = fs::metadata(path).with_context(cannot)?;
-        if meta.is_file() {
-            let mode = if meta.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
-            self.0.insert(name.into(), (Data::File(path.into()), mode));
-            return Ok(());
-        }
-        for entry in fs::read_dir(path).with_context(cannot)? {
+        // A link that is named outright is followed.
+        let root = path.canonicalize().with_context(cannot)?;
+        let is_public = |entry: &DirEntry| entry.depth() == 0 || !PRIVATE.iter().any(|name| entry.file_name() == *name);
+        for entry in WalkDir::new(&root).into_iter().filter_entry(is_public) {
             let entry = entry.with_context(cannot)?;
-            let own = entry.file_name().to_string_lossy().into_owned();
-            if !entry.file_type()?.is_symlink() && ![".git", ".judge"].contains(&&*own) {
-                self.copy(format!("{name}/{own}").trim_start_matches('/'), &entry.path())?;
+            if entry.file_type().is_file() {
+                let inner = entry.path().strip_prefix(&root)?.to_string_lossy();
+                let is_executable = fs::metadata(entry.path()).with_context(cannot)?.permissions().mode() & 0o100 != 0;
+                let file = (Data::File(entry.path().into()), if is_executable { 0o755 } else { 0o644 });
+                self.0.insert(format!("{name}/{inner}").trim_matches('/').into(), file);
             }
         }
         Ok(())
@@ -69,7 +75,7 @@ impl Bundle {
 
     /// A zip if `out` is named like one, else a new or empty folder. Only an earlier export is replaced.
     pub fn save(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        if listing::has_extension(out, "zip") {
             return self.save_zip(out, ledger);
         }
         let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
@@ -78,7 +84,7 @@ impl Bundle {
     }
 
     fn save_zip(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        let saved = ledger.write(out, Foreign::Refuse, |file| {
+        let saved = ledger.write(out, OnForeignFile::Refuse, |file| {
             let mut zip = ZipWriter::new(file);
             for (name, (data, mode)) in &self.0 {
                 zip.start_file(name, SimpleFileOptions::default().unix_permissions(*mode).compression_level(Some(2)))?;

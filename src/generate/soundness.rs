@@ -1,9 +1,9 @@
 //! Faults that would make a set give wrong grades. A stored set is checked too, since the problem may have changed.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::oracle::Oracle;
-use super::set::Recipe;
+use super::recipe::Recipe;
 use crate::compare;
 use crate::data::Data;
 use crate::problem::{Group, Problem};
@@ -43,6 +43,16 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
         let _ = store::save(&record, &true);
     }
     Ok(faults)
+}
+
+/// Asks the reference again about a few new tests. One that answers at random would fail the whole class.
+pub fn check_repeatable(oracle: &Oracle, tests: &[Test]) -> Result<()> {
+    let check = &oracle.problem.check;
+    for test in tests.iter().take(3).filter(|_| check.checker.is_none()) {
+        let is_same = oracle.runner.accepts(check, test, &oracle.answer(&test.input, true)?)?;
+        ensure!(is_same, "the reference gives two answers to one input; make it repeat, or add a `checker`");
+    }
+    Ok(())
 }
 
 fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Result<Option<String>> {

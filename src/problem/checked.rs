@@ -6,18 +6,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::expectations::{Expectations, KnownSolution};
 use super::groups::Groups;
 use crate::build::Program;
 use crate::data::Data;
 use crate::input::{Input, RawInput};
-use crate::kinds::{Intake, Kind};
+use crate::kinds::{Kind, SourceRules};
 use crate::language::{Language, Source};
-use crate::runner::{Outcome, Runner, Trial};
+use crate::runner::{Outcome, Runner, TestRun};
 use crate::sandbox;
 use crate::store::{Hash, Key};
-use crate::test::{Check, Limits, Test, TestSet};
+use crate::test::{Check, StatedLimits, Test, TestSet};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -32,8 +34,8 @@ pub struct Problem {
     pub statement: Option<PathBuf>,
 
     pub kind: Arc<dyn Kind>,
-    pub intake: Intake,
-    pub limits: Limits,
+    pub source_rules: SourceRules,
+    pub limits: StatedLimits,
     /// Set if the time limit follows a contest's rules: it is the same for every language, and may be derived.
     pub timing: Option<Timing>,
     pub check: Check,
@@ -56,11 +58,15 @@ pub struct Problem {
     pub expectations: Expectations,
 }
 
-/// How many tests are generated, where that is not the usual number.
-#[derive(Clone, Copy, Debug, Default)]
+// How many tests are generated, where that is not the usual number. The published schema calls it `RawCounts`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename = "RawCounts", deny_unknown_fields, expecting = "counts, like `{ public: 6, hidden: 68 }`")]
 pub struct Counts {
+    /// Tests that students may see, shared among the groups. 6 by default.
     pub public: Option<u16>,
+    /// Hidden tests, shared among the groups. 68 by default. The bounds are tested even if that takes more.
     pub hidden: Option<u16>,
+    /// The most runs of the reference spent on finding rare answers at each size. 256 by default.
     pub search: Option<u16>,
 }
 
@@ -124,7 +130,7 @@ impl Problem {
     }
 
     pub fn limits_for(&self, language: &Language) -> sandbox::Limits {
-        Limits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
+        StatedLimits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
     }
 
     /// Reads a submission. A known solution may need what the problem says of it.
@@ -133,15 +139,15 @@ impl Problem {
             known.path.file_name() == path.file_name() && known.path.canonicalize().ok() == path.canonicalize().ok()
         };
         match self.expectations.solutions.iter().find(is_it) {
-            Some(known) => known.source(&*self.kind, &self.intake),
-            None => self.kind.source(Source::list(path)?, &self.intake),
+            Some(known) => known.source(&*self.kind, &self.source_rules),
+            None => self.kind.source(Source::list(path)?, &self.source_rules),
         }
     }
 
     /// The reference with its kind's driver. `None` if it is to be built as a whole program.
     pub fn driven_reference(&self) -> Result<Option<Source>> {
         let Some(path) = &self.reference else { return Ok(None) };
-        self.kind.reference(Source::list(path)?, &self.intake)
+        self.kind.reference(Source::list(path)?, &self.source_rules)
     }
 
     /// Runs a program on a test and gives the verdict. An error is a JE.
@@ -169,7 +175,7 @@ impl Problem {
         limits: sandbox::Limits,
     ) -> Result<Vec<Outcome>> {
         log::info!("judging {} on test {} of {}", program.name(), tests[0].name, self.id);
-        self.kind.judge(&Trial { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
+        self.kind.judge(&TestRun { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
     }
 
     /// Covers all that turns a run into a verdict, besides the program, the test and the limits. Nothing is built for it.

@@ -1,15 +1,16 @@
 //! What a problem says about itself, for `verify` to check: solutions with their verdicts, and inputs and outputs.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::pattern::Pattern;
+use super::pattern::PathPattern;
 use crate::data::Data;
-use crate::kinds::{Intake, Kind};
+use crate::kinds::{Kind, SourceRules};
 use crate::language::{Source, SourceFile, Unclear};
 use crate::results::Verdict;
+use crate::store::listing::file_name;
 use crate::test::{StaffProgram, Test};
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +76,7 @@ pub struct KnownSolution {
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     /// The tests or groups that it is about, if not all.
-    pub about: Option<Pattern>,
+    pub about: Option<PathPattern>,
     /// For every test.
     pub permitted: Vec<Verdict>,
     /// For at least one.
@@ -110,19 +111,10 @@ impl Rule {
 }
 
 impl KnownSolution {
-    pub fn new(folder: &'static str, name: String, path: PathBuf, files: Result<Vec<SourceFile>>) -> Self {
-        let files = files.map_err(|error| format!("{error:#}"));
-        Self {
-            folder,
-            name,
-            path,
-            files,
-            language: None,
-            entry: None,
-            expected: Vec::new(),
-            rules: Vec::new(),
-            is_partial: false,
-        }
+    pub fn new(folder: &'static str, path: &Path, files: Result<Vec<SourceFile>>, expected: Vec<Verdict>) -> Self {
+        let name = format!("{}/{}", file_name(path.parent().unwrap_or(path)), file_name(path));
+        let (path, files) = (path.into(), files.map_err(|error| format!("{error:#}")));
+        Self { folder, name, path, files, language: None, entry: None, expected, rules: Vec::new(), is_partial: false }
     }
 
     /// Its path in the problem.
@@ -139,15 +131,12 @@ impl KnownSolution {
     }
 
     /// The error says why it cannot be run.
-    pub fn source(&self, kind: &dyn Kind, intake: &Intake) -> Result<Source> {
+    pub fn source(&self, kind: &dyn Kind, source_rules: &SourceRules) -> Result<Source> {
         let files = self.files.clone().map_err(|why| anyhow!(Unclear(why)))?;
-        let declared = self
-            .language
-            .as_ref()
-            .map(|id| intake.languages.get(id).with_context(|| format!("there is no language `{id}`")));
-        let declared = declared.transpose()?;
+        let language = |id| source_rules.languages.get(id).with_context(|| format!("there is no language `{id}`"));
+        let declared = self.language.as_deref().map(language).transpose()?;
         let names_a_file = files.iter().any(|file| Some(&file.name) == self.entry.as_ref());
-        let mut source = kind.source(files, &Intake { start: self.entry.clone(), ..intake.clone() })?;
+        let mut source = kind.source(files, &SourceRules { start: self.entry.clone(), ..source_rules.clone() })?;
         // `python2` for a `.py` file. A language that owns the file has been chosen already, or replaced on purpose.
         if let Some(language) = declared.filter(|language| !language.owns(&source.main)) {
             source.language = language.clone();

@@ -1,6 +1,5 @@
 //! Calling a checker or an interactor, confined like any program, and reading what it decided.
 
-use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -24,19 +23,12 @@ const NEXT_INPUT: &str = "nextpass.in";
 const MESSAGE_SIZE: usize = 2000;
 
 /// One of the problem's own programs failed. What it said may quote a hidden test, so that is kept apart.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}")]
 pub struct CheckerFault {
     pub reason: String,
     pub said: String,
 }
-
-impl fmt::Display for CheckerFault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for CheckerFault {}
 
 /// What a checker gives for an output that it accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +40,7 @@ pub enum Score {
 
 /// What a checker decided.
 #[derive(Default)]
-pub struct Ruling {
+pub struct CheckResult {
     pub is_accepted: bool,
     /// Its message for staff, and its hint for the student.
     pub detail: Detail,
@@ -91,18 +83,24 @@ impl Runner {
     }
 
     /// Has each of the checker's programs look at an output, until one rejects it.
-    pub(super) fn ask_checker(&self, checker: &Checker, test: &Test, pass: &Pass, output: &Data) -> Result<Ruling> {
-        let mut ruling = Ruling { is_accepted: true, ..Ruling::default() };
+    pub(super) fn ask_checker(
+        &self,
+        checker: &Checker,
+        test: &Test,
+        pass: &Pass,
+        output: &Data,
+    ) -> Result<CheckResult> {
+        let mut checked = CheckResult { is_accepted: true, ..CheckResult::default() };
         for program in &checker.programs {
             let call = Call::new(self, checker, program, test, pass, Some(output))?;
             let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
-            let own = call.ruling(&self.sandbox.run_with_retries(&call.command, input)?)?;
-            ruling = Ruling { score: own.score.or(ruling.score), ..own };
-            if !ruling.is_accepted {
+            let own = call.checked(&self.sandbox.run_with_retries(&call.command, input)?)?;
+            checked = CheckResult { score: own.score.or(checked.score), ..own };
+            if !checked.is_accepted {
                 break;
             }
         }
-        Ok(ruling)
+        Ok(checked)
     }
 }
 
@@ -146,7 +144,7 @@ impl<'a> Call<'a> {
         Ok(self.folder.files()?.into_iter().find(|(name, _)| name == OUTPUT).unwrap_or_default().1)
     }
 
-    pub fn ruling(&self, run: &Run) -> Result<Ruling> {
+    pub fn checked(&self, run: &Run) -> Result<CheckResult> {
         let in_feedback = |(name, data): (String, Data)| Some(SourceFile::new(name.strip_prefix(FEEDBACK)?, data));
         let feedback: Vec<_> = self.folder.files()?.into_iter().filter_map(in_feedback).collect();
         let read = |name: &str| {
@@ -181,7 +179,7 @@ impl<'a> Call<'a> {
         }
         let score = if is_accepted && next.is_none() { self.score(scores).map_err(fault)? } else { None };
         let earns_nothing = self.checker.scores == Scores::Shares && score == Some(Score::Share(0.0));
-        Ok(Ruling { is_accepted: is_accepted && !earns_nothing, detail, score, next })
+        Ok(CheckResult { is_accepted: is_accepted && !earns_nothing, detail, score, next })
     }
 
     fn score(&self, [points, share]: [Option<String>; 2]) -> Result<Option<Score>, &'static str> {

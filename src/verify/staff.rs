@@ -12,7 +12,7 @@ use crate::grade::Task;
 use crate::problem::{KnownOutput, Problem};
 use crate::runner::{CheckerFault, Runner};
 use crate::sandbox::Ending;
-use crate::test::{Checker, Limits, StaffProgram};
+use crate::test::{Checker, StaffProgram, StatedLimits};
 use crate::text::{self, count};
 
 /// Says whether anything can be judged.
@@ -68,25 +68,22 @@ fn inputs(runner: &Runner, Task { problem, set }: &Task, reveal: bool, found: &m
             let others =
                 if others.is_empty() { String::new() } else { format!(" and {}", count(others.len(), "other")) };
             let said = if test.hidden && !reveal || said.is_empty() { String::new() } else { format!(":\n{said}") };
-            found.faults.push(format!(
-                "{} refuses test {}{others}{said}",
-                name(problem, &validator.program),
-                test.name
-            ));
+            let validator = name(problem, &validator.program);
+            found.faults.push(format!("{validator} refuses test {}{others}{said}", test.name));
         }
         let mut objections = runner.map(&unrefused, |(_, input)| objection(runner, &program, &[], input))?.into_iter();
         unrefused.retain(|_| objections.next().flatten().is_none());
     }
-    found
-        .faults
-        .extend(unrefused.iter().filter(|_| all_ran).map(|(name, _)| format!("no input validator refuses {name}")));
+    if all_ran {
+        found.faults.extend(unrefused.iter().map(|(name, _)| format!("no input validator refuses {name}")));
+    }
     Ok(())
 }
 
 /// What a validator says, if it does not accept the input.
 fn objection(runner: &Runner, validator: &Program, arguments: &[String], input: &Data) -> Result<Option<String>> {
     let usual = Checker::USUAL_LIMITS;
-    let mut command = validator.command(Limits { time: usual.time * 6, ..usual }.of_run())?;
+    let mut command = validator.command(StatedLimits { time: usual.time * 6, ..usual }.of_run())?;
     command.argv.extend_from_slice(arguments);
     command.warm = validator.can_stay_warm();
     let run = runner.sandbox.run_with_retries(&command, input)?;

@@ -93,9 +93,10 @@ fn a_regrade_replaces_only_the_grades_that_judge_gave() {
 
         hand_in(RIGHT);
         course.judge(&["grade"]).exits(0);
-        let export = format!("{header}one,4\ntwo,7.00\nthree,B+\n");
+        let export = format!("{header}one,4\ntwo,7.00\nthree,Excellent\n");
         assert_eq!(fill(&course, &export, &[]), format!("{header}one,10.00\n"));
         assert!(course.read("results/left-out.csv").contains("has 7.00, which judge did not give"));
         assert_eq!(fill(&course, &export, &["--replace-grades"]).matches("10.00").count(), 3);
+        course.judge(&["grade", "--gradebook", "export.csv"]).exits(0).says("one had 4");
     }
 }

@@ -31,6 +31,12 @@ fn assert_stops(course: &Course, cause: &str) {
 }
 
 #[test]
+fn a_reference_must_repeat_its_answers() {
+    let course = with_reference(NUMBER, "import os\nprint(os.urandom(8).hex())");
+    course.judge(&["grade", "class"]).exits(2).says("two answers to one input");
+}
+
+#[test]
 fn a_checker_must_accept_the_reference() {
     let course = with_reference(&format!("{NUMBER}compare: {{ checker: check.py }}"), "print(input())");
     course.write("problems/p/check.py", "exit(42)");
@@ -208,4 +214,15 @@ fn an_export_keeps_the_bytes_that_the_reference_printed() {
     course.judge(&["export", "p", "--to", "public", "--out", "out"]).exits(0);
     course.write("out/a.py", code);
     course.judge(&["-C", "out", "run", "p", "out/a.py"]).exits(0);
+}
+
+#[test]
+fn an_export_loses_no_test_to_another_of_its_name() {
+    let course = Course::new();
+    course.write("problems/p/problem.yaml", "");
+    for (name, number) in [("all-1", "1"), ("all/1", "2")] {
+        course.write(&format!("problems/p/tests/{name}.in"), number);
+        course.write(&format!("problems/p/tests/{name}.ans"), number);
+    }
+    course.judge(&["export", "p", "--to", "gradescope", "--out", "out"]).exits(2).says("two tests called `all-1`");
 }

@@ -11,11 +11,12 @@ use super::gate::{self, CFile};
 use super::{prover, tools};
 use crate::data::Data;
 use crate::input::Fault;
-use crate::kinds::{Description, Intake, Kind};
+use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
-use crate::runner::{Outcome, Trial};
+use crate::runner::{Outcome, TestRun};
+use crate::store::listing::file_name;
 use crate::syntax::Grammar;
-use crate::test::{Limits, SAMPLES, Test, TestSet};
+use crate::test::{SAMPLES, StatedLimits, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -45,9 +46,9 @@ pub struct Proof {
 
 impl Kind for Proof {
     /// What passed the gate, or else refused. Only the former needs Frama-C.
-    fn source(&self, files: Vec<SourceFile>, intake: &Intake) -> Result<Source> {
+    fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
         let functions: Vec<_> = gate::contracts(&self.given).into_iter().map(|(name, _)| name.into()).collect();
-        let handed_in = intake.select(files, &functions, &self.handouts())?.verbatim();
+        let handed_in = source_rules.select(files, &functions, &self.handouts())?.verbatim();
         let code = match self.pass_gate(&handed_in)? {
             Ok(code) => code,
             Err(why) => return Ok(handed_in.refused(why)),
@@ -66,12 +67,12 @@ impl Kind for Proof {
     }
 
     /// The guards on each goal.
-    fn limits(&self) -> Option<Limits> {
+    fn limits(&self) -> Option<StatedLimits> {
         Some(tools::goal_limits(self.steps))
     }
 
-    fn judge(&self, trial: &Trial, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![prover::prove(trial.runner, &trial.program.source, &gate::contracts(&self.given), self.steps)?])
+    fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![prover::prove(test_run.runner, &test_run.program.source, &gate::contracts(&self.given), self.steps)?])
     }
 
     fn verdict_settings(&self) -> &dyn Debug {
@@ -98,7 +99,7 @@ impl Proof {
         let fault = |key: &str, message: String| Fault::at(&["proof", key], message);
         let read = |key, name: &String| {
             let code = text::read(&dir.join(name), MAX_SIZE).map_err(|error| fault(key, format!("{error:#}")))?;
-            Ok(CFile::new(&Path::new(name).file_name().unwrap_or_default().to_string_lossy(), &code))
+            Ok(CFile::new(&file_name(name.as_ref()), &code))
         };
         let mut given = vec![read("starter", &raw.starter)?];
         for name in &raw.headers {
@@ -122,7 +123,7 @@ impl Proof {
         if handed_in.language.grammar() != Some(Grammar::C) {
             return Ok(Err(format!("this problem asks for {}, with annotations added", self.given[0].name)));
         }
-        let mut attempts = Vec::new();
+        let mut attempt = None;
         for file in &handed_in.files {
             let header = self.given[1..].iter().find(|header| header.name == file.name);
             if header.is_none() && file.name != handed_in.main {
@@ -136,10 +137,10 @@ impl Proof {
             match header.map(|header| gate::unchanged(header, &text)) {
                 Some(Err(refusal)) => return Ok(Err(refusal.in_file(&name))),
                 Some(Ok(())) => {}
-                None => attempts.push(text),
+                None => attempt = Some(text),
             }
         }
-        let attempt = attempts.pop().context("the proof is not among the files")?;
+        let attempt = attempt.context("the proof is not among the files")?;
         Ok(gate::check(&self.given, &attempt).map_err(|refusal| refusal.in_file(&attempt.name)))
     }
 }

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
-use crate::language::project::{Needs, Project};
+use crate::language::project::{ProgramFiles, Project};
 use crate::language::{DRIVER, SourceFile};
 use crate::syntax::{Grammar, Node, children};
 
@@ -17,26 +17,25 @@ pub fn declared_as_utf8(code: &str) -> String {
 }
 
 /// `python3 FILE` searches only that file's folder, and knows no package.
-pub fn start(project: &Project, needs: &Needs, changes: &mut Changes) {
+pub fn start(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     let start = needs.files[0];
     if needs.files.len() == 1 {
         return;
     }
     let (name, home) = (&project.0[start].name, folder(&project.0[start].name));
     let mut roots = BTreeSet::new();
-    let mut package_root = None;
+    let mut package_roots = BTreeSet::new();
     for &at in &needs.files {
         let is_beside_start = folder(&project.0[at].name) == home;
         for import in &project.0[at].outline().imports {
             match project.module(at, start, import) {
                 Some((_, root)) if !import.name.starts_with('.') => drop(roots.insert(root)),
-                Some((_, root)) if is_beside_start && !home.is_empty() => {
-                    package_root = Some(package_root.map_or(root, |other: &str| other.min(root)));
-                }
+                Some((_, root)) if is_beside_start && !home.is_empty() => drop(package_roots.insert(root)),
                 _ => {}
             }
         }
     }
+    let package_root = package_roots.pop_first();
     if package_root.is_none() && roots.iter().all(|root| *root == home) {
         return;
     }

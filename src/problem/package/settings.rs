@@ -12,7 +12,7 @@ use super::files::language_id;
 use crate::problem::checked::Timing;
 use crate::problem::expectations::Notes;
 use crate::problem::yaml::Document;
-use crate::test::{Checker, Limits, Scores};
+use crate::test::{Checker, Scores, StatedLimits};
 use crate::text;
 use crate::units::{ByteSize, parse_duration};
 
@@ -43,14 +43,14 @@ pub struct Settings {
     pub passes: u32,
     pub scores: Scores,
     pub flags: Vec<String>,
-    pub limits: Limits,
-    pub checker_limits: Limits,
+    pub limits: StatedLimits,
+    pub checker_limits: StatedLimits,
     pub timing: Timing,
     pub languages: Vec<String>,
     pub constants: Vec<(String, String)>,
 }
 
-/// A `String` takes any scalar as it was typed, so `1.50` stays that.
+/// Packages give most keys in several shapes, so those are read as any value.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "keys such as `name` and `limits`")]
 struct Raw {
@@ -105,13 +105,14 @@ impl Settings {
             margin: limit(&["time_multipliers", "time_limit_to_tle"], limit(&["time_safety_margin"], margin)?)?,
             resolution: limit(&["time_resolution"], 1.0)?,
         };
+        let name = match &raw.name {
+            Value::Object(by_language) => by_language.get("en").or(by_language.values().next()).unwrap_or_default(),
+            name => name,
+        };
+        let codes = words(&raw.languages);
         Ok(Self {
             version,
-            name: scalar(
-                raw.name
-                    .as_object()
-                    .map_or(&raw.name, |names| names.get("en").or(names.values().next()).unwrap_or_default()),
-            ),
+            name: scalar(name),
             is_scored: is("scoring"),
             is_custom: is("custom") || is("interactive") || is("multi-pass"),
             is_interactive: is("interactive"),
@@ -123,22 +124,18 @@ impl Settings {
                 _ => Scores::OptionalPoints,
             },
             flags: words(&raw.validator_flags),
-            limits: Limits {
+            limits: StatedLimits {
                 time: stated_time.unwrap_or(UNSTATED_TIME),
                 memory: size("memory", 2048.0)?,
                 output: size("output", 8.0)?,
             },
-            checker_limits: Limits {
+            checker_limits: StatedLimits {
                 time: Duration::from_secs_f64(limit(&["validation_time"], 60.0)?),
                 memory: size("validation_memory", 2048.0)?,
                 output: size("validation_output", 8.0)?.max(Checker::USUAL_LIMITS.output),
             },
             timing,
-            languages: words(&raw.languages)
-                .iter()
-                .filter(|code| *code != "all")
-                .map(|code| language_id(code).into())
-                .collect(),
+            languages: codes.iter().filter(|code| *code != "all").map(|code| language_id(code).into()).collect(),
             constants: raw.constants.iter().flatten().flat_map(|(name, value)| spellings(name, value)).collect(),
         })
     }

@@ -10,7 +10,7 @@ use super::raw::{RawCompare, RawGroup};
 use crate::problem::checked::Problem;
 use crate::problem::groups::Group;
 use crate::store::listing::file_name;
-use crate::test::{Check, Limits, StaffProgram};
+use crate::test::{Check, StaffProgram, StatedLimits};
 use crate::units::ByteSize;
 
 /// The spec's text, and the files that it names with where each lies. It has these of the problem's `groups`, and
@@ -21,10 +21,10 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
     let kind = problem.kind.description().with_context(cannot)?;
     let mut files = kind.files;
     let mut spec = Mapping::new();
-    let mut set = |key: &str, value: Value| spec.extend(without_defaults(value).map(|value| (key.into(), value)));
+    let mut set = |key: &str, value: Value| spec.extend(without_nulls(value).map(|value| (key.into(), value)));
 
     set("name", problem.name.clone().into());
-    let Limits { time, memory, output } = problem.limits;
+    let StatedLimits { time, memory, output } = problem.limits;
     let limits = [("time", format!("{}s", time.as_secs_f64())), ("memory", size(memory)), ("output", size(output))];
     set("limits", to_value(IndexMap::from(limits))?);
     if let Some((input, conditions)) = &problem.typed_input {
@@ -41,8 +41,9 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
 
     let Check { compare, forgives_file_ends, checker } = &problem.check;
     let mut named = |role: &str, program: &StaffProgram| {
-        files.push((format!("{role}/{}", file_name(&program.path)), program.path.clone()));
-        files[files.len() - 1].0.clone()
+        let name = format!("{role}/{}", file_name(&program.path));
+        files.push((name.clone(), program.path.clone()));
+        name
     };
     let rules = compare.as_tokens();
     let raw = RawCompare {
@@ -57,7 +58,7 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
     set("compare", to_value(raw)?);
     // What a program printed is to be compared as it is.
     set("verbatim", (!forgives_file_ends).into());
-    set("sanitize", problem.intake.sanitize.into());
+    set("sanitize", problem.source_rules.sanitize.into());
     kind.keys.into_iter().for_each(|(key, value)| set(key.as_str().unwrap_or_default(), value));
     Ok((serde_yaml::to_string(&spec)?, files))
 }
@@ -67,13 +68,13 @@ fn size(size: ByteSize) -> String {
 }
 
 /// Without the keys that have no value.
-fn without_defaults(value: Value) -> Option<Value> {
+fn without_nulls(value: Value) -> Option<Value> {
     match value {
         Value::Null => None,
-        Value::Sequence(items) => Some(items.into_iter().filter_map(without_defaults).collect()),
+        Value::Sequence(items) => Some(items.into_iter().filter_map(without_nulls).collect()),
         Value::Mapping(keys) => {
             let keys: Mapping =
-                keys.into_iter().filter_map(|(key, value)| Some((key, without_defaults(value)?))).collect();
+                keys.into_iter().filter_map(|(key, value)| Some((key, without_nulls(value)?))).collect();
             (!keys.is_empty()).then_some(keys.into())
         }
         value => Some(value),
