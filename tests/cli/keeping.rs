@@ -97,6 +97,6 @@ fn a_regrade_replaces_only_the_grades_that_judge_gave() {
         assert_eq!(fill(&course, &export, &[]), format!("{header}one,10.00\n"));
         assert!(course.read("results/left-out.csv").contains("has 7.00, which judge did not give"));
         assert_eq!(fill(&course, &export, &["--replace-grades"]).matches("10.00").count(), 3);
-        course.judge(&["grade", "--gradebook", "export.csv"]).exits(0).says("one had 4");
+        course.judge(&["grade", "--gradebook", "export.csv"]).exits(0).says("(one) had 4");
     }
 }
