@@ -71,7 +71,7 @@ fn check(folder: &str, problem: &str) {
     let package = export("icpc", &format!("contest/problems/{problem}"));
     if package.code == 0 {
         // A package has one time limit, and runs Python as PyPy unless the course names its own.
-        course.write("contest/judge.toml", "[languages.python]\nrun = '/usr/bin/env python3 {main}'\n");
+        course.write("contest/judge.toml", "[languages.python]\nrun = '/usr/bin/python3 {main}'\n");
         let limit = course.path(&format!("contest/problems/{problem}/.timelimit"));
         assert!(limit.exists());
         let in_contest = grade_in("contest");
