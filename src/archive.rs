@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -10,8 +10,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
-trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
+use crate::data::Reader;
 
 /// A file, a folder or a link in a zip, which is read only when asked.
 #[derive(Clone)]
@@ -23,7 +22,7 @@ pub struct ZipMember {
     pub is_link: bool,
     /// Another member has the same name, and is not listed.
     pub is_repeated: bool,
-    zip: Rc<RefCell<ZipArchive<Box<dyn Seekable>>>>,
+    zip: Rc<RefCell<ZipArchive<Box<dyn Reader>>>>,
     index: usize,
 }
 
@@ -40,7 +39,7 @@ impl ZipMember {
 }
 
 /// `room` is how many members it may have, and is lowered by how many it has.
-pub fn list_zip(mut reader: impl Read + Seek + 'static, room: &mut usize) -> Result<Vec<ZipMember>> {
+pub fn list_zip(mut reader: impl Reader + 'static, room: &mut usize) -> Result<Vec<ZipMember>> {
     // This pass counts before an index is built, and sees the repeated names that the index would hide.
     let mut directory = ZipIterable::try_new(&mut reader, Default::default())?;
     ensure!(directory.len() <= *room, "it has more than the limit of {room} files");
@@ -51,7 +50,7 @@ pub fn list_zip(mut reader: impl Read + Seek + 'static, room: &mut usize) -> Res
         repeated.extend(seen.replace(file?.name()?.into_owned()));
     }
 
-    let zip = Rc::new(RefCell::new(ZipArchive::new(Box::new(reader) as Box<dyn Seekable>)?));
+    let zip = Rc::new(RefCell::new(ZipArchive::new(Box::new(reader) as Box<dyn Reader>)?));
     let archive = zip.borrow();
     let member = |index| {
         let file = archive.by_index_data(index)?;

@@ -8,9 +8,9 @@ pub mod text;
 
 pub mod store;
 
-pub mod archive;
-
 pub mod data;
+
+pub mod archive;
 
 pub mod results;
 

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 
 use crate::units::Points;
 
 pub const SCHEMA: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[display(rename_all = "UPPERCASE")]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
@@ -49,12 +52,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
-}
-
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
     pub schema: u32,
@@ -64,7 +62,6 @@ pub struct Results {
     #[serde(default)]
     pub problems: Vec<ProblemInfo>,
     /// Set when these results are one share of a class.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// Whether hidden tests are quoted, as with any `--reveal`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -98,9 +95,10 @@ pub struct Shard {
     pub total: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Lms {
+    #[default]
     Canvas,
     Moodle,
     Blackboard,
@@ -108,13 +106,13 @@ pub enum Lms {
 }
 
 /// Who a student is to the LMS that their work came from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub lms: Lms,
     /// Canvas's user id, Moodle's participant number, Blackboard's username or Brightspace's user id.
     pub id: String,
     /// The id if the entry's name is read another way: Canvas's `team_1_501_9001_a.py` has two readings.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
     /// As the download spells it. Names are not unique.
     pub name: String,
@@ -124,29 +122,16 @@ pub struct Origin {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_late: bool,
     /// `2027-01-15 23:58:07`, in the LMS's time zone.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// How a file's name must start for the LMS to take it as feedback for this student.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_prefix: Option<String>,
     /// The name that Canvas gives that feedback: it takes the name of the upload that the prefix points at.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_name: Option<String>,
 }
 
 impl Origin {
     pub fn new(lms: Lms, id: &str, name: &str) -> Self {
-        Self {
-            lms,
-            id: id.into(),
-            other_id: None,
-            name: name.into(),
-            late: false,
-            may_be_late: false,
-            submitted: None,
-            feedback_prefix: None,
-            feedback_name: None,
-        }
+        Self { lms, id: id.into(), name: name.into(), ..Self::default() }
     }
 }
 
@@ -162,23 +147,21 @@ pub struct ProblemInfo {
 }
 
 /// One student's result on one problem.
+#[skip_serializing_none]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Graded {
     pub student: String,
     pub problem: String,
     pub verdict: Verdict,
     /// `None` for JE, MISSING and REVIEW.
+    #[serialize_always]
     pub score: Option<Points>,
     pub max_score: Points,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// Equal for identical sources.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_hash: Option<String>,
-    /// The compiler's first messages for CE; the cause for JE and REVIEW.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The compiler's first messages for CE; the cause for JE; for REVIEW, the cause and then any such messages.
     pub message: Option<String>,
     /// The student's files that were judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -190,7 +173,6 @@ pub struct Graded {
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
     /// A small failing input, found without the secret or the hidden tests.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
 }
 
@@ -206,10 +188,6 @@ impl Graded {
 
     pub fn may_be_late(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.may_be_late)
-    }
-
-    pub fn first_failure(&self) -> Option<&TestResult> {
-        self.tests.iter().find(|test| test.verdict.is_failure())
     }
 }
 
@@ -249,6 +227,7 @@ pub struct GroupResult {
     pub max_score: Points,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
@@ -259,13 +238,10 @@ pub struct TestResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     /// Why it failed, in `judge`'s own words. Never quotes the test or the output, but may give an exit code.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// For RE, the part of the reason that comes from fixed lists, with no number that the program could have chosen.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_reason: Option<String>,
     /// Everything that quotes the test or the output. Only failures have it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 

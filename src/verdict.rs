@@ -24,20 +24,17 @@ pub fn failure(facts: &Facts, limits: &Limits, language: &Rules, stderr: &str) -
         .as_ref()
         .is_some_and(|full| facts.ending == Ending::Exit(full.exit) && stderr.contains(&full.says));
     let exceeded = facts.exceeded.or((facts.cpu > limits.cpu).then_some(Limit::Cpu));
+    let Limits { cpu, wall, memory, .. } = *limits;
     let (verdict, reason) = match (exceeded, facts.ending) {
-        (Some(Limit::Memory), _) => (Verdict::Mle, format!("used more than {} of memory", limits.memory)),
+        (Some(Limit::Memory), _) => (Verdict::Mle, format!("used more than {memory} of memory")),
         (Some(Limit::Output), _) => (Verdict::Ole, format!("printed more than {}", limits.output)),
         (Some(Limit::Disk), _) => (Verdict::Ole, format!("wrote more than {} of files", limits.disk)),
         (Some(Limit::Tasks), _) => (Verdict::Re, format!("started more than {MAX_TASKS} threads or processes")),
-        _ if heap_full => (Verdict::Mle, format!("filled its heap of {}", limits.memory)),
-        (Some(Limit::Cpu), _) => (Verdict::Tle, format!("used more than {} of CPU time", show_duration(limits.cpu))),
-        (Some(Limit::Wall), _) => {
-            (Verdict::Tle, format!("was still asleep or waiting after {}", show_duration(limits.wall)))
-        }
+        _ if heap_full => (Verdict::Mle, format!("filled its heap of {memory}")),
+        (Some(Limit::Cpu), _) => (Verdict::Tle, format!("used more than {} of CPU time", show_duration(cpu))),
+        (Some(Limit::Wall), _) => (Verdict::Tle, format!("was still asleep or waiting after {}", show_duration(wall))),
         (None, Ending::Exit(0)) => return None,
-        _ if facts.refused_memory => {
-            (Verdict::Mle, format!("asked for far more than {} of memory at once", limits.memory))
-        }
+        _ if facts.refused_memory => (Verdict::Mle, format!("asked for far more than {memory} of memory at once")),
         (None, ending) => return Some(crash(ending, language, stderr)),
     };
     let public_reason = (verdict == Verdict::Re).then(|| reason.clone());

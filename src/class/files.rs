@@ -2,7 +2,7 @@
 //! by reading: no name or link in an archive ever reaches the file system unchecked.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -10,8 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::archive::{self, ZipMember};
+use crate::data::Reader;
 use crate::language::litter::{self, is_litter};
 use crate::language::{paths, project};
+use crate::store::listing;
 use crate::syntax::Grammar;
 use crate::text;
 use crate::units::ByteSize;
@@ -101,13 +103,9 @@ pub struct UnpackBudget {
     entries: usize,
 }
 
-impl Default for UnpackBudget {
-    fn default() -> Self {
-        Self { bytes: MAX_SIZE.0, entries: MAX_ENTRIES }
-    }
-}
-
 impl UnpackBudget {
+    pub const FULL: Self = Self { bytes: MAX_SIZE.0, entries: MAX_ENTRIES };
+
     pub fn read(&mut self, entry: &ListedFile) -> Result<Vec<u8>> {
         let bytes = entry.head(self.bytes + 1)?;
         self.spend(0, bytes.len() as u64).map(|()| bytes)
@@ -130,8 +128,7 @@ pub fn list(source: &Path, is_class: bool) -> Result<Vec<ListedFile>> {
             walk(source, &top?.path(), is_class, &mut entries);
         }
     } else {
-        let path = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        entries.push(ListedFile { path, content: Storage::Disk(source.into()) });
+        entries.push(ListedFile { path: listing::file_name(source), content: Storage::Disk(source.into()) });
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
@@ -139,7 +136,7 @@ pub fn list(source: &Path, is_class: bool) -> Result<Vec<ListedFile>> {
 
 /// A zip that holds a whole class.
 pub fn list_download(path: &Path) -> Result<Vec<ListedFile>> {
-    let mut budget = UnpackBudget { entries: MAX_CLASS_ENTRIES, ..UnpackBudget::default() };
+    let mut budget = UnpackBudget { entries: MAX_CLASS_ENTRIES, ..UnpackBudget::FULL };
     let mut entries = list_zip(BufReader::new(File::open(path)?), &mut budget)?;
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
@@ -181,7 +178,7 @@ fn archived(name: &str, content: Storage) -> Option<ListedFile> {
     (!parts.is_empty() && !parts.into_iter().any(is_litter)).then_some(ListedFile { path, content })
 }
 
-fn list_zip(reader: impl Read + Seek + 'static, budget: &mut UnpackBudget) -> Result<Vec<ListedFile>> {
+fn list_zip(reader: impl Reader + 'static, budget: &mut UnpackBudget) -> Result<Vec<ListedFile>> {
     let entry = |member: ZipMember| {
         let content = match member {
             ZipMember { is_folder: true, .. } => Storage::Folder,
@@ -218,7 +215,8 @@ fn list_tar(reader: impl Read, budget: &mut UnpackBudget) -> Result<Vec<ListedFi
 /// One student's files, with each archive replaced by a folder of its name, and without what tools made.
 pub fn open_archives(entries: Vec<ListedFile>) -> Vec<ListedFile> {
     let mut files = Vec::new();
-    open_nested(entries, MAX_NESTING, &mut UnpackBudget::default(), &mut files);
+    let mut budget = UnpackBudget::FULL;
+    open_nested(entries, MAX_NESTING, &mut budget, &mut files);
     litter::drop_generated(&mut files, |file| &file.path);
     files
 }

@@ -16,7 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::results::{Lms, Shard};
-use crate::store::Key;
+use crate::store::{Key, listing};
 pub use options::ReadOptions;
 use pick::AttemptFiles;
 use students::{Attempts, Students};
@@ -98,8 +98,8 @@ impl Class {
                 }
                 if count > 1 && matches!(submission.work, Work::Path(_)) {
                     let taken = format!("took attempt {} of {count}, the latest with this work", index + 1);
-                    submission.repairs.push(completed.guess.clone().unwrap_or(taken));
-                    submission.guess = submission.guess.take().or(completed.guess.clone());
+                    submission.repairs.extend(completed.guess.is_none().then_some(taken));
+                    submission.guess = completed.guess.clone();
                 }
             }
         }
@@ -129,6 +129,5 @@ fn find_students(source: &Path, options: &ReadOptions) -> Result<Students> {
         true => files::list_download(source).context("it should be a folder or a zip")?,
         false => files::list(source, true)?,
     };
-    let source = source.canonicalize()?;
-    Ok(Students::find(&source.file_name().unwrap_or_default().to_string_lossy(), &entries, options))
+    Ok(Students::find(&listing::file_name(&source.canonicalize()?), &entries, options))
 }

@@ -1,5 +1,6 @@
 //! Comparing names as different systems spell them.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -11,9 +12,7 @@ pub fn fold(text: &str) -> String {
 /// A person's name, whatever the order of its words.
 pub fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| c.is_whitespace() || matches!(c, ',' | '_' | '-')).map(fold);
-    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    words.sort();
-    words
+    words.filter(|word| !word.is_empty()).sorted().collect()
 }
 
 /// Whether these can be one person: a site may add a username, and a zip or a spreadsheet may garble accents.

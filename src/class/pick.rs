@@ -39,6 +39,8 @@ enum Claim {
 struct ClaimedFile<'a> {
     file: ListedFile,
     claim: Option<(Claim, &'a str)>,
+    /// See [`ReadOptions::may_be_work`].
+    is_work: bool,
     /// Its name in the download, if a copy's suffix was taken off.
     was: Option<String>,
 }
@@ -54,10 +56,11 @@ pub struct AttemptFiles<'a> {
 
 impl<'a> AttemptFiles<'a> {
     pub fn new(entries: Vec<ListedFile>, is_upload: bool, options: &'a ReadOptions) -> Self {
-        let files = restore_names(files::open_archives(entries), options)
-            .into_iter()
-            .map(|(file, was)| ClaimedFile { claim: claim(&file.path, options), file, was })
-            .collect();
+        let mut files = Vec::new();
+        for (file, was) in restore_names(files::open_archives(entries), options) {
+            let is_work = options.may_be_work(&file);
+            files.push(ClaimedFile { claim: claim(&file.path, options), is_work, file, was });
+        }
         Self { files, options, is_upload, project: OnceCell::new() }
     }
 
@@ -68,7 +71,7 @@ impl<'a> AttemptFiles<'a> {
         if chosen.is_empty() {
             return Ok(self.why_no_work(problem));
         }
-        if chosen.len() < self.files.len() && chosen.iter().any(|at| self.is_work(&self.files[*at])) {
+        if chosen.len() < self.files.len() && chosen.iter().any(|at| self.files[*at].is_work) {
             self.add_unclaimed(&mut chosen);
         }
         let chosen: Vec<_> = chosen.into_iter().map(|at| &self.files[at]).collect();
@@ -91,27 +94,23 @@ impl<'a> AttemptFiles<'a> {
         self.files.iter().any(|file| file.claim.is_some_and(|(_, claimed)| claimed == problem))
     }
 
-    fn is_work(&self, file: &ClaimedFile) -> bool {
-        self.options.may_be_work(&file.file)
-    }
-
     /// The places of the files that a program may need, and that `is_wanted` holds for.
     fn usable(&self, is_wanted: impl Fn(&ClaimedFile) -> bool) -> BTreeSet<usize> {
         let is_usable = |it: &ClaimedFile| {
             let extension = it.file.extension();
-            self.is_work(it) || !UNUSED.contains(&&*extension) && !litter::is_built(&extension)
+            it.is_work || !UNUSED.contains(&&*extension) && !litter::is_built(&extension)
         };
         (0..self.files.len()).filter(|at| is_usable(&self.files[*at]) && is_wanted(&self.files[*at])).collect()
     }
 
     fn choose(&self, problem: &str) -> BTreeSet<usize> {
-        let has_work = |files: &BTreeSet<usize>| files.iter().any(|at| self.is_work(&self.files[*at]));
-        let is_file = |it: &ClaimedFile| self.is_work(it) || !matches!(it.file.content, Storage::Link);
+        let has_work = |files: &BTreeSet<usize>| files.iter().any(|at| self.files[*at].is_work);
+        let is_file = |it: &ClaimedFile| it.is_work || !matches!(it.file.content, Storage::Link);
         let is_claimed = |it: &ClaimedFile| it.claim.is_some_and(|(_, name)| name == problem);
         let is_free = |it: &ClaimedFile| it.claim.is_none_or(|(claim, _)| claim == Claim::Mention);
         let claimed = self.usable(|it| is_claimed(it) && is_file(it));
         let free = self.usable(|it| self.options.takes_any_file() && is_free(it) && is_file(it));
-        let is_named = claimed.iter().any(|at| self.is_work(&self.files[*at]) && !is_free(&self.files[*at]));
+        let is_named = claimed.iter().any(|at| self.files[*at].is_work && !is_free(&self.files[*at]));
         let unclaimed = self.usable(|it| self.options.takes_any_file() && it.claim.is_none());
         if !is_named && (has_work(&unclaimed) || has_work(&(&free & &claimed))) {
             return self.with_helpers(&claimed | &free);
@@ -161,8 +160,8 @@ impl<'a> AttemptFiles<'a> {
     /// Adds data files, and sources that are named after no problem: one of those may be the real work.
     fn add_unclaimed(&self, work: &mut BTreeSet<usize>) {
         let is_readable = |it: &ClaimedFile| !matches!(it.file.content, Storage::Link | Storage::Refused(_));
-        let sources = &self.usable(|it| self.is_work(it) && is_readable(it) && it.claim.is_none()) - &*work;
-        let data = &self.usable(|it| !self.is_work(it) && is_readable(it)) - &*work;
+        let sources = &self.usable(|it| it.is_work && is_readable(it) && it.claim.is_none()) - &*work;
+        let data = &self.usable(|it| !it.is_work && is_readable(it)) - &*work;
         if !sources.is_empty() {
             work.extend(self.with_helpers(&sources - &self.taken()));
         }
@@ -186,13 +185,12 @@ impl<'a> AttemptFiles<'a> {
         let may_hide_code =
             |it: &ClaimedFile| sidework::may_hide_code(&it.file.path) && !taken.contains(&*it.file.path);
         let is_expected = self.is_upload && self.options.takes_any_file();
-        let is_alone =
-            |it: &ClaimedFile| self.usable(|other| self.is_work(other) && other.claim == it.claim).len() == 1;
+        let is_alone = |it: &ClaimedFile| self.usable(|other| other.is_work && other.claim == it.claim).len() == 1;
         let is_misplaced =
             |it: &ClaimedFile| self.options.problem_named(it.file.stem()) == Some(problem) && is_alone(it);
-        let reason = if let Some(files) = list(&|it| self.is_work(it) && !taken.contains(&*it.file.path)) {
+        let reason = if let Some(files) = list(&|it| it.is_work && !taken.contains(&*it.file.path)) {
             format!("cannot tell whether this is the work on {problem}: {files}")
-        } else if let Some(files) = list(&|it| self.is_work(it) && (is_expected || is_misplaced(it))) {
+        } else if let Some(files) = list(&|it| it.is_work && (is_expected || is_misplaced(it))) {
             format!("the files are named after another problem: {files}")
         } else if let Some(files) = list(&|it| match it.claim {
             Some((_, claimed)) => claimed == problem,
@@ -206,15 +204,6 @@ impl<'a> AttemptFiles<'a> {
         };
         Work::Review(reason)
     }
-}
-
-fn words(text: &str) -> HashSet<&str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').collect()
-}
-
-/// Among these are the names of the files that `text` includes or opens.
-fn quoted(text: &str) -> HashSet<&str> {
-    text.split(['"', '\'', '/', '<', '>']).collect()
 }
 
 fn claim<'a>(path: &str, options: &'a ReadOptions) -> Option<(Claim, &'a str)> {
@@ -241,7 +230,9 @@ fn restore_names(files: Vec<ListedFile>, options: &ReadOptions) -> Vec<(ListedFi
     if files.iter().any(|file| without_suffix(file.stem()).is_some()) {
         code.extend(files.iter().filter(|file| options.may_be_work(file)).take(MAX_READ).map(ListedFile::peek));
     }
-    let (mentioned, quoted) = (words(&code), quoted(&code));
+    let mentioned: HashSet<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    // Among these are the names of the files that the code includes or opens.
+    let quoted: HashSet<_> = code.split(['"', '\'', '/', '<', '>']).collect();
     let restore = |mut file: ListedFile| {
         let is_expected = |stem: &&str| {
             let is_usual = stem.eq_ignore_ascii_case("main") || options.problem_named(stem).is_some();
@@ -269,7 +260,7 @@ pub fn without_suffix(stem: &str) -> Option<&str> {
 
 /// The files' bytes by path. An error is the student's.
 fn read<'a>(files: &[&'a ClaimedFile]) -> Result<BTreeMap<&'a str, Vec<u8>>> {
-    let mut budget = UnpackBudget::default();
+    let mut budget = UnpackBudget::FULL;
     let mut contents = BTreeMap::<&str, Vec<u8>>::new();
     for ClaimedFile { file, .. } in files {
         let bytes = budget.read(file).with_context(|| format!("cannot use {}", file.path))?;

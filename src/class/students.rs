@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use super::files::{self, ListedFile, Storage};
@@ -112,8 +113,7 @@ fn feedback_rank(origin: &Origin, options: &ReadOptions) -> Option<u8> {
 /// The inside of a folder or zip that stands alone and holds a class, as against one student's work.
 fn inner_class<'a>(entries: &'a [ListedFile], options: &ReadOptions) -> Option<(&'a str, Vec<ListedFile>)> {
     let counts = |entry: &&ListedFile| entry.path.contains('/') || options.may_be_work(entry);
-    let mut names = entries.iter().filter(counts).map(|entry| split_top(&entry.path).0);
-    let name = names.next().filter(|first| names.all(|name| name == *first))?;
+    let name = entries.iter().filter(counts).map(|entry| split_top(&entry.path).0).all_equal_value().ok()?;
     let inner: Vec<_> = match entries.iter().find(|entry| entry.path == name && entry.archive_stem().is_some()) {
         Some(ListedFile { content: Storage::Disk(path), .. }) => files::list_download(path).ok()?,
         _ => (entries.iter().map(|entry| (split_top(&entry.path), &entry.content)))

@@ -8,17 +8,13 @@ use anyhow::Result;
 use rustix::process::{Resource, getrlimit};
 use serde::Serialize;
 
-use super::{Exit, Global, print, print_json};
+use super::{Exit, Global};
 use crate::kinds::proof;
-use crate::language::{Language, Languages};
+use crate::language::{Language, Languages, Rules};
 use crate::runner::Runner;
 use crate::sandbox::{self, Sandbox};
 use crate::text;
 use crate::units::ByteSize;
-
-/// Check this machine: the sandbox, and a small program in each language
-#[derive(clap::Args)]
-pub struct Args {}
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,7 +40,7 @@ impl Check {
     }
 }
 
-pub fn main(_: Args, global: &Global) -> Result<Exit> {
+pub fn main(global: &Global) -> Result<Exit> {
     let course = global.course()?;
     let runner = global.runner(&course, &[], &[]);
     let mut checks = Vec::new();
@@ -59,12 +55,8 @@ pub fn main(_: Args, global: &Global) -> Result<Exit> {
         }
         Err(error) => checks.push(Check::new("sandbox", Status::Broken, format!("{error:#}"))),
     }
-    if global.json {
-        let sandbox = runner.as_ref().ok().map(|runner| runner.sandbox.protection().to_string());
-        print_json(&serde_json::json!({ "sandbox": sandbox, "checks": checks }))?;
-    } else {
-        print(render(&checks))?;
-    }
+    let sandbox = runner.as_ref().ok().map(|runner| runner.sandbox.protection().to_string());
+    global.print_either(&serde_json::json!({ "sandbox": sandbox, "checks": checks }), render(&checks))?;
     Ok(if checks.iter().any(|check| check.status == Status::Broken) { Exit::Incomplete } else { Exit::Yes })
 }
 
@@ -87,38 +79,28 @@ fn machine(runner: &Runner) -> Vec<Check> {
     let capacity =
         format!("{} at a time, within {} of free memory", text::count(runner.jobs, "run"), sandbox::available_memory());
     let mut checks = vec![Check::new("machine", Status::Ok, capacity)];
-    if let Some(most) = getrlimit(Resource::Stack).maximum {
-        let message = format!(
-            "deep recursion stops at {}, the hard stack limit; raise it with `ulimit -Hs unlimited`",
-            ByteSize(most)
-        );
+    if let Some(most) = getrlimit(Resource::Stack).maximum.map(ByteSize) {
+        let message =
+            format!("deep recursion stops at {most}, the hard stack limit; raise it with `ulimit -Hs unlimited`");
         checks.push(Check::new("stack", Status::Note, message));
     }
     checks
 }
 
 fn language(runner: &Runner, language: &Arc<Language>) -> Check {
-    let rules = &language.rules;
+    let Rules { name, hello, install, .. } = &language.rules;
     let toolchain = match language.toolchain() {
         Ok(toolchain) => toolchain,
-        Err(error) => return Check::new(&rules.name, Status::Absent, error),
+        Err(error) => return Check::new(name, Status::Absent, error),
     };
     match runner.builder.say_hello(language) {
-        Ok(()) if rules.hello.is_empty() => {
-            Check::new(&rules.name, Status::Note, "found, but not tried: it has no `hello`")
-        }
-        Ok(()) => Check::new(&rules.name, Status::Ok, &toolchain.version),
+        Ok(()) if hello.is_empty() => Check::new(name, Status::Note, "found, but not tried: it has no `hello`"),
+        Ok(()) => Check::new(name, Status::Ok, &toolchain.version),
         Err(error) => {
-            let install = if rules.install.is_empty() {
-                String::new()
-            } else {
-                format!("Install it whole ({}). ", rules.install)
-            };
-            let mend = format!(
-                "{install}If it needs files in another folder, add that to `reads` under [languages.{}] in judge.toml.",
-                language.id
-            );
-            Check::new(&rules.name, Status::Broken, format!("{}\n{mend}", format!("{error:#}").trim_end()))
+            let install = if install.is_empty() { String::new() } else { format!("Install it whole ({install}). ") };
+            let section = format!("[languages.{}] in judge.toml", language.id);
+            let mend = format!("{install}If it needs files in another folder, add that to `reads` under {section}.");
+            Check::new(name, Status::Broken, format!("{}\n{mend}", format!("{error:#}").trim_end()))
         }
     }
 }
@@ -138,15 +120,10 @@ fn sanitizers(runner: &Runner, languages: &Languages) -> Option<Check> {
 fn prover(runner: &Runner) -> Check {
     match proof::versions().map(|versions| proof::try_prover(runner).map(|()| versions)) {
         Ok(Ok(versions)) => Check::new("proofs", Status::Ok, versions),
-        Ok(Err(error)) => Check::new(
-            "proofs",
-            Status::Broken,
-            format!(
-                "{}\nInstall it whole (apt install --no-install-recommends {}).",
-                error.root_cause(),
-                proof::PACKAGES
-            ),
-        ),
+        Ok(Err(error)) => {
+            let mend = format!("Install it whole (apt install --no-install-recommends {}).", proof::PACKAGES);
+            Check::new("proofs", Status::Broken, format!("{}\n{mend}", error.root_cause()))
+        }
         Err(error) => Check::new("proofs", Status::Absent, error),
     }
 }

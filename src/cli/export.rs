@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Exit, Global, output, print, print_json, task};
+use super::{Exit, Global, output, task};
 use crate::export::{gradescope, icpc, public};
 use crate::units;
 
@@ -56,10 +56,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         Format::Icpc => (icpc::bundle(&runner, &task)?, "It holds the hidden tests: keep it from students."),
     };
     bundle.save(&args.out, &output::ledger(&course))?;
-    if global.json {
-        print_json(&serde_json::json!({ "problem": task.problem.id, "path": args.out }))?;
-    } else {
-        print(format_args!("Wrote {}. {advice}\n", args.out.display()))?;
-    }
+    let json = serde_json::json!({ "problem": task.problem.id, "path": args.out });
+    global.print_either(&json, format!("Wrote {}. {advice}\n", args.out.display()))?;
     Ok(Exit::Yes)
 }

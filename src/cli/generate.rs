@@ -84,7 +84,7 @@ fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>) -> Result<S
         public: set.tests.len() - hidden,
         hidden,
         bytes,
-        shortfalls: crate::generate::shortfalls(problem, set)?,
+        shortfalls: generate::shortfalls(problem, set)?,
         hardened,
     })
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use super::output::{self, CiArgs, GradebookArgs};
@@ -95,27 +96,27 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.gradebook.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
     let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
-    let source_rules =
+    let read_options =
         class::ReadOptions { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
-    let mut class = Class::read(&source, &source_rules)?;
-    note_gaps(&class, &source_rules);
+    let mut class = Class::read(&source, &read_options)?;
+    note_gaps(&class, &read_options);
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
     let shard = args.shard.map(|(index, count)| class.keep_shard(index, count));
     let tasks = problems.into_iter().map(|problem| task(&runner, &course, problem)).collect::<Result<Vec<_>>>()?;
 
     let options = Options { rerun: args.rerun, deadline, ..Options::default() };
-    let mut results = progress::grade(&runner, &tasks, &class.submissions, options, |_, _| {})?;
+    let mut results = progress::grade(&runner, &tasks, &class.submissions, options)?;
     let is_cut_short = deadline.is_some_and(|deadline| Instant::now() >= deadline);
     if !is_cut_short {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     }
     results.shard = shard;
-    let (results, exit) = output::publish(results, &out, gradebook, &source_rules.problems, global)?;
+    let (results, exit) = output::publish(results, &out, gradebook, &read_options.problems, global)?;
     args.ci.write(&results, is_cut_short, &Ledger::open(&out)).map(|()| exit)
 }
 
 /// Says what the source or the options leave undone.
-fn note_gaps(class: &Class, source_rules: &class::ReadOptions) {
+fn note_gaps(class: &Class, read_options: &class::ReadOptions) {
     let tell = |what: &str, names: &[String]| {
         if !names.is_empty() {
             note(format_args!("{what}: {}", safe::list(names)));
@@ -123,15 +124,14 @@ fn note_gaps(class: &Class, source_rules: &class::ReadOptions) {
     };
     let files = text::count(class.ignored.len(), "file");
     tell(&format!("Passed over {files} that no student's name is on"), &class.ignored);
-    let mut unnamed = source_rules.problems.clone();
+    let mut unnamed = read_options.problems.clone();
     unnamed.retain(|problem| class.submissions.iter().all(|submission| submission.problem != *problem));
     tell("Not graded without --problem, since no file is named after them", &unnamed);
 
     let origins = || class.submissions.iter().filter_map(|it| Some((&it.student, it.origin.as_ref()?)));
-    let mut undated: Vec<_> = origins().filter(|(_, origin)| origin.may_be_late).map(|it| it.0.clone()).collect();
-    undated.dedup();
+    let undated = origins().filter(|(_, origin)| origin.may_be_late).map(|it| it.0.clone()).dedup().collect_vec();
     tell("--due cannot tell who is late where it cannot read the date; download in English, or check", &undated);
-    if source_rules.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
+    if read_options.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
         note("--due marks nobody late, since this source has no times. Only Blackboard and Brightspace give them.");
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Exit, Global, new, print, print_json};
+use super::{Exit, Global, new};
 use crate::export::public::{BINARY, FOR_STUDENTS};
 use crate::export::{Bundle, own_binary};
 use crate::problem::Course;
@@ -49,8 +49,7 @@ enum CiSystem {
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let dir: PathBuf = global.course.iter().chain(&args.dir).collect();
     let dir = if dir == *"" { ".".into() } else { dir };
-    let mut made = Vec::new();
-    made.extend(pin_secret(&dir)?.then(|| SETTINGS.to_string()));
+    let mut made = Vec::from_iter(pin_secret(&dir)?.then(|| SETTINGS.to_string()));
     let course = Course::open(&dir)?;
     let mut files = Bundle::default();
     if course.problem_ids()?.is_empty() {
@@ -63,9 +62,6 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     args.ci.iter().try_for_each(|system| add_system(*system, &mut files))?;
     made.extend(files.add_to_folder(&course.root)?.into_iter().map(String::from));
 
-    if global.json {
-        return print_json(&serde_json::json!({ "course": course.root, "made": made })).map(|()| Exit::Yes);
-    }
     let mut lines = match made.is_empty() {
         true => vec![format!("{} is a course already, and nothing was missing.", dir.display())],
         false => vec![format!("Wrote in {}:\n  {}", course.root.display(), made.join("\n  "))],
@@ -79,7 +75,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         lines.push(format!("`judge export PROBLEM --to public` makes the students' repository, with {FOR_STUDENTS}/."));
     }
     let there = if dir == *"." { String::new() } else { format!("cd {} && ", dir.display()) };
-    print(format_args!("{}\n\nNext: {there}judge grade\n", lines.join("\n"))).map(|()| Exit::Yes)
+    let text = format!("{}\n\nNext: {there}judge grade\n", lines.join("\n"));
+    global.print_either(&serde_json::json!({ "course": course.root, "made": made }), text).map(|()| Exit::Yes)
 }
 
 /// Makes `judge.toml` and the secret if need be. Says whether the fingerprint was missing.

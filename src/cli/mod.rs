@@ -13,12 +13,13 @@ mod run;
 mod stress;
 mod verify;
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde::Serialize;
 
@@ -84,7 +85,8 @@ enum Command {
     Report(report::Args),
     Export(export::Args),
     Init(init::Args),
-    Doctor(doctor::Args),
+    /// Check this machine: the sandbox, and a small program in each language
+    Doctor,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
     Completions {
@@ -145,7 +147,7 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Report(args) => report::main(args, global),
         Command::Export(args) => export::main(args, global),
         Command::Init(args) => init::main(args, global),
-        Command::Doctor(args) => doctor::main(args, global),
+        Command::Doctor => doctor::main(global),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
@@ -177,11 +179,8 @@ impl Global {
     /// The problems named or, if none is, all of the course's.
     fn problems(&self, course: &Course, typed: &[String]) -> Result<Vec<Problem>> {
         let names = if typed.is_empty() { course.problem_ids()? } else { typed.into() };
-        anyhow::ensure!(
-            !names.is_empty(),
-            "{} has no problems; start one with `judge new NAME`",
-            course.root.display()
-        );
+        let root = course.root.display();
+        ensure!(!names.is_empty(), "{root} has no problems; start one with `judge new NAME`");
         names.iter().map(|name| self.problem(course, name)).collect()
     }
 
@@ -192,6 +191,11 @@ impl Global {
         let cache = course.cache()?;
         let sandbox = Sandbox::new(self.sandbox, &[private, course.private_paths()].concat())?;
         Ok(Runner::new(sandbox, cache, self.jobs.map(usize::from)))
+    }
+
+    /// Prints `json` with `--json`, and `text` without it.
+    fn print_either(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
+        if self.json { print_json(json) } else { print(text) }
     }
 }
 
@@ -211,14 +215,13 @@ fn task(runner: &Runner, course: &Course, problem: Problem) -> Result<Task> {
 }
 
 /// Prints to standard output, with colour if that is a terminal and `NO_COLOR` is not set.
-fn print(text: impl std::fmt::Display) -> Result<()> {
+fn print(text: impl Display) -> Result<()> {
     finish_printing(anstream::stdout().write_all(text.to_string().as_bytes()))
 }
 
 fn print_json(value: &impl Serialize) -> Result<()> {
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = serde_json::to_writer_pretty(safe::Json(&mut out), value).map_err(io::Error::from);
-    finish_printing(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
+    let json = safe::json(&serde_json::to_string_pretty(value)?);
+    finish_printing(writeln!(io::stdout(), "{json}"))
 }
 
 /// A reader that has left, like `head`, has seen all that it wanted.
@@ -230,6 +233,6 @@ fn finish_printing(result: io::Result<()>) -> Result<()> {
 }
 
 /// Prints a line to standard error.
-fn note(line: impl std::fmt::Display) {
+fn note(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }

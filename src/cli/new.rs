@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
-use super::{Exit, Global, output, print, print_json};
+use super::{Exit, Global, output};
 use crate::problem::{Course, RawSpec};
 use crate::store;
 
@@ -49,15 +50,10 @@ const PROGRAMS: [[(&str, &str); 2]; 5] = [
 ];
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
-    let dir = create(&global.course()?, &args.name, args.language)?;
-    if global.json {
-        print_json(&serde_json::json!({ "problem": args.name, "path": dir }))?;
-    } else {
-        let (dir, name) = (dir.display(), args.name);
-        print(format_args!(
-            "Made {dir}. Edit its problem.yaml, reference and statement, then run `judge verify {name}`.\n"
-        ))?;
-    }
+    let Args { name, language } = args;
+    let dir = create(&global.course()?, &name, language)?;
+    let next = format!("Edit its problem.yaml, reference and statement, then run `judge verify {name}`.");
+    global.print_either(&json!({ "problem": name, "path": dir }), format!("Made {}. {next}\n", dir.display()))?;
     Ok(Exit::Yes)
 }
 

@@ -52,10 +52,8 @@ pub fn ensure_one_problem(problems: &[String]) -> Result<()> {
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|points: &f64| points.is_finite() && *points > 0.0)
-        .ok_or("write a number above 0, like 20")
+    let is_positive = |points: &f64| points.is_finite() && *points > 0.0;
+    text.parse().ok().filter(is_positive).ok_or("write a number above 0, like 20")
 }
 
 impl GradebookArgs {
@@ -72,7 +70,7 @@ impl GradebookArgs {
             ensure!(!is_output, "{} is where results go; move or rename it", input.display());
         }
         let roster = self.roster.as_ref().map(|path| Roster::read(&global.path(path))).transpose()?;
-        let book = Gradebook::read(&path, self.column.as_deref(), self.out_of, roster.unwrap_or_default())?;
+        let book = Gradebook::read(&path, self.column.as_deref(), self.out_of, roster)?;
         Ok(Some(GradebookExport { book, replace_grades: self.replace_grades }))
     }
 }
@@ -155,7 +153,12 @@ pub fn publish(
     problems: &[String],
     global: &Global,
 ) -> Result<(Shown, Exit)> {
-    gradebook.iter().for_each(|export| export.book.mark_late(&mut results));
+    if let Some(GradebookExport { book, .. }) = &gradebook {
+        book.mark_late(&mut results);
+        if book.has_unused_roster(&results) {
+            note("The roster has no effect: its first column names none of the students as grades.csv does.");
+        }
+    }
     let results = Shown::new(results, global.reveal);
     let fill = |export: GradebookExport| {
         let given = (!export.replace_grades).then(|| folder::given(out, &export.book));

@@ -3,24 +3,17 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::note;
 use crate::class::Submission;
 use crate::grade::{self, Event, Options, Task};
-use crate::results::{Graded, Results};
+use crate::results::Results;
 use crate::runner::Runner;
 use crate::text::count;
 use crate::units::show_duration;
 
-/// `finished` sees each result as it comes, with its index among the submissions.
-pub fn grade(
-    runner: &Runner,
-    tasks: &[Task],
-    submissions: &[Submission],
-    options: Options,
-    mut finished: impl FnMut(usize, &Graded),
-) -> Result<Results> {
+pub fn grade(runner: &Runner, tasks: &[Task], submissions: &[Submission], options: Options) -> Result<Results> {
     let started = Instant::now();
     let tests_of = |submission: &Submission| {
         tasks.iter().find(|task| task.problem.id == submission.problem).map_or(0, |task| task.set.tests.len())
@@ -32,12 +25,11 @@ pub fn grade(
     let (mut done, mut runs, mut recalled) = (0, 0, 0);
     let results = grade::grade(runner, tasks, submissions, options, |event| match event {
         Event::Progress(tests) => bar.inc(*tests as u64),
-        Event::Finished { index, graded, ran, cached } => {
+        Event::Finished { ran, cached, .. } => {
             done += 1;
             runs += ran;
             recalled += cached;
             bar.set_message(format!("{done} of {}", count(submissions.len(), "submission")));
-            finished(*index, graded);
         }
     });
     bar.finish_and_clear();
@@ -54,11 +46,9 @@ pub fn grade(
 
 /// Shows that `work` is under way, on a terminal.
 pub fn spin<T>(message: String, work: impl FnOnce() -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_message(message);
+    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(std::time::Duration::from_millis(120));
     }
-    let result = work();
-    spinner.finish_and_clear();
-    result
+    work()
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::output::{self, CiArgs, GradebookArgs};
 use super::{Exit, Global};
@@ -44,8 +44,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     };
     let gradebook = args.gradebook.read(global, &out)?;
     let results = merge::merge(&paths)?;
-    let graded: IndexSet<_> = results.results.iter().map(|graded| graded.problem.clone()).collect();
-    let mut problems = Vec::from_iter(graded);
+    let mut problems = results.results.iter().map(|graded| &graded.problem).unique().cloned().collect_vec();
     for problem in &args.problems {
         ensure!(problems.contains(problem), "the results have no problem `{problem}`, only {}", problems.join(", "));
     }

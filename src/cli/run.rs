@@ -6,11 +6,12 @@ use std::slice;
 use anyhow::{Result, ensure};
 
 use super::output::{self, CiArgs};
-use super::{Exit, Global, print, print_json, progress, task};
+use super::{Exit, Global, progress, task};
 use crate::class::{self, Class, Submission};
 use crate::grade::Options;
 use crate::report::{Shown, terminal};
 use crate::results::Verdict;
+use crate::store::listing::has_extension;
 
 /// Judge one submission, in detail
 #[derive(clap::Args)]
@@ -37,8 +38,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     ensure!(path.exists(), "there is no {}", args.path.display());
     let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&path))?;
     let student = args.path.to_string_lossy();
-    let is_archive =
-        path.extension().is_some_and(|it| ["zip", "tar", "gz", "tgz"].iter().any(|end| it.eq_ignore_ascii_case(end)));
+    let is_archive = ["zip", "tar", "gz", "tgz"].iter().any(|ending| has_extension(&path, ending));
     // An archive, or a student's copy of the course, holds more than the work.
     let submission = if is_archive || path.join("judge.toml").exists() {
         let options = class::ReadOptions {
@@ -56,11 +56,11 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let tasks = [task(&runner, &course, problem)?];
 
     let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
-    let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options, |_, _| {})?;
+    let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options)?;
     crate::verify::add_examples(&runner, &course, &tasks, &[submission], &mut results);
     let results = Shown::new(results, global.reveal);
     let graded = &results.results[0];
-    if global.json { print_json(&*results) } else { print(terminal::submission(&results, graded)) }?;
+    global.print_either(&*results, terminal::submission(&results, graded))?;
     args.ci.write(&results, false, &output::ledger(&course))?;
     Ok(match graded.verdict {
         Verdict::Ac => Exit::Yes,

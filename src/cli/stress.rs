@@ -11,10 +11,11 @@ use super::{Exit, Global, note, output, print, print_json, progress};
 use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::generate::{Oracle, Reach};
+use crate::report::terminal;
 use crate::runner::Outcome;
+use crate::text;
 use crate::units::parse_duration;
 use crate::verify::{Budget, Counterexample, Stress};
-use crate::{report, text};
 
 /// The most that is quoted of what a program printed.
 const OUTPUT_SIZE: usize = 1 << 20;
@@ -63,22 +64,17 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         time: Some(args.time),
     };
     let (passed, failure) = progress::spin("Searching".into(), || stress.run(&program, budget))?;
-    let example = failure.as_ref().map(Counterexample::example);
-    match (&failure, &args.save) {
-        (Some(failure), Some(path)) => {
-            output::save(&output::ledger(&course), path, |file| failure.test.input.copy_to(file))?
-        }
-        (Some(failure), None) if !global.json && !Outcome::quotes_all_of(&failure.test.input)? => {
-            note("`--save FILE` writes all of the input.")
-        }
-        _ => {}
+    let text = terminal::stress(passed, failure.as_ref().map(Counterexample::example).as_ref());
+    let Some(failure) = failure else {
+        return global.print_either(&json!({ "found": false, "passed": passed }), text).map(|()| Exit::Yes);
+    };
+    if let Some(path) = &args.save {
+        output::save(&output::ledger(&course), path, |file| failure.test.input.copy_to(file))?;
+    } else if !global.json && !Outcome::quotes_all_of(&failure.test.input)? {
+        note("`--save FILE` writes all of the input.");
     }
-    match &failure {
-        _ if !global.json => print(report::stress::outcome(passed, example.as_ref())),
-        Some(failure) => print_json(&whole(&oracle, &program, failure, passed)?),
-        None => print_json(&json!({ "found": false, "passed": passed })),
-    }?;
-    Ok(if failure.is_some() { Exit::No } else { Exit::Yes })
+    if global.json { print_json(&whole(&oracle, &program, &failure, passed)?) } else { print(text) }?;
+    Ok(Exit::No)
 }
 
 /// With the input and the answer uncut.

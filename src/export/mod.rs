@@ -75,15 +75,12 @@ impl Bundle {
 
     /// A zip if `out` is named like one, else a new or empty folder. Only an earlier export is replaced.
     pub fn save(&self, out: &Path, ledger: &Ledger) -> Result<()> {
-        if listing::has_extension(out, "zip") {
-            return self.save_zip(out, ledger);
+        if !listing::has_extension(out, "zip") {
+            let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
+            let shown = out.display();
+            ensure!(is_free, "{shown} is in use; give --out a new or empty folder, or a name that ends in .zip");
+            return self.add_to_folder(out).map(drop);
         }
-        let is_free = !out.exists() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
-        ensure!(is_free, "{} is in use; give --out a new or empty folder, or a name that ends in .zip", out.display());
-        self.add_to_folder(out).map(drop)
-    }
-
-    fn save_zip(&self, out: &Path, ledger: &Ledger) -> Result<()> {
         let saved = ledger.write(out, OnForeignFile::Refuse, |file| {
             let mut zip = ZipWriter::new(file);
             for (name, (data, mode)) in &self.0 {

@@ -201,7 +201,7 @@ fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Grad
         graded.verdict = Verdict::Missing;
     }
     let Work::Path(path) = &submission.work else { return Ok(None) };
-    let mut source = task.problem.read_source(path)?;
+    let mut source = task.problem.read_source(path).inspect_err(|_| graded.repairs.extend(submission.guess.clone()))?;
     source.choice.guess = submission.guess.clone().or(source.choice.guess);
     graded.language = Some(source.language.id.clone());
     graded.source_hash = Some(source.hash()?.short());
@@ -221,6 +221,8 @@ fn add_doubts(graded: &mut Graded, Source { choice, language, .. }: Source) {
     let is_unportable = messages.any(|message| language.rules.unportable.last_match(message).is_some());
     let unportable = (choice.unportable.filter(|_| graded.verdict == Verdict::Ce))
         .or(is_unportable.then(|| "it may need another compiler, library or system than this machine's".into()));
+    // The guess is told once: as the cause, or else among the repairs.
+    graded.repairs.extend(unportable.as_ref().and(choice.guess.as_ref()).map(|it| text::printable(it.as_bytes())));
     let Some(doubt) = unportable.or(choice.guess) else { return };
     let why = format!("{}; as it is, it gets {}", text::printable(doubt.as_bytes()), graded.verdict);
     let messages = graded.message.take();

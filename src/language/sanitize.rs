@@ -10,35 +10,27 @@ use crate::text;
 /// Finding leaks needs `ptrace`, which the sandbox refuses. A small quarantine keeps freed memory from piling up.
 const ENV: [&str; 2] = ["ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32", "UBSAN_OPTIONS=print_stacktrace=1"];
 
-const FOUND: &str = "the sanitizers found ";
-
 /// Words of a report, and ours for them. The first that fits counts.
-const ADDRESS: &[(&str, &str)] = &[
-    ("buffer-overflow", "an access out of bounds"),
-    ("buffer-underflow", "an access out of bounds"),
-    ("unknown-crash", "an access out of bounds"),
-    ("negative-size-param", "an access out of bounds"),
-    ("heap-use-after-free", "a use of memory after it was freed"),
-    ("stack-use-after", "a use of a variable that no longer exists"),
-    ("double-free", "memory being freed twice"),
-    ("attempting free", "memory being freed that was not allocated"),
-    ("mismatch", "memory being freed in another way than it was allocated"),
-    ("param-overlap", "a copy between ranges that overlap"),
-    ("SEGV", "an access through a bad pointer, or far out of bounds"),
-    ("FPE", "a division by zero"),
+const ADDRESS: &[(&[&str], &str)] = &[
+    (&["buffer-overflow", "buffer-underflow", "unknown-crash", "negative-size-param"], "an access out of bounds"),
+    (&["heap-use-after-free"], "a use of memory after it was freed"),
+    (&["stack-use-after"], "a use of a variable that no longer exists"),
+    (&["double-free"], "memory being freed twice"),
+    (&["attempting free"], "memory being freed that was not allocated"),
+    (&["mismatch"], "memory being freed in another way than it was allocated"),
+    (&["param-overlap"], "a copy between ranges that overlap"),
+    (&["SEGV"], "an access through a bad pointer, or far out of bounds"),
+    (&["FPE"], "a division by zero"),
 ];
-const UNDEFINED: &[(&str, &str)] = &[
-    ("signed integer overflow", "a signed integer overflow"),
-    ("negation of", "a signed integer overflow"),
-    ("division of", "a signed integer overflow"),
-    ("out of bounds", "an access out of bounds"),
-    ("insufficient space", "an access out of bounds"),
-    ("division by zero", "a division by zero"),
-    ("null pointer", "a use of a null pointer"),
-    ("misaligned", "an access through a bad pointer"),
-    ("shift", "a shift that is not defined"),
-    ("without returning a value", "a function that ends without returning a value"),
-    ("", "undefined behaviour"),
+const UNDEFINED: &[(&[&str], &str)] = &[
+    (&["signed integer overflow", "negation of", "division of"], "a signed integer overflow"),
+    (&["out of bounds", "insufficient space"], "an access out of bounds"),
+    (&["division by zero"], "a division by zero"),
+    (&["null pointer"], "a use of a null pointer"),
+    (&["misaligned"], "an access through a bad pointer"),
+    (&["shift"], "a shift that is not defined"),
+    (&["without returning a value"], "a function that ends without returning a value"),
+    (&[""], "undefined behaviour"),
 ];
 
 impl Language {
@@ -79,7 +71,7 @@ impl Finding {
         });
         let start = START.captures_iter(stderr).last().filter(|_| source.language.without_sanitizers.is_some())?;
         let (said, known) = start.get(1).map(|said| (said, ADDRESS)).or(start.get(2).map(|said| (said, UNDEFINED)))?;
-        let (_, what) = known.iter().find(|(words, _)| said.as_str().contains(words))?;
+        let (_, what) = known.iter().find(|(words, _)| words.iter().any(|word| said.as_str().contains(word)))?;
         let report = &stderr[start.get(0)?.start()..];
         let (fault, freeing) = report.split_once("freed by thread").unwrap_or((report, ""));
         let (what, place) = match (own_line(fault, source), own_line(freeing, source)) {
@@ -87,7 +79,7 @@ impl Finding {
             (None, Some(place)) => ("that memory which the caller owns was freed", Some(place)),
             (place, _) => (*what, place),
         };
-        let public_reason = format!("{FOUND}{what}");
+        let public_reason = format!("the sanitizers found {what}");
         let reason = place.map_or(public_reason.clone(), |place| format!("{public_reason}, at {place}"));
         let headline = said.as_str().split(" at pc ").next().unwrap_or_default();
         let headline = text::excerpt(headline.as_bytes(), 1, 200);

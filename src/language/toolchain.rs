@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use wait_timeout::ChildExt;
 
 use super::Language;
@@ -23,6 +24,7 @@ const PARTS: &[&str] = &["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 /// These too, unless the installation is a home, where they hold the user's own things.
 const PARTS_OUTSIDE_HOME: &[&str] = &["bin", "share", "conf", "release", "pkg", "src"];
 
+#[derive(Default)]
 pub struct Toolchain {
     /// The program behind the first word of each command.
     programs: BTreeMap<String, PathBuf>,
@@ -37,13 +39,8 @@ impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let rules = &language.rules;
         let words = [&rules.compile, &rules.run].into_iter().filter_map(|command| command.0.first());
-        let mut found = Self {
-            programs: BTreeMap::new(),
-            reads: rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect(),
-            env: vec!["LANG=C.UTF-8".into()],
-            version: String::new(),
-            identity: Hash::of(b""),
-        };
+        let reads = rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect();
+        let mut found = Self { reads, ..Self::default() };
         let mut identity = Key::new("toolchain");
         let mut last = None;
         for word in words.filter(|word| !word.contains('{')) {
@@ -66,10 +63,9 @@ impl Toolchain {
             identity = identity.bytes(said);
         }
         let dirs = found.programs.values().filter_map(|program| program.parent()?.to_str());
-        let path: Vec<_> = dirs.filter(|dir| !SYSTEM_PATH.contains(dir)).chain([SYSTEM_PATH]).collect();
-        found.env.insert(0, format!("PATH={}", path.join(":")));
+        let path = dirs.filter(|dir| !SYSTEM_PATH.contains(dir)).chain([SYSTEM_PATH]).join(":");
         // The C library takes the first value of a name, so the course's own come first.
-        found.env.splice(0..0, rules.env.iter().cloned());
+        found.env = [rules.env.clone(), vec![format!("PATH={path}"), "LANG=C.UTF-8".into()], found.env].concat();
         let packages = found.reads.iter().filter(|path| path.to_string_lossy().ends_with("-packages"));
         found.identity = found.programs.values().chain(packages).fold(identity, stamp).finish();
         Ok(found)
@@ -180,11 +176,8 @@ fn probe(program: &Path, args: &[String]) -> Result<String> {
     };
     let mut bytes = Vec::new();
     said.rewind().and_then(|()| said.read_to_end(&mut bytes))?;
-    ensure!(
-        status.success(),
-        "{} does not work: {}",
-        program.display(),
-        text::excerpt(&bytes, 5, 500).split("\n\n").next().unwrap_or_default().trim_end()
-    );
+    let start = text::excerpt(&bytes, 5, 500);
+    let complaint = start.split("\n\n").next().unwrap_or_default().trim_end();
+    ensure!(status.success(), "{} does not work: {complaint}", program.display());
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -53,22 +53,28 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
     let message = graded.message.as_deref().map(|message| match graded.verdict {
         Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
         Verdict::Review => {
-            let messages = message.split_once('\n').map_or("", |(_, rest)| rest);
-            Section::new("No score until a person has looked").note(cause(graded)).quote("Messages", messages)
+            let (cause, messages) = split_review(message);
+            Section::new("No score until a person has looked").note(cause).quote("Messages", messages)
         }
         _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
     });
     let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
-    let failure = shown.or(graded.first_failure()).map(failure);
+    let failure = shown.or(graded.tests.iter().find(|test| test.verdict.is_failure())).map(failure);
     [files, repairs, message, failure, graded.example.as_ref().map(example)].into_iter().flatten().collect()
 }
 
-/// Why there is no score. The lines after a REVIEW's first are a compiler's.
+/// A REVIEW's message is stored as its cause and then, from the second line on, a compiler's messages.
+fn split_review(message: &str) -> (&str, &str) {
+    let (cause, messages) = message.split_once('\n').unwrap_or((message, ""));
+    (cause.trim_end_matches(':'), messages)
+}
+
+/// Why there is no score.
 pub fn cause(graded: &Graded) -> &str {
     let message = graded.message.as_deref().unwrap_or_default();
     match graded.verdict {
         Verdict::Ce => "",
-        Verdict::Review => message.lines().next().unwrap_or_default().trim_end_matches(':'),
+        Verdict::Review => split_review(message).0,
         _ => message,
     }
 }

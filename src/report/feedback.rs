@@ -58,12 +58,10 @@ pub fn files(results: &ForStudents) -> Result<Contents> {
         if let Some(origin) = &student[0].origin
             && let Some(prefix) = origin.feedback_prefix.as_ref().filter(|prefix| stays_inside(prefix))
         {
-            if arrives_as(origin, &["zip"]) {
-                let zipped = zip(&Contents::from([(TEXT.into(), letter.clone())]))?;
-                returned.insert(format!("{prefix}{ZIP}"), zipped);
-            } else {
-                returned.insert(format!("{prefix}{TEXT}"), letter.clone());
-            }
+            match arrives_as(origin, &["zip"]) {
+                true => returned.insert(format!("{prefix}{ZIP}"), zip(&[(TEXT.into(), letter.clone())].into())?),
+                false => returned.insert(format!("{prefix}{TEXT}"), letter.clone()),
+            };
         }
         files.insert(name(&student[0].student), letter);
     }
@@ -103,10 +101,8 @@ pub fn advice(results: &Results) -> Vec<String> {
     }
     let misnamed = origins().filter(|origin| arrives_as(origin, NOT_TEXT)).count();
     if misnamed > 0 {
-        let students = count(misnamed, "student");
-        advice.push(format!(
-            "For {students} that is a name like essay.pdf, which opens only once it is renamed to .txt."
-        ));
+        let them = count(misnamed, "student");
+        advice.push(format!("For {them} that is a name like essay.pdf, which opens only once it is renamed to .txt."));
     }
     advice
 }

@@ -8,11 +8,13 @@ use anyhow::{Context, Result};
 
 use super::feedback::{self, Contents};
 use super::formats::{self, grades, html};
-use super::history::{self, EarlierResults, Regrade};
+use super::history::{self, Regrade};
 use super::merge::{self, RESULTS};
 use super::shown::Shown;
 use crate::class::gradebook::{FilledGradebook, GivenGrades, Gradebook};
+use crate::results::Results;
 use crate::store::{self, Hash, Ledger};
+use crate::text;
 
 const GRADEBOOK: &str = "gradebook.csv";
 const LEFT_OUT: &str = "left-out.csv";
@@ -55,10 +57,10 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -
     }
     let new = render(results, gradebook)?;
     let mut old = read(out, new.keys().cloned().chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
-    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|old| EarlierResults::parse(old));
-    let gone =
-        earlier.iter().flat_map(EarlierResults::students).map(feedback::name).filter(|name| !new.contains_key(name));
-    old.extend(read(out, gone)?);
+    let parse = |json: &Vec<u8>| serde_json::from_str::<Results>(&text::decode(json)).ok();
+    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(parse);
+    let letters = earlier.iter().flat_map(Results::students).map(|student| feedback::name(&student[0].student));
+    old.extend(read(out, letters.filter(|name| !new.contains_key(name)))?);
     // Opened after the files were read, so that it knows those that another process has just written.
     let ledger = Ledger::open(out);
     let had_results = earlier.is_some() || old.get(RESULTS) == new.get(RESULTS);
@@ -78,7 +80,7 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -
     let contents = contents().into_iter().filter(|(name, _)| *name == feedback::FOLDER || new.contains_key(*name));
     Ok(WrittenFolder {
         files: contents.map(|(name, purpose)| (out.join(name), purpose)).collect(),
-        regrade: had_results.then(|| earlier.map(|earlier| earlier.compare(results)).unwrap_or_default()),
+        regrade: had_results.then(|| earlier.map(|earlier| Regrade::between(&earlier, results)).unwrap_or_default()),
         kept,
         advice: feedback::advice(results),
     })

@@ -6,30 +6,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 
-use super::shown::Shown;
-use crate::results::{ProblemInfo, Verdict};
-use crate::text;
+use crate::results::{ProblemInfo, Results, Verdict};
 use crate::units::Points;
-
-/// As much of `results.json` as a comparison needs.
-#[derive(Deserialize)]
-pub struct EarlierResults {
-    #[serde(default)]
-    pub revealed: bool,
-    #[serde(default)]
-    problems: Vec<ProblemInfo>,
-    results: Vec<EarlierScore>,
-}
-
-#[derive(Deserialize)]
-struct EarlierScore {
-    student: String,
-    problem: String,
-    verdict: Verdict,
-    score: Option<Points>,
-}
 
 pub type Standing = (Verdict, Option<Points>);
 
@@ -48,41 +27,26 @@ pub struct Regrade {
     pub new_tests: Vec<String>,
 }
 
-impl EarlierResults {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_str(&text::decode(bytes)).ok()
-    }
-
-    pub fn compare(&self, now: &Shown) -> Regrade {
-        let has_new_tests = |old: &&ProblemInfo| now.problem(&old.problem).is_some_and(|new| new.set != old.set);
-        let new_tests = self.problems.iter().filter(has_new_tests).map(|info| info.problem.clone()).collect();
-        Regrade { changes: self.changes(now), new_tests }
-    }
-
-    pub fn students(&self) -> impl Iterator<Item = &str> {
-        self.results.iter().map(|outcome| outcome.student.as_str())
-    }
-
+impl Regrade {
     /// Whose score differs. Problems that only one side has are no regrade, and are left out.
-    fn changes(&self, now: &Shown) -> Vec<ScoreChange> {
+    pub fn between(earlier: &Results, now: &Results) -> Self {
+        let has_new_tests = |old: &&ProblemInfo| now.problem(&old.problem).is_some_and(|new| new.set != old.set);
+        let new_tests = earlier.problems.iter().filter(has_new_tests).map(|info| info.problem.clone()).collect();
         let mut sides = BTreeMap::<_, [Option<Standing>; 2]>::new();
-        for it in &self.results {
-            sides.entry((&it.student, &it.problem)).or_default()[0] = Some((it.verdict, it.score));
+        for (side, results) in [earlier, now].into_iter().enumerate() {
+            for it in &results.results {
+                sides.entry((&it.student, &it.problem)).or_default()[side] = Some((it.verdict, it.score));
+            }
         }
-        for it in &now.results {
-            sides.entry((&it.student, &it.problem)).or_default()[1] = Some((it.verdict, it.score));
-        }
-        let in_both = |problem: &String| {
-            self.results.iter().any(|it| it.problem == *problem) && now.results.iter().any(|it| it.problem == *problem)
-        };
+        let has = |side: &Results, problem: &str| side.results.iter().any(|it| it.problem == problem);
         let score = |side: &Option<Standing>| side.and_then(|(_, score)| score);
         let mut changes = Vec::new();
         for ((student, problem), [before, after]) in sides {
-            if score(&before) != score(&after) && in_both(problem) {
+            if score(&before) != score(&after) && has(earlier, problem) && has(now, problem) {
                 changes.push(ScoreChange { student: student.clone(), problem: problem.clone(), before, after });
             }
         }
-        changes
+        Self { changes, new_tests }
     }
 }
 

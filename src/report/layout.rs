@@ -1,22 +1,22 @@
 //! The parts of styled text that the terminal, feedback and CI formats share.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 
 use super::explain::Section;
 use super::safe;
-use super::table::{self, TableCell};
+use super::table::{self, left, right};
 use crate::results::{Graded, GroupResult, Results, TotalScore, Verdict};
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
-const GREEN: Style = AnsiColor::Green.on_default();
-const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 pub fn style(verdict: Verdict) -> Style {
@@ -31,18 +31,14 @@ pub fn style(verdict: Verdict) -> Style {
 
 /// "6 students: 4 AC, 2 WA".
 pub fn counts(results: &Results) -> String {
-    let mut verdicts = BTreeMap::new();
-    for graded in &results.results {
-        *verdicts.entry(graded.verdict).or_insert(0) += 1;
-    }
-    let verdicts: Vec<_> = verdicts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect();
+    let verdicts = results.results.iter().counts_by(|graded| graded.verdict);
+    let verdicts = verdicts.iter().sorted().map(|(verdict, n)| format!("{n} {verdict}")).join(", ");
     let students = count(results.students().count(), "student");
-    if verdicts.is_empty() { students } else { format!("{students}: {}", verdicts.join(", ")) }
+    if verdicts.is_empty() { students } else { format!("{students}: {verdicts}") }
 }
 
-pub fn paragraphs(mut parts: Vec<String>) -> String {
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).join("\n")
 }
 
 pub fn problem_title(name: &str, id: &str) -> String {
@@ -75,17 +71,11 @@ pub fn groups(graded: &Graded) -> String {
         } else if group.verdict.is_failure() && passed == tests().count() {
             progress += ", but a sample failed";
         }
-        vec![
-            TableCell::left(&group.name),
-            TableCell::left(group.verdict).style(style(group.verdict)),
-            TableCell::right(TotalScore {
-                score: group.score.filter(|_| group.max_score.0 > 0.0),
-                max_score: group.max_score,
-            }),
-            TableCell::left(progress).style(DIM),
-        ]
+        let points = TotalScore { score: group.score.filter(|_| group.max_score.0 > 0.0), max_score: group.max_score };
+        let verdict = left(group.verdict).style(style(group.verdict));
+        vec![left(&group.name), verdict, right(points), left(progress).style(DIM)]
     };
-    let header = [TableCell::left("Group"), TableCell::left("Verdict"), TableCell::right("Points")];
+    let header = [left("Group"), left("Verdict"), right("Points")];
     table::headed(header, graded.groups.iter().filter(|_| !graded.tests.is_empty()).map(row))
 }
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use indexmap::IndexSet;
-use serde::Deserialize;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde_json::Value;
 
 use crate::results::{Results, SCHEMA};
 use crate::text;
@@ -15,27 +16,20 @@ pub const RESULTS: &str = "results.json";
 
 /// Reads a `results.json`, or the one in a folder.
 pub fn read(path: &Path) -> Result<Results> {
-    #[derive(Deserialize)]
-    struct SchemaOnly {
-        schema: u32,
-    }
     let path = if path.is_dir() { path.join(RESULTS) } else { path.into() };
     let json = text::read(&path, ByteSize::mib(512))?;
     let results = serde_json::from_str::<Results>(&json);
-    let schema = results
-        .as_ref()
-        .map(|it| it.schema)
-        .or_else(|_| serde_json::from_str(&json).map(|SchemaOnly { schema }| schema));
-    ensure!(!schema.is_ok_and(|schema| schema > SCHEMA), "{} was written by a newer judge", path.display());
+    let stated_schema = || serde_json::from_str::<Value>(&json).ok()?["schema"].as_u64();
+    let schema = results.as_ref().ok().map(|it| it.schema.into()).or_else(stated_schema);
+    ensure!(schema.is_none_or(|schema| schema <= SCHEMA.into()), "{} was written by a newer judge", path.display());
     results.with_context(|| format!("{} is not a file of results", path.display()))
 }
 
 /// One class, sorted as a single run would give it. Refuses gaps, overlaps and different test sets.
 pub fn merge(paths: &[PathBuf]) -> Result<Results> {
     let parts = paths.iter().map(|path| Ok((path.display().to_string(), read(path)?))).collect::<Result<Vec<_>>>()?;
-    let sandboxes: IndexSet<_> = parts.iter().flat_map(|(_, part)| part.sandbox.split_terminator(", ")).collect();
-    let mut merged = Results::new(&Vec::from_iter(sandboxes).join(", "), Vec::new(), Vec::new());
-    let mut first_seen = HashMap::new();
+    let sandbox = parts.iter().flat_map(|(_, part)| part.sandbox.split_terminator(", ")).unique().join(", ");
+    let mut first_seen = IndexMap::new();
     for (name, part) in &parts {
         for info in &part.problems {
             let problem = &info.problem;
@@ -45,9 +39,6 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
                 "{first} and {name} were graded on different test sets of {problem}; grade with one spec and one secret"
             );
             ensure!(known == info, "{first} and {name} were graded with different points or limits for {problem}");
-            if merged.problem(problem).is_none() {
-                merged.problems.push(info.clone());
-            }
         }
     }
     check_shards(&parts)?;
@@ -59,9 +50,9 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
             }
         }
     }
-    merged.results = parts.into_iter().flat_map(|(_, part)| part.results).collect();
-    merged.results.sort_by(|a, b| a.student.cmp(&b.student));
-    Ok(merged)
+    let problems = first_seen.into_values().map(|(_, info)| info.clone()).collect();
+    let results = parts.into_iter().flat_map(|(_, part)| part.results).sorted_by(|a, b| a.student.cmp(&b.student));
+    Ok(Results::new(&sandbox, problems, results.collect()))
 }
 
 fn check_shards(parts: &[(String, Results)]) -> Result<()> {

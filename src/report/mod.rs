@@ -10,7 +10,6 @@ mod layout;
 pub mod merge;
 pub mod safe;
 mod shown;
-pub mod stress;
 mod table;
 pub mod terminal;
 pub mod verify;

@@ -1,7 +1,6 @@
 //! Students choose their names, file names and output. Here that text stays text.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 
 use crate::store::Hash;
 use crate::text;
@@ -58,21 +57,7 @@ pub fn file_name(text: &str) -> String {
     format!("{kept}-{}", &Hash::of(text.as_bytes()).short()[..12])
 }
 
-/// Writes JSON with `<` and `#` escaped, so that it can stand in a `<script>` or in a CI log.
-pub struct Json<W>(pub W);
-
-impl<W: Write> Write for Json<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut rest = bytes;
-        while let Some(at) = rest.iter().position(|byte| matches!(byte, b'<' | b'#')) {
-            self.0.write_all(&rest[..at])?;
-            write!(self.0, "\\u{:04x}", rest[at])?;
-            rest = &rest[at + 1..];
-        }
-        self.0.write_all(rest).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+/// JSON with `<` and `#` escaped, so that it can stand in a `<script>` or in a CI log.
+pub fn json(json: &str) -> String {
+    json.replace('<', "\\u003c").replace('#', "\\u0023")
 }

@@ -1,6 +1,6 @@
 //! The filters that keep hidden tests hidden. Each format takes one of these two types, so none can bypass them.
 
-use std::ops::Deref;
+use derive_more::Deref;
 
 use crate::results::{Results, TestResult, Verdict};
 
@@ -14,13 +14,17 @@ pub enum Audience {
 }
 
 /// Results for staff.
+#[derive(Deref)]
 pub struct Shown {
+    #[deref]
     results: Results,
     reveal: Option<Audience>,
 }
 
 /// Results for feedback, and for every format that students may see.
+#[derive(Deref)]
 pub struct ForStudents {
+    #[deref]
     results: Results,
     /// Whether a deadline ended the grading.
     pub is_cut_short: bool,
@@ -57,21 +61,5 @@ impl Shown {
             }
         }
         ForStudents { results, is_cut_short: false }
-    }
-}
-
-impl Deref for Shown {
-    type Target = Results;
-
-    fn deref(&self) -> &Results {
-        &self.results
-    }
-}
-
-impl Deref for ForStudents {
-    type Target = Results;
-
-    fn deref(&self) -> &Results {
-        &self.results
     }
 }

@@ -1,32 +1,31 @@
-//! What `grade` and `run` print. The text carries styles; print it through `anstream`.
+//! What `grade`, `run` and `stress` print. The text carries styles; print it through `anstream`.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexSet;
 
 use super::folder::{KeptFiles, WrittenFolder};
 use super::history::{Regrade, ScoreChange, Standing};
-use super::layout::{self, BOLD, DIM, YELLOW, paragraphs, style};
+use super::layout::{self, BOLD, DIM, GREEN, YELLOW, paragraphs, style};
 use super::shown::Shown;
-use super::table::{self, TableCell};
+use super::table::{self, TableCell, left, right};
 use super::{explain, safe};
 use crate::class::gradebook::FilledGradebook;
-use crate::results::{Graded, TestResult, TotalScore, Verdict};
+use crate::results::{Example, Graded, TestResult, TotalScore, Verdict};
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
 /// A student-by-problem table, then whatever needs a person, then the counts.
 pub fn class(results: &Shown) -> String {
     let problems: IndexSet<&str> = results.results.iter().map(|graded| graded.problem.as_str()).collect();
-    let mut header = vec![TableCell::left("Student")];
-    header.extend(problems.iter().map(TableCell::left));
-    header.extend((problems.len() > 1).then(|| TableCell::right("Total")));
+    let mut header = vec![left("Student")];
+    header.extend(problems.iter().map(left));
+    header.extend((problems.len() > 1).then(|| right("Total")));
     let mut rows = vec![header.into_iter().map(|cell| cell.style(BOLD)).collect()];
     rows.extend(results.students().map(|student| student_row(student, &problems)));
 
-    let mut out = table::render(&rows);
+    let mut out = table::render(rows);
     let waiting = results.results.iter().filter(|graded| matches!(graded.verdict, Verdict::Je | Verdict::Review));
     for (index, graded) in waiting.enumerate() {
         let style = style(graded.verdict);
@@ -41,30 +40,29 @@ pub fn class(results: &Shown) -> String {
 fn student_row(student: &[Graded], problems: &IndexSet<&str>) -> Vec<TableCell> {
     let cell = |problem: &&str| match student.iter().find(|graded| graded.problem == *problem) {
         Some(Graded { verdict, score: Some(score), .. }) => {
-            TableCell::left(format!("{verdict:<3} {score:>3}")).style(style(*verdict))
+            left(format!("{:<3} {score:>3}", verdict.to_string())).style(style(*verdict))
         }
-        Some(Graded { verdict, .. }) => TableCell::left(verdict).style(style(*verdict)),
+        Some(Graded { verdict, .. }) => left(verdict).style(style(*verdict)),
         None => TableCell::default(),
     };
-    let mut row = vec![TableCell::left(&student[0].student)];
+    let mut row = vec![left(&student[0].student)];
     row.extend(problems.iter().map(cell));
-    row.extend((problems.len() > 1).then(|| TableCell::right(TotalScore::of(student))));
-    row.extend(student.iter().any(Graded::is_late).then(|| TableCell::left("late").style(YELLOW)));
-    row.extend(student.iter().any(Graded::may_be_late).then(|| TableCell::left("late?").style(YELLOW)));
+    row.extend((problems.len() > 1).then(|| right(TotalScore::of(student))));
+    row.extend(student.iter().any(Graded::is_late).then(|| left("late").style(YELLOW)));
+    row.extend(student.iter().any(Graded::may_be_late).then(|| left("late?").style(YELLOW)));
     row
 }
 
 /// What a regrade changed, what the gradebook got, and which files were written.
 pub fn summary_of_writing(written: &WrittenFolder, gradebook: Option<&FilledGradebook>) -> String {
-    let file =
-        |(path, purpose): &(PathBuf, _)| vec![TableCell::left(path.display()), TableCell::left(purpose).style(DIM)];
-    let files = table::render(&written.files.iter().map(file).collect::<Vec<_>>());
-    let mut parts = Vec::from_iter(written.regrade.as_ref().map(regrade));
-    parts.extend(written.kept.as_ref().map(kept));
-    parts.extend(gradebook.map(entered));
-    parts.push(files);
-    parts.push(written.advice.iter().map(|line| format!("{line}\n")).collect());
-    paragraphs(parts)
+    let files = written.files.iter().map(|(path, purpose)| vec![left(path.display()), left(purpose).style(DIM)]);
+    paragraphs([
+        written.regrade.as_ref().map(regrade).unwrap_or_default(),
+        written.kept.as_ref().map(kept).unwrap_or_default(),
+        gradebook.map(entered).unwrap_or_default(),
+        table::render(files),
+        written.advice.iter().map(|line| format!("{line}\n")).collect(),
+    ])
 }
 
 fn kept(KeptFiles { dir, foreign, is_revealed }: &KeptFiles) -> String {
@@ -73,8 +71,7 @@ fn kept(KeptFiles { dir, foreign, is_revealed }: &KeptFiles) -> String {
     if !foreign.is_empty() {
         let names = safe::list(foreign);
         let files = count(foreign.len(), "file");
-        let _ =
-            writeln!(out, "{YELLOW}Kept there whole, as they may hold your own changes, {files}:{YELLOW:#} {names}");
+        out += &format!("{YELLOW}Kept there whole, as they may hold your own changes, {files}:{YELLOW:#} {names}\n");
         if *is_revealed {
             out += "Those date from a grading with --reveal, so they may quote hidden tests.\n";
         }
@@ -84,40 +81,31 @@ fn kept(KeptFiles { dir, foreign, is_revealed }: &KeptFiles) -> String {
 
 fn regrade(Regrade { changes, new_tests }: &Regrade) -> String {
     let standing = |side: Option<Standing>| match side {
-        Some((verdict, Some(score))) => TableCell::left(format!("{verdict} {score}")).style(style(verdict)),
-        Some((verdict, None)) => TableCell::left(verdict).style(style(verdict)),
-        None => TableCell::left("absent").style(DIM),
+        Some((verdict, Some(score))) => left(format!("{verdict} {score}")).style(style(verdict)),
+        Some((verdict, None)) => left(verdict).style(style(verdict)),
+        None => left("absent").style(DIM),
     };
     let row = |ScoreChange { student, problem, before, after }: &ScoreChange| {
-        vec![
-            TableCell::left(student),
-            TableCell::left(problem),
-            standing(*before),
-            TableCell::left("->"),
-            standing(*after),
-        ]
+        vec![left(student), left(problem), standing(*before), left("->"), standing(*after)]
     };
-    let rows: Vec<_> = changes.iter().map(row).collect();
-    let changed = if rows.is_empty() { "no score".into() } else { count(rows.len(), "score") };
+    let changed = if changes.is_empty() { "no score".into() } else { count(changes.len(), "score") };
     let tests = match &new_tests[..] {
         [] => String::new(),
         problems => format!(" The tests changed for {}.", safe::line(&problems.join(", "))),
     };
-    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{tests}\n{}", table::render(&rows))
+    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{tests}\n{}", table::render(changes.iter().map(row)))
 }
 
 fn entered(FilledGradebook { column, out_of, problems, entered, replaced, left_out, .. }: &FilledGradebook) -> String {
-    let rows: Vec<_> =
-        left_out.iter().map(|(who, why)| vec![TableCell::left(who), TableCell::left(why).style(YELLOW)]).collect();
-    let others = if rows.is_empty() { String::new() } else { format!(" {} left as they are:", rows.len()) };
+    let rows = table::render(left_out.iter().map(|(who, why)| vec![left(who), left(why).style(YELLOW)]));
+    let others = if left_out.is_empty() { String::new() } else { format!(" {} left as they are:", left_out.len()) };
     let grades = count(*entered, "grade");
     let column = safe::line(column);
     let problems = safe::line(&problems.join(" + "));
     let replaced: String =
         replaced.iter().map(|row| format!("{YELLOW}Replaced:{YELLOW:#} {}\n", safe::line(row))).collect();
     format!(
-        "{BOLD}Gradebook:{BOLD:#} {grades} out of {out_of} in `{column}`, from {problems}.{others}\n{}{replaced}",
-        table::render(&rows)
+        "{BOLD}Gradebook:{BOLD:#} {grades} out of {out_of} in `{column}`, from {problems}.{others}\n{rows}{replaced}"
     )
 }
 
@@ -130,21 +118,29 @@ pub fn submission(results: &Shown, graded: &Graded) -> String {
 }
 
 fn tests(tests: &[TestResult]) -> String {
-    let header =
-        [TableCell::left("Test"), TableCell::left("Verdict"), TableCell::right("Time"), TableCell::right("Memory")];
+    let header = [left("Test"), left("Verdict"), right("Time"), right("Memory")];
     let mut rows = Vec::new();
     // Skipped tests in a row share one line, since a failed group can leave dozens.
     for run in tests.chunk_by(|a, b| a.verdict == Verdict::Skipped && b.verdict == Verdict::Skipped) {
         let test = &run[0];
         let name = if run.len() > 1 { count(run.len(), "test") } else { test.name.clone() };
-        let mut row = vec![TableCell::left(name), TableCell::left(test.verdict).style(style(test.verdict))];
+        let mut row = vec![left(name), left(test.verdict).style(style(test.verdict))];
         if test.verdict != Verdict::Skipped {
             let time = show_duration(Duration::try_from_secs_f64(test.cpu_ms / 1e3).unwrap_or_default());
-            row.extend([TableCell::right(time), TableCell::right(ByteSize::kib(test.memory_kib))]);
-            row.push(TableCell::left(if test.hidden { "hidden" } else { "" }).style(DIM));
-            row.extend(test.reason.as_ref().and_then(|reason| reason.lines().next()).map(TableCell::left));
+            row.extend([right(time), right(ByteSize::kib(test.memory_kib))]);
+            row.push(left(if test.hidden { "hidden" } else { "" }).style(DIM));
+            row.extend(test.reason.as_ref().and_then(|reason| reason.lines().next()).map(left));
         }
         rows.push(row);
     }
     table::headed(header, rows)
+}
+
+/// The failing input that a search found, or else how many inputs passed.
+pub fn stress(passed: usize, example: Option<&Example>) -> String {
+    let style = GREEN.bold();
+    match example {
+        Some(example) => layout::section(&explain::example(example)),
+        None => format!("{style}No failure{style:#} on {}.\n", count(passed, "fresh input")),
+    }
 }

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use anstyle::Style;
 
-use super::layout::{BOLD, DIM, YELLOW, paragraphs, problem_title, style};
+use super::layout::{BOLD, DIM, GREEN, RED, YELLOW, paragraphs, problem_title};
 use super::safe;
-use super::table::{self, TableCell};
-use crate::results::Verdict;
+use super::table::{self, left, right};
 use crate::text::count;
 use crate::units::show_duration;
 use crate::verify::{GroupCoverage, Margin, SolutionCheck, Strength, Verification};
 
 pub fn verification(found: &Verification) -> String {
-    paragraphs(vec![
+    paragraphs([
         format!("{BOLD}{}{BOLD:#}\n", safe::line(&problem_title(&found.name, &found.problem))),
         groups(&found.groups),
         solutions(&found.solutions),
@@ -31,16 +30,14 @@ fn groups(groups: &[GroupCoverage]) -> String {
         let missed =
             group.bounds.iter().filter(|bound| !bound.reached).map(|it| format!("{} = {}", it.variable, it.value));
         let bounds = match (group.bounds.len(), missed.collect::<Vec<_>>()) {
-            (0, _) => TableCell::left("no `input` to check").style(DIM),
-            (all, missed) if missed.is_empty() => TableCell::left(format!("all {all}")),
-            (all, missed) => {
-                TableCell::left(format!("{} of {all}; not {}", all - missed.len(), missed.join(", "))).style(YELLOW)
-            }
+            (0, _) => left("no `input` to check").style(DIM),
+            (all, missed) if missed.is_empty() => left(format!("all {all}")),
+            (all, missed) => left(format!("{} of {all}; not {}", all - missed.len(), missed.join(", "))).style(YELLOW),
         };
         let answers = format!("{} different; the commonest{answer} is {share}%", group.distinct_answers);
-        vec![TableCell::left(&group.name), TableCell::right(group.tests), TableCell::left(answers), bounds]
+        vec![left(&group.name), right(group.tests), left(answers), bounds]
     };
-    table::headed(["Group", "Tests", "Answers", "Bounds reached"].map(TableCell::left), groups.iter().map(row))
+    table::headed(["Group", "Tests", "Answers", "Bounds reached"].map(left), groups.iter().map(row))
 }
 
 fn solutions(solutions: &[SolutionCheck]) -> String {
@@ -48,17 +45,13 @@ fn solutions(solutions: &[SolutionCheck]) -> String {
         let score = it.score.map(|score| format!(" {score}")).unwrap_or_default();
         let missed = it.expected.first().filter(|_| !it.holds && !it.expected.contains(&it.verdict));
         vec![
-            TableCell::left(&it.name),
-            TableCell::left(format!("{}{score}", it.verdict)).style(style(if it.holds {
-                Verdict::Ac
-            } else {
-                Verdict::Wa
-            })),
-            TableCell::left(it.test.as_deref().unwrap_or_default()).style(DIM),
-            TableCell::left(missed.map(|verdict| format!("expected {verdict}")).unwrap_or_default()),
+            left(&it.name),
+            left(format!("{}{score}", it.verdict)).style(if it.holds { GREEN } else { RED }),
+            left(it.test.as_deref().unwrap_or_default()).style(DIM),
+            left(missed.map(|verdict| format!("expected {verdict}")).unwrap_or_default()),
         ]
     };
-    table::headed(["Known solution", "Verdict", "First failure"].map(TableCell::left), solutions.iter().map(row))
+    table::headed(["Known solution", "Verdict", "First failure"].map(left), solutions.iter().map(row))
 }
 
 fn time(margin: &Margin) -> String {
@@ -73,13 +66,11 @@ fn time(margin: &Margin) -> String {
     )
 }
 
-fn strength(strength: &Strength) -> String {
-    let Strength { mutants, killed, survivors } = strength;
+fn strength(Strength { mutants, killed, survivors }: &Strength) -> String {
     let share = 100 * killed / mutants.max(&1);
-    let mut out = format!(
-        "{BOLD}Strength{BOLD:#}  The tests kill {killed} of {} of the reference ({share}%).\n",
-        count(*mutants, "mutant")
-    );
+    let mutants = count(*mutants, "mutant");
+    let mut out =
+        format!("{BOLD}Strength{BOLD:#}  The tests kill {killed} of {mutants} of the reference ({share}%).\n");
     for survivor in survivors {
         let change = diff(&survivor.before, &survivor.after);
         out += &format!("  {DIM}{}:{}{DIM:#}  {change}\n", safe::line(&survivor.file), survivor.line);
@@ -114,10 +105,10 @@ fn remarks(kind: &str, style: Style, remarks: &[String]) -> String {
 }
 
 fn faults(faults: &[String], not_run: usize) -> String {
-    let good = style(Verdict::Ac).bold();
+    let good = GREEN.bold();
     if faults.is_empty() {
         let but = if not_run > 0 { format!(" in what was run; {not_run} not run") } else { String::new() };
         return format!("{good}No faults{but}.{good:#}\n");
     }
-    remarks("Fault", style(Verdict::Wa), faults)
+    remarks("Fault", RED, faults)
 }

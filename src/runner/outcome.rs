@@ -19,19 +19,16 @@ use crate::verdict::Failure;
 const EXCERPT_LINES: usize = 12;
 const EXCERPT_SIZE: usize = 600;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_reason: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_sanitizer_finding: bool,
@@ -40,18 +37,8 @@ pub struct Outcome {
 impl Outcome {
     pub fn new(verdict: Verdict, facts: &Facts) -> Self {
         let ms = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
-        let (cpu_ms, wall_ms, memory_kib) = (ms(facts.cpu), ms(facts.wall), facts.memory.0 >> 10);
-        Self {
-            verdict,
-            cpu_ms,
-            wall_ms,
-            memory_kib,
-            reason: None,
-            public_reason: None,
-            detail: None,
-            score: None,
-            is_sanitizer_finding: false,
-        }
+        let memory_kib = facts.memory.0 >> 10;
+        Self { verdict, cpu_ms: ms(facts.cpu), wall_ms: ms(facts.wall), memory_kib, ..Self::default() }
     }
 
     /// Whether a failure's excerpt of `data` is all of it.
@@ -91,12 +78,9 @@ impl Outcome {
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
         let mut detail = with_excerpts(detail, test, shown)?;
-        let mut outcome = Self {
-            reason: Some(failure.reason),
-            public_reason: failure.public_reason,
-            ..Self::new(failure.verdict, &run.facts)
-        };
-        if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| failure.verdict == Verdict::Re) {
+        let Failure { verdict, reason, public_reason } = failure;
+        let mut outcome = Self { reason: Some(reason), public_reason, ..Self::new(verdict, &run.facts) };
+        if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| verdict == Verdict::Re) {
             outcome.reason = Some(found.reason);
             outcome.public_reason = Some(found.public_reason);
             outcome.is_sanitizer_finding = true;

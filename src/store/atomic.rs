@@ -99,15 +99,11 @@ fn prepare(dir: &Path) -> io::Result<String> {
 
 fn is_abandoned(entry: &fs::DirEntry) -> bool {
     let name = entry.file_name();
-    let Some(name) = name.to_str().filter(|name| name.starts_with(DRAFT)) else {
-        return false;
-    };
+    let Some(name) = name.to_str().filter(|name| name.starts_with(DRAFT)) else { return false };
     let owner = || Pid::from_raw(name.strip_prefix(&*LOCAL_PREFIX)?.split('-').next()?.parse().ok()?);
+    let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
     match owner() {
         Some(pid) => test_kill_process(pid) == Err(Errno::SRCH),
-        None => {
-            let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-            age().is_some_and(|age| age > Duration::from_secs(7 * 86_400))
-        }
+        None => age().is_some_and(|age| age > Duration::from_secs(7 * 86_400)),
     }
 }

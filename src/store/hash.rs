@@ -5,9 +5,12 @@ use std::path::Path;
 use std::{fmt, io};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use derive_more::Display;
+use serde::{Deserialize, Deserializer, de};
+use serde_with::SerializeDisplay;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay)]
+#[display("{}", blake3::Hash::from(*_0))]
 pub struct Hash(pub [u8; 32]);
 
 impl Hash {
@@ -37,18 +40,6 @@ impl Hash {
     /// 128 bits in hex: a file name that cannot be guessed or made to collide by chance.
     pub fn short(&self) -> String {
         self.to_string()[..32].into()
-    }
-}
-
-impl fmt::Display for Hash {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&blake3::Hash::from(self.0).to_hex())
-    }
-}
-
-impl Serialize for Hash {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

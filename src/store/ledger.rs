@@ -99,8 +99,8 @@ impl Ledger {
 
 /// Copies `junit.xml` to the first of `junit.xml.kept-1`, `junit.xml.kept-2`, … that is free.
 fn keep_copy(path: &Path) -> Result<PathBuf> {
-    let copies = (1..=u32::MAX).map(|number| PathBuf::from(format!("{}.kept-{number}", path.display())));
-    let copy = copies.into_iter().find(|copy| copy.symlink_metadata().is_err()).context("no name is free")?;
+    let mut copies = (1..=u32::MAX).map(|number| PathBuf::from(format!("{}.kept-{number}", path.display())));
+    let copy = copies.find(|copy| copy.symlink_metadata().is_err()).context("no name is free")?;
     fs::copy(path, &copy).with_context(|| format!("cannot keep a copy as {}", copy.display()))?;
     Ok(copy)
 }

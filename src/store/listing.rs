@@ -3,22 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 /// A folder's visible entries, with `2` before `10`. A missing folder has none.
 pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
     if !dir.exists() {
         return Ok(Vec::new());
     }
-    let entries =
-        dir.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-    let mut paths = entries.with_context(|| format!("cannot read {}", dir.display()))?;
+    let cannot = || format!("cannot read {}", dir.display());
+    let entries = dir.read_dir().with_context(cannot)?;
+    let mut paths: Vec<_> = entries.map_ok(|entry| entry.path()).try_collect().with_context(cannot)?;
     paths.retain(|path| !file_name(path).starts_with('.'));
     paths.sort_by_cached_key(|path| {
         let name = file_name(path);
         let parts = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        parts
-            .map(|part| (if part[0].is_ascii_digit() { part.len() } else { usize::MAX }, part.to_vec()))
-            .collect::<Vec<_>>()
+        let rank = |part: &[u8]| if part[0].is_ascii_digit() { part.len() } else { usize::MAX };
+        parts.map(|part| (rank(part), part.to_vec())).collect_vec()
     });
     Ok(paths)
 }

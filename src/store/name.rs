@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::listing::{file_name, list};
 use super::{Hash, Key};
 
@@ -24,7 +26,7 @@ impl EntryName {
     }
 
     fn text(&self) -> String {
-        self.parts.iter().map(|(_, part)| part.as_str()).collect::<Vec<_>>().join("-")
+        self.parts.iter().map(|(_, part)| part).join("-")
     }
 
     pub fn hash(&self) -> Hash {
@@ -39,12 +41,8 @@ impl EntryName {
     pub fn why_missing(&self, dir: &Path) -> String {
         let (subject, id) = &self.parts[0];
         let changes = |name: String| -> Vec<&str> {
-            self.parts
-                .iter()
-                .zip(name.split('-'))
-                .filter(|((_, ours), theirs)| ours != theirs)
-                .map(|it| it.0.0)
-                .collect()
+            let pairs = self.parts.iter().zip(name.split('-'));
+            pairs.filter_map(|((what, ours), theirs)| (ours != theirs).then_some(*what)).collect()
         };
         let names = list(dir).unwrap_or_default().into_iter().map(|path| file_name(&path));
         match names.filter(|name| name.starts_with(id)).map(changes).min_by_key(Vec::len) {

@@ -192,6 +192,14 @@ fn brightspace_orders_attempts_by_time_and_leaves_namesakes_to_a_roster() {
     let header = "OrgDefinedId,Last Name,First Name,Lab 3 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n";
     let export = format!("{header}#71,One,Sample,,#\n#72,Twin,Sample,,#\n#73,Twin,Sample,,#\n");
     assert_eq!(fill(&course, &export, &[]), format!("{header}#71,One,Sample,10.00,#\n"));
+    let left_out = course.read("results/left-out.csv");
+    assert!(left_out.matches("is in doubt").count() == 2 && !left_out.contains("no submission"), "{left_out}");
+    let with_roster = ["grade", "--gradebook", "export.csv", "--roster", "roster.csv"];
+    course.write("roster.csv", "student,OrgDefinedId\nSample Twin,73\n");
+    course.judge(&with_roster).exits(0).says("The roster has no effect");
+    course.write("roster.csv", "student,OrgDefinedId\nSample Twin_2,73\nSample Twin_3,73\n");
+    assert!(!course.judge(&with_roster).exits(0).says("several students match").stderr.contains("no effect"));
+    assert!(course.read("results/left-out.csv").contains("(#73),\"in the gradebook, but its submission is in doubt"));
     course.write("roster.csv", "student,OrgDefinedId\nSample Twin_2,73\n3,72\n");
     let filled = fill(&course, &export, &["--roster", "roster.csv"]);
     assert!(filled.ends_with("#72,Twin,Sample,0.00,#\n#73,Twin,Sample,4.00,#\n"), "{filled}");
@@ -287,6 +295,17 @@ fn an_archive_past_a_limit_is_one_review() {
 }
 
 #[test]
+fn a_grade_that_moodle_has_locked_is_left_out() {
+    let course = course();
+    course.write("submissions/One_1_assignsubmission_file/a.py", RIGHT);
+    course.write("submissions/Two_2_assignsubmission_file/a.py", PARTLY);
+    let header = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\n";
+    let worksheet = format!("{header}Participant 1,One,,10,Yes\nParticipant 2,Two,,10,No\n");
+    assert_eq!(fill(&course, worksheet, &["--replace-grades"]), format!("{header}Participant 1,One,10.00,10,Yes\n"));
+    assert!(course.read("results/left-out.csv").contains("let this grade be changed; their work comes to 4"));
+}
+
+#[test]
 fn teams_with_like_names_are_told_apart() {
     let course = course();
     course.write("submissions/Team 1.12_7_assignsubmission_file/a.py", RIGHT);
@@ -351,7 +370,12 @@ fn a_forgotten_file_joins_the_earlier_upload_and_whole_work_replaces_it() {
     expected.sort();
     assert_eq!(verdicts(&course, &[]), expected);
     let together = "the uploads of 2027-01-15 21:05 and 2027-01-15 21:07 were taken together";
-    assert!(course.read("results/feedback/Sample_0.txt").contains(together));
+    for student in ["Sample_0", "Sample_3"] {
+        assert_eq!(course.read(&format!("results/feedback/{student}.txt")).matches(together).count(), 1);
+        let grades = course.read("results/grades.csv");
+        let row = grades.lines().find(|row| row.starts_with(&format!("{student},"))).unwrap();
+        assert_eq!(row.matches(together).count(), 1, "{row}");
+    }
 
     course.write("problems/twice/problem.yaml", "extends: sum\n");
     for (name, code) in [("905 PM/sum.py", MAIN), ("906 PM/twice.py", MAIN), ("907 PM/helper.py", HELPER)] {

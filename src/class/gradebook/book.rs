@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::columns::{self, ColumnRole};
 use super::roster::{self, Roster};
@@ -18,11 +18,11 @@ pub struct Gradebook {
     pub(super) id_column: usize,
     pub(super) column: usize,
     pub(super) out_of: f64,
-    pub(super) roster: Roster,
+    pub(super) roster: Option<Roster>,
 }
 
 impl Gradebook {
-    pub fn read(path: &Path, column: Option<&str>, out_of: Option<f64>, roster: Roster) -> Result<Self> {
+    pub fn read(path: &Path, column: Option<&str>, out_of: Option<f64>, roster: Option<Roster>) -> Result<Self> {
         let is_heading = |heading: &str| {
             ColumnRole::of(heading).is_some_and(ColumnRole::is_id)
                 || column.is_some_and(|wanted| heading.eq_ignore_ascii_case(wanted))
@@ -32,8 +32,8 @@ impl Gradebook {
             .with_context(|| format!("cannot use the gradebook {}", path.display()))
     }
 
-    fn new(sheet: Sheet, wanted: Option<&str>, out_of: Option<f64>, roster: Roster) -> Result<Self> {
-        let headings = sheet.headings();
+    fn new(sheet: Sheet, wanted: Option<&str>, out_of: Option<f64>, roster: Option<Roster>) -> Result<Self> {
+        let headings = sheet.headings.clone();
         let roles: Vec<_> = headings.iter().map(|heading| ColumnRole::of(heading)).collect();
         let id_column = roles.iter().position(|role| *role == Some(ColumnRole::LmsId));
         let id_column = id_column.or(roles.iter().position(|role| role.is_some_and(ColumnRole::is_id)));
@@ -59,7 +59,7 @@ impl Gradebook {
         // A worksheet is for one assignment, and does not say its name.
         let grade = candidates.iter().find(|&&at| book.lms == Some(Lms::Moodle) && fold(&headings[at]) == "grade");
         book.column = grade.map_or_else(|| columns::find(&headings, &candidates, wanted), |&at| Ok(at))?;
-        book.out_of = out_of.map_or_else(|| book.points_possible(&headings), Ok)?;
+        book.out_of = out_of.map_or_else(|| book.points_possible(), Ok)?;
         Ok(book)
     }
 
@@ -68,28 +68,25 @@ impl Gradebook {
         let is_participant =
             |id: String| id.ends_with(|c: char| c.is_ascii_digit()) && id.starts_with(char::is_alphabetic);
         let ids = || self.student_rows().map(|row| self.cell(row, self.id_column));
-        let is_named = fold(&sheet::cell(&self.sheet.header, self.id_column)) == "identifier";
+        let is_named = fold(&self.sheet.headings[self.id_column]) == "identifier";
         let may_be = matches!(self.roles[self.id_column], None | Some(ColumnRole::LmsId))
             && self.roles.len() > self.id_column + 2;
         is_named || may_be && ids().next().is_some() && ids().all(is_participant)
     }
 
-    fn points_possible(&self, headings: &[String]) -> Result<f64> {
-        let heading = &headings[self.column];
+    fn points_possible(&self) -> Result<f64> {
+        let heading = &self.sheet.headings[self.column];
         let written = if self.lms == Some(Lms::Moodle) {
-            let column = headings.iter().position(|it| fold(it) == "maximumgrade").unwrap_or(self.column + 1);
+            let column = self.worksheet_column("maximumgrade").unwrap_or(self.column + 1);
             self.student_rows().map(|row| self.cell(row, column)).find(|points| !points.is_empty())
         } else {
             let in_row = self.points_row().map(|row| self.cell(row, self.column));
             in_row.or(columns::points_in(heading).map(String::from))
         };
-        match written.as_deref().and_then(number) {
-            Some(points) if points > 0.0 => Ok(points),
-            _ => bail!(
-                "cannot tell how many points `{heading}` is worth{}; give that with --out-of",
-                written.filter(|it| !it.is_empty()).map(|it| format!(" from `{it}`")).unwrap_or_default()
-            ),
-        }
+        let points = written.as_deref().and_then(number).filter(|points| *points > 0.0);
+        let from = written.filter(|it| !it.is_empty()).map(|it| format!(" from `{it}`")).unwrap_or_default();
+        points
+            .with_context(|| format!("cannot tell how many points `{heading}` is worth{from}; give that with --out-of"))
     }
 
     pub(super) fn cell(&self, row: usize, column: usize) -> String {
@@ -123,8 +120,9 @@ impl Gradebook {
         format!("{} ({})", self.name(row), self.cell(row, self.id_column)).trim().into()
     }
 
-    pub(super) fn heading(&self) -> String {
-        sheet::cell(&self.sheet.header, self.column)
+    /// The column of a Moodle worksheet that has this heading, folded.
+    pub(super) fn worksheet_column(&self, heading: &str) -> Option<usize> {
+        self.sheet.headings.iter().position(|it| fold(it) == heading).filter(|_| self.lms == Some(Lms::Moodle))
     }
 
     /// The student's points in this column, or why there are none.

@@ -1,6 +1,7 @@
 //! What a gradebook's headings mean.
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::class::names::fold;
@@ -51,7 +52,7 @@ pub fn title(heading: &str) -> &str {
 }
 
 pub fn is_called(heading: &str, wanted: &str) -> bool {
-    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let plain = |text: &str| text.split_whitespace().join(" ").to_lowercase();
     let [heading, wanted] = [heading, wanted].map(|text| String::from_iter(text.nfkc()));
     plain(&heading) == plain(&wanted) || plain(title(&heading)) == plain(&wanted)
 }
@@ -64,8 +65,7 @@ pub fn points_in(heading: &str) -> Option<&str> {
 
 /// The one column among `candidates` that the teacher means.
 pub fn find(headings: &[String], candidates: &[usize], wanted: Option<&str>) -> Result<usize> {
-    let list =
-        |columns: &[usize]| columns.iter().map(|&at| format!("`{}`", headings[at])).collect::<Vec<_>>().join(", ");
+    let list = |columns: &[usize]| columns.iter().map(|&at| format!("`{}`", headings[at])).join(", ");
     let called = |at: &usize| wanted.is_none_or(|wanted| is_called(&headings[*at], wanted));
     let found: Vec<_> = candidates.iter().copied().filter(called).collect();
     match (&found[..], wanted) {

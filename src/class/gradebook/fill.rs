@@ -1,6 +1,6 @@
 //! Entering grades.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use csv::ByteRecord;
@@ -10,7 +10,6 @@ use super::columns::ColumnRole;
 use super::given::{GivenGrades, is_grade};
 use super::matching::match_students;
 use super::sheet;
-use crate::class::names::fold;
 use crate::results::{Lms, Results};
 use crate::text;
 
@@ -32,8 +31,7 @@ pub struct FilledGradebook {
 impl Gradebook {
     /// Moodle tells of lateness only in its worksheet.
     pub fn mark_late(&self, results: &mut Results) {
-        let status = self.sheet.headings().iter().position(|heading| fold(heading) == "status");
-        let Some(status) = status.filter(|_| self.lms == Some(Lms::Moodle)) else { return };
+        let Some(status) = self.worksheet_column("status") else { return };
         let matches = match_students(self, results);
         for (student, rows) in results.results.chunk_by_mut(|a, b| a.student == b.student).zip(matches) {
             let late = rows.iter().flatten().any(|&row| self.cell(row, status).split(' ').any(|word| word == "late"));
@@ -41,24 +39,40 @@ impl Gradebook {
         }
     }
 
+    /// Whether there is a roster, and it names none of these students.
+    pub fn has_unused_roster(&self, results: &Results) -> bool {
+        self.roster.as_ref().is_some_and(|roster| results.results.iter().all(|graded| roster.ids(graded).is_none()))
+    }
+
     /// Enters the sum of each student's scores on `problems`. With `given`, other people's grades stay.
     pub fn fill(&self, results: &Results, problems: &[String], given: Option<&GivenGrades>) -> Result<FilledGradebook> {
         let mut grades = BTreeMap::new();
         let mut left_out = Vec::new();
         let mut matched = 0;
+        let mut in_doubt = HashSet::new();
         for (student, found) in results.students().zip(match_students(self, results)) {
-            let rows = found.as_deref().unwrap_or_default();
-            matched += usize::from(found.is_ok());
-            let grade = found.clone().and_then(|_| self.grade(student, problems, rows));
-            for &row in rows {
-                let kept = grade.as_ref().ok().zip(given).and_then(|(&grade, given)| given.keeps(self, row, grade));
+            let rows = match found {
+                Ok(rows) => rows,
+                Err(unmatched) => {
+                    in_doubt.extend(unmatched.candidates);
+                    left_out.push((student[0].student.clone(), unmatched.reason));
+                    continue;
+                }
+            };
+            matched += 1;
+            let grade = self.grade(student, problems, &rows);
+            for row in rows {
+                let why_kept = |&grade: &f64| self.why_locked(row, grade).or_else(|| given?.keeps(self, row, grade));
+                let kept = grade.as_ref().ok().and_then(why_kept);
                 grades.insert(row, grade.clone().ok().filter(|_| kept.is_none()));
                 left_out.extend(kept.map(|reason| (self.label(row), reason)));
             }
             left_out.extend(grade.err().map(|reason| (student[0].student.clone(), reason)));
         }
-        let absent = self.student_rows().filter(|row| !grades.contains_key(row));
-        left_out.extend(absent.map(|row| (self.label(row), "in the gradebook, but matches no submission".into())));
+        for row in self.student_rows().filter(|row| !grades.contains_key(row)) {
+            let why = if in_doubt.contains(&row) { "its submission is in doubt" } else { "matches no submission" };
+            left_out.push((self.label(row), format!("in the gradebook, but {why}")));
+        }
 
         let mark = if self.has_decimal_comma() { "," } else { "." };
         let mut rows = vec![self.row_to_upload(&self.sheet.header, None)];
@@ -76,7 +90,7 @@ impl Gradebook {
         }
         Ok(FilledGradebook {
             bytes: self.sheet.render(&rows)?,
-            column: self.heading(),
+            column: self.sheet.headings[self.column].clone(),
             out_of: self.out_of,
             problems: problems.into(),
             entered: rows.len() - above,
@@ -84,6 +98,12 @@ impl Gradebook {
             replaced,
             left_out,
         })
+    }
+
+    /// Moodle skips a row whose grade is locked or overridden.
+    fn why_locked(&self, row: usize, grade: f64) -> Option<String> {
+        let is_locked = self.cell(row, self.worksheet_column("gradecanbechanged")?).eq_ignore_ascii_case("no");
+        is_locked.then(|| format!("Moodle does not let this grade be changed; their work comes to {grade}"))
     }
 
     fn has_decimal_comma(&self) -> bool {

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::book::{Gradebook, number};
 use super::matching::match_students;
-use super::roster::Roster;
 use crate::class::names::fold;
 use crate::results::Results;
 
@@ -21,9 +20,8 @@ impl GivenGrades {
     /// Adds the grades in a gradebook that was filled earlier, if it has the column of `book`.
     /// A file that a person may have edited comes with its `results`, and counts only where they bear it out.
     pub fn add(&mut self, book: &Gradebook, path: &Path, results: Option<&Results>) {
-        let Ok(filled) = Gradebook::read(path, Some(&book.heading()), Some(book.out_of), Roster::default()) else {
-            return;
-        };
+        let heading = &book.sheet.headings[book.column];
+        let Ok(filled) = Gradebook::read(path, Some(heading), Some(book.out_of), None) else { return };
         let computed = results.map(|results| book.computed(results));
         let grades = filled
             .student_rows()

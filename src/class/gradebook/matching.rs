@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use super::book::Gradebook;
 use super::columns::ColumnRole;
 use super::roster::key;
@@ -9,14 +11,24 @@ use crate::class::names::{self, fold};
 use crate::results::{Graded, Lms, Origin, Results};
 
 /// The student's rows (a team has several), or why none can be chosen.
-pub type RowMatch = Result<Vec<usize>, String>;
+pub type RowMatch = Result<Vec<usize>, Unmatched>;
+
+pub struct Unmatched {
+    pub reason: String,
+    /// The rows that could be the student's.
+    pub candidates: Vec<usize>,
+}
+
+fn unmatched(reason: impl Into<String>, candidates: &[usize]) -> RowMatch {
+    Err(Unmatched { reason: reason.into(), candidates: candidates.into() })
+}
 
 const ABSENT: &str = "not in the gradebook";
 
 /// A team's name without what Moodle takes out of a file's name. All else counts: `1.12` is not `11.2`.
 fn team_key(name: &str) -> String {
     let name = name.replace('_', " ").replace(|c| r#"&<>"`|':\/*?"#.contains(c), "");
-    key(&name.split_whitespace().collect::<Vec<_>>().join(" "))
+    key(&name.split_whitespace().join(" "))
 }
 
 /// A match for each student. Rows that two students claim go to neither.
@@ -26,11 +38,12 @@ pub fn match_students(book: &Gradebook, results: &Results) -> Vec<RowMatch> {
     let shared = names::common_prefix(students.iter().map(|graded| graded.student.as_str()), '-');
     let prefix = if students.len() > 2 { shared } else { "" };
     let mut matches: Vec<_> = students.iter().map(|graded| index.find(graded, prefix)).collect();
-    let mut claims = HashMap::<_, usize>::new();
-    matches.iter().flatten().flatten().for_each(|&row| *claims.entry(row).or_default() += 1);
+    let claims = matches.iter().flatten().flatten().copied().counts();
     for found in &mut matches {
-        if let Some(&row) = found.iter().flatten().find(|row| claims[row] > 1) {
-            *found = Err(format!("several students match the row of {}; use --roster", book.label(row)));
+        if let Ok(rows) = found
+            && let Some(&row) = rows.iter().find(|row| claims[row] > 1)
+        {
+            *found = unmatched(format!("several students match the row of {}; use --roster", book.label(row)), rows);
         }
     }
     matches
@@ -71,29 +84,25 @@ impl<'a> RowIndex<'a> {
 
     /// The one row that all these ids lead to.
     fn only<'k>(&self, ids: impl IntoIterator<Item = (ColumnRole, &'k str)>) -> RowMatch {
-        let rows: BTreeSet<_> = ids.into_iter().flat_map(|(role, id)| self.get(role, id)).copied().collect();
+        let rows = ids.into_iter().flat_map(|(role, id)| self.get(role, id)).copied().unique().collect_vec();
         match rows.len() {
-            0 => Err(ABSENT.into()),
-            1 => Ok(rows.into_iter().collect()),
-            count => Err(format!("{count} rows of the gradebook could be theirs; use --roster")),
+            0 => unmatched(ABSENT, &[]),
+            1 => Ok(rows),
+            count => unmatched(format!("{count} rows of the gradebook could be theirs; use --roster"), &rows),
         }
     }
 
     fn find(&self, graded: &Graded, prefix: &str) -> RowMatch {
-        let (student, origin) = (graded.student.as_str(), graded.origin.as_ref());
-        let mut listed = [student].into_iter().chain(origin.map(|origin| &*origin.id));
-        if let Some(ids) = listed.find_map(|name| self.book.roster.0.get(&key(name))) {
+        if let Some(ids) = self.book.roster.as_ref().and_then(|roster| roster.ids(graded)) {
             return self.only(ids.iter().map(|(role, id)| (*role, id.as_str())));
         }
-        match origin {
-            None => self.by_folder(student, prefix),
-            Some(origin) => match (origin.lms, self.book.lms) {
-                (Lms::Canvas, Some(Lms::Canvas)) => self.by_canvas_id(origin),
-                (Lms::Canvas, _) => Err("the work is from Canvas, but the gradebook is not; use --roster".into()),
-                (Lms::Moodle, Some(Lms::Moodle)) => self.by_participant(origin),
-                (Lms::Blackboard, _) => self.only([(ColumnRole::Login, &*origin.id)]),
-                (Lms::Moodle | Lms::Brightspace, _) => self.by_name(&origin.name),
-            },
+        let Some(origin) = &graded.origin else { return self.by_folder(&graded.student, prefix) };
+        match (origin.lms, self.book.lms) {
+            (Lms::Canvas, Some(Lms::Canvas)) => self.by_canvas_id(origin),
+            (Lms::Canvas, _) => unmatched("the work is from Canvas, but the gradebook is not; use --roster", &[]),
+            (Lms::Moodle, Some(Lms::Moodle)) => self.by_participant(origin),
+            (Lms::Blackboard, _) => self.only([(ColumnRole::Login, &*origin.id)]),
+            (Lms::Moodle | Lms::Brightspace, _) => self.by_name(&origin.name),
         }
     }
 
@@ -103,7 +112,7 @@ impl<'a> RowIndex<'a> {
         match origin.other_id.as_deref().filter(|_| !is_named) {
             None if !rows.is_empty() => Ok(rows.into()),
             // Only a short number can be the end of a team's name. A long one is a user who has left.
-            Some(_) if rows.is_empty() && origin.id.len() > 2 => Err(ABSENT.into()),
+            Some(_) if rows.is_empty() && origin.id.len() > 2 => unmatched(ABSENT, &[]),
             other => self.only([Some(&*origin.id), other].into_iter().flatten().map(|id| (ColumnRole::LmsId, id))),
         }
     }
@@ -116,7 +125,7 @@ impl<'a> RowIndex<'a> {
         match teams.len() {
             0 => {}
             1 => return Ok(team.into()),
-            _ => return Err(format!("it could be the work of {}", Vec::from_iter(teams).join(" or "))),
+            _ => return unmatched(format!("it could be the work of {}", teams.iter().join(" or ")), team),
         }
         let row = self.only([(ColumnRole::LmsId, &*origin.id)])?[0];
         let is_blind =
@@ -124,10 +133,10 @@ impl<'a> RowIndex<'a> {
         let name = self.book.name(row);
         let is_unnamed_team = column.is_some() && name.is_empty();
         if is_blind || !is_unnamed_team && names::agree(&origin.name, &name) {
-            Ok(vec![row])
-        } else {
-            Err(format!("the worksheet gives their number to {}; is it this assignment's?", self.book.label(row)))
+            return Ok(vec![row]);
         }
+        let other = self.book.label(row);
+        unmatched(format!("the worksheet gives their number to {other}; is it this assignment's?"), &[])
     }
 
     /// Some sites put the username before the name.

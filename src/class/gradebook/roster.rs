@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::columns::ColumnRole;
 use super::sheet::{Sheet, cell};
+use crate::results::Graded;
 
 /// An id in the form in which ids are compared.
 pub fn key(id: &str) -> String {
@@ -18,19 +19,23 @@ pub fn key(id: &str) -> String {
 }
 
 /// The teacher's own map: a student in the first column, and their ids under the gradebook's headings.
-#[derive(Default)]
-pub struct Roster(pub(super) HashMap<String, Vec<(ColumnRole, String)>>);
+pub struct Roster(HashMap<String, Vec<(ColumnRole, String)>>);
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let sheet = Sheet::read(path, |heading| ColumnRole::of(heading).is_some_and(ColumnRole::is_id))
             .with_context(|| format!("cannot use the roster {}", path.display()))?;
-        let roles: Vec<_> = sheet.headings().iter().map(|it| ColumnRole::of(it).filter(|role| role.is_id())).collect();
-        let mut roster = Self::default();
+        let roles: Vec<_> = sheet.headings.iter().map(|it| ColumnRole::of(it).filter(|role| role.is_id())).collect();
+        let mut roster = Self(HashMap::new());
         for row in &sheet.rows {
             let ids = roles.iter().enumerate().skip(1).filter_map(|(at, role)| Some(((*role)?, key(&cell(row, at)))));
             roster.0.entry(key(&cell(row, 0))).or_default().extend(ids);
         }
         Ok(roster)
+    }
+
+    /// The ids of a student who is listed by their name or by their id in the download.
+    pub(super) fn ids(&self, graded: &Graded) -> Option<&Vec<(ColumnRole, String)>> {
+        self.0.get(&key(&graded.student)).or_else(|| self.0.get(&key(&graded.origin.as_ref()?.id)))
     }
 }

@@ -15,6 +15,8 @@ const MAX_TITLE_ROWS: usize = 20;
 
 pub struct Sheet {
     pub header: ByteRecord,
+    /// The header's cells, trimmed.
+    pub headings: Vec<String>,
     pub rows: Vec<ByteRecord>,
     pub delimiter: u8,
     encoding: &'static Encoding,
@@ -53,15 +55,12 @@ impl Sheet {
             rows: records(delimiter).skip(at + 1).filter(|row| *row != header).collect(),
             quoted: bytes[start..].trim_ascii_start().starts_with(b"\""),
             crlf: bytes.contains(&b'\r'),
+            headings: (0..header.len()).map(|column| cell(&header, column)).collect(),
             header,
             delimiter,
             encoding,
             has_mark,
         })
-    }
-
-    pub fn headings(&self) -> Vec<String> {
-        (0..self.header.len()).map(|column| cell(&self.header, column)).collect()
     }
 
     /// Other rows, in this sheet's delimiter, quoting and encoding.

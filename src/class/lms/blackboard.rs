@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 use regex_lite::Regex;
 
@@ -41,10 +42,7 @@ fn names<'a>(tops: &TopEntries<'a>) -> Vec<EntryName<'a>> {
 /// For each entry that Blackboard may have named, how many entries its attempt has.
 pub fn entries_in_attempt<'a>(tops: &TopEntries<'a>) -> HashMap<&'a str, usize> {
     let names = names(tops);
-    let mut counts = HashMap::<_, usize>::new();
-    for name in &names {
-        *counts.entry(name.attempt()).or_default() += 1;
-    }
+    let counts = names.iter().counts_by(EntryName::attempt);
     names.iter().map(|name| (name.entry, counts[&name.attempt()])).collect()
 }
 

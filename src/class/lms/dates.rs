@@ -1,5 +1,6 @@
 //! Dates as Brightspace writes them, in the site's language. In doubt there is no date.
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use crate::class::names::fold;
@@ -71,9 +72,7 @@ pub fn read(text: &str) -> Option<DateTime> {
 /// The one month whose name starts with `word`.
 fn month_named(word: &str) -> Option<i16> {
     let fits = |names: &str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
-    let mut months = (1..).zip(MONTHS).filter(|(_, names)| fits(names));
-    let (month, _) = months.next()?;
-    months.next().is_none().then_some(month)
+    (1..).zip(MONTHS).filter_map(|(month, names)| fits(names).then_some(month)).exactly_one().ok()
 }
 
 #[cfg(test)]

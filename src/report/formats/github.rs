@@ -23,7 +23,7 @@ pub const FORMAT: CiFormat = CiFormat {
 };
 
 fn write(results: &ForStudents, log: PrintLine) -> Result<()> {
-    annotations(results).lines().for_each(log);
+    faulty(results).take(MAX_ANNOTATIONS).for_each(|graded| log(&annotation(results, graded)));
     let Some(path) = variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let file = OpenOptions::new().create(true).append(true).open(&path);
     file.and_then(|mut file| file.write_all(summary(results).as_bytes()))
@@ -58,14 +58,11 @@ fn summary(results: &ForStudents) -> String {
     out
 }
 
-/// Workflow commands, for the job's log.
-fn annotations(results: &ForStudents) -> String {
+/// A workflow command, for the job's log.
+fn annotation(results: &ForStudents, graded: &Graded) -> String {
     let encode = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let annotation = |graded: &Graded| {
-        let title = safe::line(&format!("{} on {}: {}", graded.student, graded.problem, graded.verdict.meaning()));
-        let title = encode(&title).replace(':', "%3A").replace(',', "%2C");
-        let message = text::excerpt(feedback::text(results, graded).as_bytes(), 80, 3500);
-        format!("::error title={title}::{}\n", encode(&message))
-    };
-    faulty(results).take(MAX_ANNOTATIONS).map(annotation).collect()
+    let title = safe::line(&format!("{} on {}: {}", graded.student, graded.problem, graded.verdict.meaning()));
+    let title = encode(&title).replace(':', "%3A").replace(',', "%2C");
+    let message = text::excerpt(feedback::text(results, graded).as_bytes(), 80, 3500);
+    format!("::error title={title}::{}", encode(&message))
 }

@@ -1,6 +1,7 @@
 //! Tables for a spreadsheet.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::report::format::StaffFormat;
 use crate::report::shown::Shown;
@@ -15,9 +16,7 @@ fn render(results: &Shown) -> Result<Vec<u8>> {
     csv.write_record("student,problem,verdict,score,max_score,late,submitted,name,id,note".split(','))?;
     for graded in &results.results {
         let origin = graded.origin.as_ref();
-        let cause = explain::cause(graded);
-        let repairs = graded.repairs.iter().map(String::as_str).filter(|repair| !cause.contains(repair));
-        let notes: Vec<_> = [cause].into_iter().chain(repairs).filter(|note| !note.is_empty()).collect();
+        let notes = [explain::cause(graded)].into_iter().chain(graded.repairs.iter().map(String::as_str));
         let lateness = match graded {
             graded if graded.is_late() => "late",
             graded if graded.may_be_late() => "unknown",
@@ -33,7 +32,7 @@ fn render(results: &Shown) -> Result<Vec<u8>> {
             origin.and_then(|origin| origin.submitted.as_deref()).unwrap_or_default(),
             origin.map_or("", |origin| &origin.name),
             origin.map_or("", |origin| &origin.id),
-            &notes.join("; "),
+            &notes.filter(|note| !note.is_empty()).join("; "),
         ];
         csv.write_record(row.map(safe::cell))?;
     }

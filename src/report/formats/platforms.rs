@@ -73,10 +73,8 @@ fn classroom50(results: &ForStudents) -> Result<String> {
     let is_whole = results.results.iter().all(|graded| graded.verdict != Verdict::Je);
     ensure!(is_whole, "no result for Classroom 50 is written after a judge error, so that it publishes no score");
     if let Some(graded) = results.results.iter().find(|graded| graded.verdict == Verdict::Review) {
-        bail!(
-            "no result for Classroom 50 is written until a person has looked: {}",
-            explain::cause_for_students(graded)
-        );
+        let cause = explain::cause_for_students(graded);
+        bail!("no result for Classroom 50 is written until a person has looked: {cause}");
     }
     // Rounding the running sums keeps the whole right when groups are worth fractions.
     let (mut exact_score, mut exact_max) = (0.0, 0.0);

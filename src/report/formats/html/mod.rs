@@ -74,30 +74,21 @@ impl<'a> ProblemGrid<'a> {
 
 fn mark(verdict: Verdict) -> char {
     match verdict {
-        Verdict::Ac => 'A',
-        Verdict::Wa => 'W',
-        Verdict::Tle => 'T',
-        Verdict::Mle => 'M',
-        Verdict::Ole => 'O',
-        Verdict::Re => 'R',
-        Verdict::Je => 'J',
-        Verdict::Ce | Verdict::Missing | Verdict::Review | Verdict::Skipped => 'S',
+        Verdict::Ce | Verdict::Missing | Verdict::Review => 'S',
+        _ => verdict.to_string().remove(0),
     }
 }
 
 fn render(results: &Shown) -> Result<Vec<u8>> {
     let mut problems = IndexMap::<&str, ProblemGrid>::new();
     for graded in &results.results {
-        let name = || results.problem(&graded.problem).map_or(&graded.problem, |info| &info.name);
-        problems
-            .entry(&graded.problem)
-            .or_insert_with(|| ProblemGrid { name: name(), ..ProblemGrid::default() })
-            .add(graded);
+        let grid = problems.entry(&graded.problem).or_default();
+        grid.name = results.problem(&graded.problem).map_or(&graded.problem, |info| &info.name);
+        grid.add(graded);
     }
     let mut file = Vec::from(include_str!("page.html"));
     write!(file, "<style>\n{}</style>\n<script type=\"application/json\" id=\"data\">", include_str!("style.css"))?;
-    let data = serde_json::to_vec(&(Vec::from_iter(problems), results.revealed))?;
-    safe::Json(&mut file).write_all(&data)?;
-    write!(file, "</script>\n<script>\n{}</script>\n</body>\n</html>\n", include_str!("script.js"))?;
+    let data = safe::json(&serde_json::to_string(&(Vec::from_iter(problems), results.revealed))?);
+    write!(file, "{data}</script>\n<script>\n{}</script>\n</body>\n</html>\n", include_str!("script.js"))?;
     Ok(file)
 }
