@@ -119,6 +119,9 @@ fn a_forgotten_file_joins_the_upload_that_needs_it() {
 #[test]
 fn whole_work_stays_alone_and_a_stray_part_is_a_guess() {
     let (program, helper) = (("new.py", PROGRAM), ("helper.py", HELPER));
-    assert_eq!(joined(&[&[("sum.py", USES_HELPER), helper], &[program]]), (owned(&[program]), false));
+    let (earlier, next_version) = ([("sum.py", USES_HELPER), helper], ("sum2.py", PROGRAM));
+    assert_eq!(joined(&[&earlier, &[next_version]]), (owned(&[next_version]), false));
+    // Under another name it may be an extra, such as `bonus.py`.
+    assert_eq!(joined(&[&earlier, &[program]]), (owned(&[program]), true));
     assert_eq!(joined(&[&[program], &[helper]]), (owned(&[helper]), true));
 }
