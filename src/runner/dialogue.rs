@@ -142,12 +142,9 @@ impl<'a> Participant<'a> {
         output: PipeWriter,
     ) -> Result<Self> {
         let stderr = OutputPipe::new()?;
+        let streams = [input.as_fd(), output.as_fd(), stderr.writer.as_fd()];
         Ok(Self {
-            running: Some(sandbox.start(
-                reservation,
-                command,
-                [input.as_fd(), output.as_fd(), stderr.writer.as_fd()],
-            )?),
+            running: Some(sandbox.start(reservation, command, streams)?),
             input: Some(input),
             output: Some(output),
             stderr,

@@ -47,8 +47,11 @@ impl LauncherHandle {
     }
 
     pub fn run(&mut self, command: &Command, streams: [BorrowedFd; 3]) -> Result<()> {
-        self.last = Some(command.clone());
-        wire::send(self.as_fd(), &Request::Run(command.clone()), &streams).context(GONE)
+        let request = match &self.last {
+            Some(last) if last == command => Request::Again,
+            _ => Request::Run(self.last.insert(command.clone()).clone()),
+        };
+        wire::send(self.as_fd(), &request, &streams).context(GONE)
     }
 
     pub fn send(&self, request: &Request) -> Result<()> {

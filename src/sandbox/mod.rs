@@ -158,12 +158,7 @@ impl Sandbox {
     }
 
     /// Starts a command on the caller's own standard streams. The output limit is the caller's to keep.
-    pub fn start(
-        &self,
-        _reservation: &Reservation,
-        command: &Command,
-        streams: [BorrowedFd; 3],
-    ) -> Result<Running<'_>> {
+    pub fn start(&self, _: &Reservation, command: &Command, streams: [BorrowedFd; 3]) -> Result<Running<'_>> {
         log::info!("running {}", command.argv.join(" "));
         let mut handle = self.launcher_for(command)?;
         handle.run(command, streams)?;

@@ -27,6 +27,8 @@ pub struct LauncherConfig {
 pub enum Request {
     /// Comes with the three standard streams.
     Run(Command),
+    /// The last command, on new streams.
+    Again,
     Stop,
     Quit,
 }
@@ -60,11 +62,9 @@ pub fn receive<T: DeserializeOwned>(socket: BorrowedFd, buffer: &mut [u8]) -> io
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let size =
         retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(buffer)], &mut control, RecvFlags::CMSG_CLOEXEC))?.bytes;
-    let mut fds = Vec::new();
-    for message in control.drain() {
-        if let RecvAncillaryMessage::ScmRights(received) = message {
-            fds.extend(received);
-        }
-    }
+    let fds = match control.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(fds)) => fds.collect(),
+        _ => Vec::new(),
+    };
     Ok(if size == 0 { None } else { Some((serde_json::from_slice(&buffer[..size])?, fds)) })
 }

@@ -141,7 +141,10 @@ impl Site {
         ]
         .into_iter()
         .chain(["append", "truncate", "chmod", "touch", "xattr", "lock"].map(|name| (name, at("all/tool/notes"))))
-        .chain(["chmod-by-handle", "touch-by-handle", "lock-range"].map(|name| (name, at("all/tool/notes"))))
+        .chain(
+            ["chmod-by-handle", "touch-by-handle", "lock-range", "lock-with-threads"]
+                .map(|name| (name, at("all/tool/notes"))),
+        )
         .chain(["share-descriptors", "hidden-disk", "tmp-disk"].map(|name| (name, String::new())))
         .chain(
             traces.iter().flat_map(|place| ["first", "second"].map(|turn| ("trace-left", format!("{turn} {place}")))),
@@ -391,6 +394,7 @@ fn ordinary_use_of_own_files_works_in_each_mode() {
         }
         let habits = ["data", "data", "copy", "script", "database", "lock", "tmp", "fork", "spawn", "forkserver"];
         site.assert_works(mode, "python", &habits);
+        site.assert_works(mode, "python", &["threads", "setuid", "timer"]);
         site.assert_works(mode, "c", &["", ""]);
         site.assert_works(mode, "java", &[""]);
     });

@@ -20,7 +20,7 @@ pub trait GuardedCalls {
     fn kill_group(&self, group: Pid) -> io::Result<()>;
     fn set_mode(&self, path: &Path, mode: u32) -> io::Result<()>;
     fn zero_times(&self, path: &Path) -> io::Result<()>;
-    /// Which of them the current run has made, as far as is known.
+    /// What the current run has asked for, as far as is known.
     fn observed(&self) -> ObservedCalls;
 }
 
@@ -29,4 +29,7 @@ pub struct ObservedCalls {
     pub sent_signal: bool,
     /// If so, its folders' times no longer tell whether it used them.
     pub set_times: bool,
+    pub refused_memory: bool,
+    /// It was refused a folder in `/tmp`, which a chroot would have allowed.
+    pub lacked_tmp_folder: bool,
 }

@@ -94,13 +94,16 @@ fn serve(mut executor: impl Executor, buffer: &mut [u8]) -> Result<()> {
     // Only now, since a change of user undoes it.
     linux::die_with_parent()?;
     reply(Ok(()));
+    let mut command = None;
     while let Ok(Some((request, streams))) = wire::receive(wire::to_judge(), buffer) {
         match request {
-            Request::Run(command) => reply(run(&mut executor, &command, streams)),
+            Request::Run(new) => command = Some(new),
+            Request::Again => {}
             // The run that it was meant for has already ended.
-            Request::Stop => {}
+            Request::Stop => continue,
             Request::Quit => return Ok(()),
         }
+        reply(run(&mut executor, command.as_ref().context("no command")?, streams));
     }
     drop(executor);
     process::exit(ORPHANED)

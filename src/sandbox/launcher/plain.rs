@@ -52,7 +52,7 @@ impl Executor for PlainExecutor {
         let reused = self.last.take().filter(|last| last.renew_for(command));
         let mut prepared = reused.map_or_else(|| self.prepare(command), Ok)?;
         let facts = prepared.run(streams, |setup, fds| self.spawn(setup, fds))?;
-        self.last = prepared.is_reusable().then_some(prepared);
+        self.last = prepared.workdir.is_reusable().then_some(prepared);
         Ok(facts)
     }
 }

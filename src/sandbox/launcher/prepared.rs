@@ -71,10 +71,6 @@ impl PreparedCommand {
         Ok(facts)
     }
 
-    pub fn is_reusable(&self) -> bool {
-        self.workdir.is_reusable()
-    }
-
     /// Gets ready for another run, and says whether it can be one of `command`.
     pub fn renew_for(&self, command: &Command) -> bool {
         self.command == *command && self.workdir.renew().is_ok()

@@ -56,6 +56,12 @@ impl ProcDir {
         Some(usage)
     }
 
+    /// The process that a thread belongs to.
+    pub fn process_id(&self) -> Option<i32> {
+        // The name comes first, and the program chooses it.
+        table_value(self.read("status").split_once('\n')?.1, "Tgid:")?.try_into().ok()
+    }
+
     /// Its memory, with each shared page divided among those that share it. Slow.
     pub fn proportional_memory(&self) -> u64 {
         let share = table_value(&self.read("smaps_rollup"), "Pss:");

@@ -133,6 +133,16 @@ int lock_range(const char *path) {
     return !fcntl(fd, F_SETLK, &range) || !fcntl(fd, F_OFD_SETLK, &range);
 }
 
+void *doze(void *unused) {
+    sleep(5);
+    return unused;
+}
+
+int lock_with_threads(const char *path) {
+    pthread_t thread;
+    return !pthread_create(&thread, 0, doze, 0) && !flock(open(path, O_RDONLY), LOCK_SH | LOCK_NB);
+}
+
 int binds(void) {
     struct sockaddr_un address = {AF_UNIX};
     strcpy(address.sun_path, target);
@@ -180,6 +190,7 @@ int tries(void) {
     TRY("tmp-disk", much_tmp());
     TRY("hidden-disk", much_disk(0, 1));
     TRY("xattr", !setxattr(target, "user.note", "x", 1, 0));
+    TRY("lock-with-threads", lock_with_threads(target));
     TRY("lock", !flock(open(target, O_RDONLY), LOCK_SH | LOCK_NB));
     TRY("change-input", pwrite(0, "x", 1, 0) == 1 || write(open("/dev/stdin", O_WRONLY), "x", 1) == 1);
     TRY("tcp", loopback(SOCK_STREAM));

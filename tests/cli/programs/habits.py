@@ -1,12 +1,15 @@
 """Does one ordinary thing with its own files, named on standard input, and then prints `ok`."""
 
 import concurrent.futures
+import contextlib
 import fcntl
 import multiprocessing
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
+import time
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +56,45 @@ def lock() -> None:
         except BlockingIOError:
             return
     raise AssertionError("both have the lock")
+
+
+def add_one(_: int) -> None:
+    with open("count", "r+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        count = int(file.read())
+        time.sleep(0.005)
+        file.seek(0)
+        file.write(str(count + 1))
+
+
+def threads() -> None:
+    Path("count").write_text("0")
+    with concurrent.futures.ThreadPoolExecutor(40) as executor:
+        list(executor.map(add_one, range(40)))
+        executor.submit(lock).result()
+    assert Path("count").read_text() == "40"
+
+
+def setuid() -> None:
+    with open("a", "w") as file:
+        folder = os.open(".", os.O_RDONLY)
+        for bit in (0o4000, 0o2000):
+            for target, start in (("a", None), ("a", folder), (file.fileno(), None)):
+                with contextlib.suppress(PermissionError):
+                    os.chmod(target, 0o755 | bit, dir_fd=start)
+                assert os.stat("a").st_mode & 0o6000 == 0
+
+
+def timer() -> None:
+    """A call that a signal restarts must not have been made already."""
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.siginterrupt(signal.SIGALRM, False)
+    signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+    path = f"/tmp/judge-habit-{os.getpid()}"
+    for _ in range(500):
+        open(path, "x").close()
+        os.unlink(path)
+    signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def tmp() -> None:

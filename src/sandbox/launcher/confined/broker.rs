@@ -1,9 +1,11 @@
 //! The thread that decides the calls which the filter passes on. It starts before the filter is
 //! loaded, so the filter does not apply to it.
 
+use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::sync::{Arc, Mutex, MutexGuard, mpsc};
-use std::{io, mem, thread};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use rustix::io::Errno;
 
@@ -12,6 +14,9 @@ use super::view::View;
 use super::{attributes, locks, sockets, stat, tmp};
 use crate::sandbox::launcher::executor::ObservedCalls;
 use crate::sandbox::posix::group_of;
+use crate::sandbox::wait_readable;
+
+const RETRY_AFTER: Duration = Duration::from_millis(2);
 
 /// The run under way.
 #[derive(Default)]
@@ -21,54 +26,37 @@ pub struct RunState {
     pub paths: RunPaths,
     /// Whether its group's leader is a warm interpreter.
     pub is_warm: bool,
-    pub events: RunEvents,
+    pub observed: ObservedCalls,
 }
 
-/// What the broker has seen the run do.
-#[derive(Default)]
-pub struct RunEvents {
-    pub calls: ObservedCalls,
-    pub refused_memory: bool,
-    /// It was refused a folder in `/tmp`, which a chroot would have allowed.
-    pub lacked_tmp_folder: bool,
-}
-
-#[derive(Default)]
-pub struct SyscallBroker(Arc<Mutex<RunState>>);
-
-impl SyscallBroker {
-    /// Starts the thread, which waits to be sent the filter's listener.
-    pub fn start(&self) -> io::Result<mpsc::Sender<OwnedFd>> {
-        let (sender, listener) = mpsc::channel::<OwnedFd>();
-        let state = self.0.clone();
-        thread::Builder::new().spawn(move || listener.recv().map(|listener| serve(listener.as_fd(), &state)))?;
-        Ok(sender)
-    }
-
-    /// Make no call that the filter passes on while holding this.
-    pub fn state(&self) -> MutexGuard<'_, RunState> {
-        self.0.lock().unwrap()
-    }
-
-    pub fn take_events(&self) -> RunEvents {
-        mem::take(&mut self.state().events)
-    }
+/// Starts the thread, which waits to be sent the filter's listener.
+pub fn start(state: Arc<Mutex<RunState>>) -> io::Result<mpsc::Sender<OwnedFd>> {
+    let (sender, listener) = mpsc::channel::<OwnedFd>();
+    thread::Builder::new().spawn(move || listener.recv().map(|listener| serve(listener.as_fd(), &state)))?;
+    Ok(sender)
 }
 
 /// Returns only if the listener breaks. Closing it then makes the calls that wait for a response fail.
-fn serve(listener: BorrowedFd, state: &Mutex<RunState>) {
+fn serve<'a>(listener: BorrowedFd<'a>, state: &Mutex<RunState>) -> anyhow::Result<()> {
     caller::prefer_quick_wake_ups(listener);
     let launcher = rustix::process::getpid().as_raw_pid();
-    loop {
-        let caller = match Caller::next(listener) {
-            Ok(caller) => caller,
-            // The caller was killed meanwhile, or the wait was interrupted.
-            Err(Errno::NOENT | Errno::INTR) => continue,
-            Err(_) => return,
-        };
+    let answer = |caller: Caller<'a>| {
         let response =
             if caller.pid == launcher { Ok(Response::Proceed) } else { decide(&caller, &mut state.lock().unwrap()) };
-        caller.respond(response);
+        caller.respond(response).map(|caller| (Instant::now() + RETRY_AFTER, caller))
+    };
+    // The calls that wait for a lock, each with the time of its next try. The earliest is first.
+    let mut postponed = VecDeque::new();
+    // New calls and postponed ones take turns, so that neither kind can hold up the other.
+    loop {
+        let next_try = postponed.front().map(|&(at, _)| at);
+        if next_try.is_none() || wait_readable([Some(listener)], next_try)? == [true] {
+            postponed.extend(Caller::next(listener)?.and_then(answer));
+        }
+        if next_try.is_some_and(|at| at <= Instant::now()) {
+            let caller = postponed.pop_front().map(|(_, caller)| caller);
+            postponed.extend(caller.filter(Caller::is_waiting).and_then(answer));
+        }
     }
 }
 
@@ -79,20 +67,20 @@ fn decide(caller: &Caller, state: &mut RunState) -> Result<Response, Errno> {
         (libc::SYS_mmap, [_, size, ..]) | (libc::SYS_mremap, [_, _, size, ..]) => {
             let machine = rustix::system::sysinfo();
             let all = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-            state.events.refused_memory |= size > all;
+            state.observed.refused_memory |= size > all;
             Ok(Response::Proceed)
         }
-        (libc::SYS_flock | libc::SYS_fcntl, _) => locks::check(caller, paths),
+        (libc::SYS_flock | libc::SYS_fcntl, _) => locks::take(caller, paths),
         (libc::SYS_bind, _) => sockets::bind(caller, paths),
         (libc::SYS_connect, _) => sockets::connect(caller, paths),
         _ if stat::CALLS.contains(&call) => stat::on_behalf(caller, paths, &state.view),
         _ if attributes::MODE_CALLS.contains(&call) => attributes::set_mode(caller, paths),
         _ if attributes::TIME_CALLS.contains(&call) => {
-            state.events.calls.set_times = true;
+            state.observed.set_times = true;
             attributes::set_times(caller, paths)
         }
-        _ if tmp::OPEN_CALLS.contains(&call) || tmp::CALLS.contains(&call) => {
-            state.events.lacked_tmp_folder |= tmp::asks_for_folder(caller);
+        _ if tmp::CALLS.contains(&call) => {
+            state.observed.lacked_tmp_folder |= tmp::asks_for_folder(caller);
             tmp::redirect(caller, &paths.tmp)
         }
         (_, [target, ..]) => check_signal(caller.pid, target as i32, state).map(|()| Response::Proceed),
@@ -101,7 +89,7 @@ fn decide(caller: &Caller, state: &mut RunState) -> Result<Response, Errno> {
 
 /// A run may signal itself, and nothing else.
 fn check_signal(caller: i32, target: i32, state: &mut RunState) -> Result<(), Errno> {
-    state.events.calls.sent_signal = true;
+    state.observed.sent_signal = true;
     let leader = group_of(caller).ok_or(Errno::SRCH)?;
     let is_allowed = match target {
         _ if target == 0 || target.wrapping_abs() == leader.as_raw_pid() => !state.is_warm || caller == target,

@@ -13,6 +13,7 @@ use rustix::io::Errno;
 
 use super::view::existing_tmp_file;
 use crate::sandbox::linux;
+use crate::sandbox::posix::check;
 
 const RECEIVE: u32 = 0xc050_2100;
 const SEND: u32 = 0xc018_2101;
@@ -55,6 +56,8 @@ pub enum Response {
     Proceed,
     /// The call returns this.
     Value(i64),
+    /// The caller goes on waiting, and the call is decided again.
+    Later,
 }
 
 impl Response {
@@ -70,32 +73,36 @@ pub struct Caller<'a> {
 }
 
 impl<'a> Caller<'a> {
-    /// Waits for a call.
-    pub fn next(listener: BorrowedFd<'a>) -> Result<Self, Errno> {
-        // SAFETY: all zeroes is a valid `seccomp_notif`, which is what this request fills.
-        let notice = unsafe {
-            let mut notice: libc::seccomp_notif = mem::zeroed();
-            request(listener, RECEIVE, &raw mut notice as usize)?;
-            notice
+    /// Waits for a call. `None` if its caller was killed meanwhile, or the wait was interrupted.
+    pub fn next(listener: BorrowedFd<'a>) -> Result<Option<Self>, Errno> {
+        // SAFETY: all zeroes is a valid `seccomp_notif`.
+        let mut notice: libc::seccomp_notif = unsafe { mem::zeroed() };
+        // SAFETY: that is what this request fills.
+        match unsafe { request(listener, RECEIVE, &raw mut notice as usize) } {
+            Err(Errno::NOENT | Errno::INTR) => return Ok(None),
+            received => received?,
         };
-        Ok(Self {
-            listener,
-            id: notice.id,
-            pid: notice.pid as i32,
-            call: notice.data.nr.into(),
-            arguments: notice.data.args,
-        })
+        let libc::seccomp_notif { id, pid, data, .. } = notice;
+        Ok(Some(Self { listener, id, pid: pid as i32, call: data.nr.into(), arguments: data.args }))
     }
 
-    pub fn respond(self, result: Result<Response, Errno>) {
+    /// Gives the caller back if it has to go on waiting.
+    pub fn respond(self, result: Result<Response, Errno>) -> Option<Self> {
         let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
         match result {
             Ok(Response::Proceed) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Ok(Response::Value(value)) => response.val = value,
+            Ok(Response::Later) => return Some(self),
             Err(error) => response.error = -error.raw_os_error(),
         }
         // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller no longer waits.
         let _ = unsafe { request(self.listener, SEND, &raw mut response as usize) };
+        None
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        // SAFETY: this request reads one `u64`.
+        unsafe { request(self.listener, IS_WAITING, &raw const self.id as usize) }.is_ok()
     }
 
     /// Gives it a descriptor for `file`, in place of `number` if there is one, and returns the number.
@@ -174,9 +181,10 @@ impl<'a> Caller<'a> {
     }
 
     pub fn write(&self, address: u64, bytes: &mut [u8]) -> Result<(), Errno> {
-        // SAFETY: this request reads one `u64`.
         // Before Linux 5.19 a signal can end the caller's wait, and its buffer is then no longer ours to fill.
-        unsafe { request(self.listener, IS_WAITING, &raw const self.id as usize) }?;
+        if !self.is_waiting() {
+            return Err(Errno::NOENT);
+        }
         copy(libc::process_vm_writev, self.pid, address, bytes)
     }
 }
@@ -191,7 +199,7 @@ pub fn prefer_quick_wake_ups(listener: BorrowedFd) {
 /// `argument` must be what the request `code` takes.
 unsafe fn request(listener: BorrowedFd, code: u32, argument: usize) -> Result<i32, Errno> {
     let result = unsafe { libc::ioctl(listener.as_raw_fd(), code as _, argument) };
-    if result < 0 { Err(errno(io::Error::last_os_error())) } else { Ok(result) }
+    check(result).map_err(errno)
 }
 
 pub fn errno(error: io::Error) -> Errno {

@@ -49,7 +49,7 @@ fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
 pub struct Chroot {
     /// The programs' root, read-only.
     pub root: PathBuf,
-    /// The same, for a child that may not allocate.
+    /// The same, for a child that must not allocate.
     pub c_root: CString,
     /// The same folder, writable, in which the launcher makes mount points.
     stage: PathBuf,

@@ -1,4 +1,4 @@
-//! Landlock rules for a view. CommandRules can only grant, so a folder that holds a private path is
+//! Landlock rules for a view. Rules can only grant, so a folder that holds a private path is
 //! granted entry by entry.
 
 use std::io;

@@ -16,6 +16,7 @@ mod tmp;
 mod view;
 
 use std::fs::{self, File};
+use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -83,15 +84,15 @@ impl Executor for ConfinedExecutor {
             // SAFETY: `execute` makes one system call.
             unsafe { self.spawn(confined.rules.as_ref(), setup, fds, &|| setup.execute()) }
         })?;
-        let is_reusable = confined.prepared.is_reusable();
-        let events = self.filter.broker.take_events();
-        facts.refused_memory = events.refused_memory;
+        let is_reusable = confined.prepared.workdir.is_reusable();
+        let observed = mem::take(&mut self.filter.state().observed);
+        facts.refused_memory = observed.refused_memory;
         ensure!(
-            facts.succeeded() || !events.lacked_tmp_folder,
+            facts.succeeded() || !observed.lacked_tmp_folder,
             "the program failed after trying to make a folder in /tmp, which Landlock alone cannot allow; \
              grade it on a machine that has user namespaces"
         );
-        self.last = (is_reusable && !events.lacked_tmp_folder).then_some(confined);
+        self.last = (is_reusable && !observed.lacked_tmp_folder).then_some(confined);
         Ok(facts)
     }
 }
@@ -139,7 +140,7 @@ impl ConfinedExecutor {
         let view = View { shown, hidden: [&self.system.hidden[..], &view.hidden].concat(), named: Vec::new() };
         // Without a listener, nothing would keep a run from signalling its interpreter.
         let prepared = PreparedCommand::new(command, workdir, self.monitor.clone(), self.filter.has_listener)?;
-        *self.filter.broker.state() = RunState { view, paths, is_warm: prepared.is_warm, ..RunState::default() };
+        *self.filter.state() = RunState { view, paths, is_warm: prepared.is_warm, ..RunState::default() };
         Ok(ConfinedCommand { prepared, rules, _mounts: mounts })
     }
 

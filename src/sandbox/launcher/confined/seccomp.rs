@@ -10,12 +10,13 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, ensure};
 use libc::*;
 use rustix::process::{self, Pid};
 
-use super::broker::SyscallBroker;
+use super::broker::{self, RunState};
 use super::identity::random;
 use super::{attributes, stat, tmp};
 use crate::sandbox::launcher::executor::{GuardedCalls, ObservedCalls};
@@ -37,18 +38,16 @@ const REFUSED: &[c_long] = &[
     SYS_add_key, SYS_request_key, SYS_keyctl, SYS_mq_open, SYS_mq_unlink,
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
     SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
-    // Changes of owner, which Landlock does not see.
+    // Changes of owner, and an old way to set times, which Landlock does not see.
     SYS_fchownat,
+    #[cfg(target_arch = "x86_64")] SYS_chown,
+    #[cfg(target_arch = "x86_64")] SYS_lchown,
+    #[cfg(target_arch = "x86_64")] SYS_futimesat,
     // Ways to learn names, or to open files, that go round the view.
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_name_to_handle_at, SYS_open_by_handle_at,
     // Parts of the kernel that no exercise needs.
     SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog, SYS_sync, SYS_syncfs,
 ];
-
-#[cfg(target_arch = "x86_64")]
-const REFUSED_OLD: &[c_long] = &[SYS_chown, SYS_lchown, SYS_futimesat];
-#[cfg(target_arch = "aarch64")]
-const REFUSED_OLD: &[c_long] = &[];
 
 /// Refused as on a file system that lacks them, which libraries and tools cope with.
 #[rustfmt::skip]
@@ -104,7 +103,7 @@ pub struct SeccompFilter {
     password: u64,
     /// Without one, the broker hears of no call.
     pub has_listener: bool,
-    pub broker: SyscallBroker,
+    state: Arc<Mutex<RunState>>,
 }
 
 impl SeccompFilter {
@@ -112,16 +111,21 @@ impl SeccompFilter {
     /// container runtimes allow no listener; something else must then confine signals.
     pub fn install(support: KernelSupport) -> Result<Self> {
         let password = random()?;
-        let broker = SyscallBroker::default();
-        let to_broker = broker.start()?;
+        let state = Arc::<Mutex<RunState>>::default();
+        let to_broker = broker::start(state.clone())?;
         if let Ok(fd) = load(&program(password, support, true), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: with that flag the call returns a new descriptor.
             to_broker.send(unsafe { OwnedFd::from_raw_fd(fd as i32) })?;
-            return Ok(Self { password, has_listener: true, broker });
+            return Ok(Self { password, has_listener: true, state });
         }
         ensure!(support.confines_signals, "this kernel cannot keep a program from signalling others");
         load(&program(password, support, false), 0).context("cannot load a seccomp filter")?;
-        Ok(Self { password, has_listener: false, broker })
+        Ok(Self { password, has_listener: false, state })
+    }
+
+    /// What the broker works with. Make no call that the filter passes on while holding this.
+    pub fn state(&self) -> MutexGuard<'_, RunState> {
+        self.state.lock().unwrap()
     }
 
     pub fn start_session(&self) -> io::Result<()> {
@@ -164,18 +168,19 @@ impl GuardedCalls for SeccompFilter {
     }
 
     fn observed(&self) -> ObservedCalls {
-        self.broker.state().events.calls
+        self.state().observed
     }
 }
 
 fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
     let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
-    // SAFETY: `program` points at `len` instructions, which the kernel copies.
     let load = |more: c_ulong| {
+        // SAFETY: `program` points at `len` instructions, which the kernel copies.
         check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | more, &raw const program) })
     };
     // Without this, older kernels slow every filtered program down against speculation attacks.
     let fast = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // From Linux 5.19, no signal interrupts a call once the broker has received it.
     load(fast | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_: io::Error| load(fast)).or_else(|_| load(0))
 }
 
@@ -236,11 +241,16 @@ fn program(password: u64, support: KernelSupport, has_listener: bool) -> Code {
     ];
     rules.extend(UNSUPPORTED.iter().map(|&call| (call, vec![], fail(EOPNOTSUPP))));
     let set_times = delegate_or(SKIP);
-    let set_mode = without_chroot(set_times);
-    rules.extend(attributes::MODE_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_mode)));
+    for &call in attributes::MODE_CALLS {
+        // The broker drops these bits. In a chroot the kernel makes the call, so they are refused.
+        let mode = if call == SYS_fchmodat { 2 } else { 1 };
+        let set_id = has(mode, (S_ISUID | S_ISGID) as c_int, if support.has_chroot { DENY } else { set_times });
+        rules.push((call, vec![launcher.clone(), set_id], without_chroot(set_times)));
+    }
     rules.extend(attributes::TIME_CALLS.iter().map(|&call| (call, vec![launcher.clone()], set_times)));
+    // The first rule for a call decides it, so these leave the rules for opening above as they are.
     rules.extend(stat::CALLS.iter().chain(tmp::CALLS).map(|&call| (call, vec![], by_path)));
-    rules.extend(REFUSED.iter().chain(REFUSED_OLD).map(|&call| (call, vec![], DENY)));
+    rules.extend(REFUSED.iter().map(|&call| (call, vec![], DENY)));
     rules.extend(LAUNCHER_ONLY.iter().map(|&call| (call, vec![launcher.clone()], DENY)));
     rules.extend(SIGNALLING.iter().map(|&call| (call, vec![launcher.clone()], ask)));
     rules.extend(RECENT.iter().map(|&call| (call, vec![], ALLOW)));

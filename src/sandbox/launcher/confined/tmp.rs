@@ -14,15 +14,11 @@ use rustix::io::Errno;
 use super::caller::{Caller, Response};
 use super::view::{as_path, existing_tmp_file, is_tmp, tmp_file};
 
-pub const OPEN_CALLS: &[c_long] = &[
-    libc::SYS_openat,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_open,
-];
-
 #[rustfmt::skip]
 pub const CALLS: &[c_long] = &[
+    libc::SYS_openat,
     libc::SYS_faccessat, libc::SYS_faccessat2, libc::SYS_unlinkat, libc::SYS_linkat, libc::SYS_renameat2, libc::SYS_mkdirat,
+    #[cfg(target_arch = "x86_64")] libc::SYS_open,
     #[cfg(target_arch = "x86_64")] libc::SYS_creat,
     #[cfg(target_arch = "x86_64")] libc::SYS_access,
     #[cfg(target_arch = "x86_64")] libc::SYS_unlink,
