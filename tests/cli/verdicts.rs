@@ -91,11 +91,13 @@ fn memory_within_the_limit_or_never_touched_is_not_mle() {
 #[test]
 fn neither_the_judges_memory_nor_a_large_input_is_charged() {
     let course = course("time: 5s, memory: 24MiB");
+    let code = c("char part[4096]; while (read(0, part, sizeof part) > 0)");
+    let without = course.run("p", "streams.c", &code)["tests"][0]["memory_kib"].as_u64().unwrap();
     // With these line ends, `judge` holds the whole input while the program runs.
     course.write("problems/p/tests/2.in", format!("{}\r\n", "7".repeat(48 << 20)));
-    let result = course.run("p", "streams.c", c("char part[4096]; while (read(0, part, sizeof part) > 0)"));
+    let result = course.run("p", "streams.c", &code);
     assert_verdict(&result, "AC");
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 16 << 10, "{result:#}");
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < without + (4 << 10), "{without}: {result:#}");
 }
 
 #[test]
