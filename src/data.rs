@@ -64,8 +64,9 @@ impl Data {
     }
 
     pub fn read_at(&self, offset: u64, size: u64) -> Result<Vec<u8>> {
-        let (mut reader, mut bytes) = (self.open()?, Vec::new());
+        let mut reader = self.open()?;
         reader.seek_relative(offset.try_into()?)?;
+        let mut bytes = Vec::new();
         reader.take(size).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -101,24 +102,12 @@ fn reading<'a, T>(path: &'a Path, read: impl FnOnce(&'a Path) -> io::Result<T>) 
 
 impl Default for Data {
     fn default() -> Self {
-        Vec::new().into()
+        Self::Bytes(Arc::default())
     }
 }
 
-impl From<Vec<u8>> for Data {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self::Bytes(Arc::new(bytes))
-    }
-}
-
-impl From<String> for Data {
-    fn from(text: String) -> Self {
-        text.into_bytes().into()
-    }
-}
-
-impl From<&str> for Data {
-    fn from(text: &str) -> Self {
-        text.as_bytes().to_vec().into()
+impl<T: Into<Vec<u8>>> From<T> for Data {
+    fn from(bytes: T) -> Self {
+        Self::Bytes(Arc::new(bytes.into()))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use similar::{Algorithm, ChangeTag};
+use similar::Algorithm;
 
 use super::tokens::{is_space, words};
 use crate::data::Data;
@@ -22,15 +22,13 @@ pub fn around(how: &Compare, answer: (&Data, u64), output: (&Data, u64)) -> Resu
     let (old, new) = (keys(&answer), keys(&output));
     let deadline = Instant::now() + Duration::from_secs(1);
     let mut diff = String::new();
-    for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)) {
-        for change in operation.iter_changes(&old, &new) {
-            let line = match (change.tag(), change.old_index(), change.new_index()) {
-                (ChangeTag::Delete, Some(at), _) => format!("-{}", answer.show(at, how)),
-                (ChangeTag::Insert, _, Some(at)) => format!("+{}", output.show(at, how)),
-                (_, _, at) => format!(" {}", output.show(at.unwrap_or_default(), how)),
-            };
-            diff.extend([&line, "\n"]);
-        }
+    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
+    for change in operations.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
+        diff += &match (change.old_index(), change.new_index()) {
+            (Some(at), None) => format!("-{}\n", answer.show(at, how)),
+            (None, Some(at)) => format!("+{}\n", output.show(at, how)),
+            (_, at) => format!(" {}\n", output.show(at.unwrap_or_default(), how)),
+        };
     }
     Ok(diff)
 }
@@ -39,10 +37,7 @@ pub fn around(how: &Compare, answer: (&Data, u64), output: (&Data, u64)) -> Resu
 fn key(how: &Compare, line: &[u8]) -> Vec<u8> {
     let Compare::Tokens(rules) = how else { return line.into() };
     let line = if rules.ignore_case { line.to_ascii_lowercase() } else { line.into() };
-    if rules.spaces_count {
-        return line;
-    }
-    words(&line).join(&b' ')
+    if rules.spaces_count { line } else { words(&line).join(&b' ') }
 }
 
 struct Window {

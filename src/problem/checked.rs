@@ -17,7 +17,7 @@ use crate::input::{Input, RawInput};
 use crate::kinds::{Kind, SourceRules};
 use crate::language::{Language, Source};
 use crate::runner::{Outcome, Runner, TestRun};
-use crate::sandbox;
+use crate::sandbox::Limits;
 use crate::store::{Hash, Key};
 use crate::test::{Check, StatedLimits, Test, TestSet};
 
@@ -129,7 +129,7 @@ impl Problem {
         language.rules.time_factor.filter(|_| self.timing.is_none()).unwrap_or(1.0)
     }
 
-    pub fn limits_for(&self, language: &Language) -> sandbox::Limits {
+    pub fn limits_for(&self, language: &Language) -> Limits {
         StatedLimits { time: self.limits.time.mul_f64(self.time_factor(language)), ..self.limits }.of_run()
     }
 
@@ -156,13 +156,7 @@ impl Problem {
     }
 
     /// Like [`judge`](Self::judge), under other limits than the problem's.
-    pub fn judge_within(
-        &self,
-        runner: &Runner,
-        program: &Program,
-        test: &Test,
-        limits: sandbox::Limits,
-    ) -> Result<Outcome> {
+    pub fn judge_within(&self, runner: &Runner, program: &Program, test: &Test, limits: Limits) -> Result<Outcome> {
         self.judge_first(runner, program, slice::from_ref(test), limits)?.pop().context("a run has no outcome")
     }
 
@@ -172,7 +166,7 @@ impl Problem {
         runner: &Runner,
         program: &Program,
         tests: &[Test],
-        limits: sandbox::Limits,
+        limits: Limits,
     ) -> Result<Vec<Outcome>> {
         log::info!("judging {} on test {} of {}", program.name(), tests[0].name, self.id);
         self.kind.judge(&TestRun { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])

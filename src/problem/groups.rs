@@ -1,7 +1,6 @@
 //! A problem's tree of groups, and the rules by which each is scored.
 
-use std::ops::Deref;
-
+use derive_more::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +9,10 @@ use crate::test::{SAMPLES, StaffProgram, Test};
 use crate::units::Points;
 
 /// As a list, it is the groups without the root. The samples come first, and a group comes before those in it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
 pub struct Groups {
     pub root: Group,
+    #[deref(forward)]
     pub all: Vec<Group>,
     /// Whether no submission can earn more than the root's points.
     pub has_best_score: bool,
@@ -188,13 +188,5 @@ impl Groups {
             }
         }
         self.root.stops
-    }
-}
-
-impl Deref for Groups {
-    type Target = [Group];
-
-    fn deref(&self) -> &[Group] {
-        &self.all
     }
 }

@@ -50,8 +50,7 @@ impl Document {
     }
 
     /// An error about the value at `path`, or about its nearest parent that the file has.
-    pub fn fault<S: AsRef<str>>(&self, path: &[S], message: impl fmt::Display) -> Error {
-        let path: Vec<_> = path.iter().map(AsRef::as_ref).collect();
+    pub fn fault(&self, path: &[&str], message: impl fmt::Display) -> Error {
         // Values carry no position, so walk there again and fail on purpose.
         let find = |depth| self.parser().deserialize_any(Walk(&path[..depth])).err()?.location();
         let key: String =

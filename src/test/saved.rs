@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Compare;
@@ -97,11 +98,8 @@ fn is_binary(bytes: &[u8]) -> bool {
 }
 
 fn with_line_feeds(text: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(text.len());
-    for piece in text.split_inclusive(|&byte| byte == b'\n') {
-        let line = piece.strip_suffix(b"\r\n").map_or([piece, b""], |line| [line, b"\n"]);
-        plain.extend(line.into_iter().flatten().map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
-    }
+    let mut plain = text.replace("\r\n", "\n");
+    plain.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     plain
 }
 

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Writer;
 use crate::language::{Source, Words};
@@ -24,10 +25,8 @@ impl Writer<'_> {
         let start = if checker.interactor.is_some() { "" } else { "cat >\"$3/output\"\n" };
         let mut parts: Vec<_> = checker.interactor.iter().map(|program| ("interactor", &*program.path)).collect();
         parts.extend(checker.programs.first().map(|program| ("checker", &*program.path)));
-        self.scripted(HOME, &parts, |commands| {
-            let calls: Vec<_> = commands.iter().map(|command| format!("{command} {call}")).collect();
-            format!("{start}{}\n{FROM_TESTLIB}", calls.join(" &&\n"))
-        })
+        let calls = |commands: &[String]| commands.iter().map(|command| format!("{command} {call}")).join(" &&\n");
+        self.scripted(HOME, &parts, |commands| format!("{start}{}\n{FROM_TESTLIB}", calls(commands)))
     }
 
     /// The spec's `validator`, which accepts with exit code 0.
@@ -65,7 +64,7 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
     let quoted = |word: &str| format!("'{}'", word.replace('\'', "'\\''"));
     let path = |name: &str| format!("{dir}/{}", quoted(name));
     let word = |word: &String| match word.as_str() {
-        "{sources}" => source.code().map(|file| path(&file.name)).collect::<Vec<_>>().join(" "),
+        "{sources}" => source.code().map(|file| path(&file.name)).join(" "),
         "{main}" => path(&source.main),
         "{binary}" => path("program"),
         "{dir}" => dir.into(),
@@ -75,5 +74,5 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
     };
     // These stand for what only `judge` adds to a build.
     let is_own = |word: &&String| !["{included}", "{archive}"].iter().any(|name| word.contains(name));
-    template.0.iter().filter(is_own).map(word).collect::<Vec<_>>().join(" ")
+    template.0.iter().filter(is_own).map(word).join(" ")
 }

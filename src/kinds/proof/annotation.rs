@@ -56,8 +56,9 @@ pub struct Annotation<'a> {
 }
 
 /// The names in use, and the student's definitions so far.
+#[derive(Default)]
 pub struct Names<'a> {
-    taken: BTreeSet<&'a str>,
+    pub taken: BTreeSet<&'a str>,
     /// Each name that a definition mentions before it has been defined, with its line.
     early: Vec<(&'a str, usize)>,
     defined: BTreeSet<&'a str>,
@@ -179,10 +180,6 @@ fn check_clause<'a>(clause: &[Token<'a>], names: &mut Names<'a>) -> Result<(), R
 }
 
 impl<'a> Names<'a> {
-    pub fn new(taken: BTreeSet<&'a str>) -> Self {
-        Self { taken, early: Vec::new(), defined: BTreeSet::new() }
-    }
-
     /// ACSL would let a second definition overload the first, and so change what the contract says.
     fn claim(&mut self, name: &Token<'a>) -> Result<(), Refusal> {
         if name.is_word() && self.taken.insert(name.text) {

@@ -3,8 +3,6 @@
 //! Frama-C never sees the student's file. It gets the starter's own tokens and the annotations that passed, on the
 //! student's lines, so it cannot find anything in the file that the gate took for a comment.
 
-use std::collections::BTreeSet;
-
 use super::annotation::{self, Annotation, Names, Refusal};
 use crate::language::SourceFile;
 use crate::syntax::{Grammar, Token};
@@ -68,17 +66,17 @@ fn changed(expected: Option<&Token>, found: Option<&Token>, file: &CFile) -> Ref
 pub fn unchanged(given: &CFile, returned: &CFile) -> Result<(), Refusal> {
     let (expected, found) = (tokens(given), tokens(returned));
     let same = expected.iter().zip(&found).take_while(|(a, b)| is_same(a, b)).count();
-    if same == expected.len().max(found.len()) {
-        Ok(())
-    } else {
-        Err(changed(expected.get(same), found.get(same), returned))
+    match (expected.get(same), found.get(same)) {
+        (None, None) => Ok(()),
+        (expected, found) => Err(changed(expected, found, returned)),
     }
 }
 
 /// The file for Frama-C. `given` is the starter, and then its headers.
 pub fn check(given: &[CFile], attempt: &CFile) -> Result<String, Refusal> {
     let (expected, found) = (tokens(&given[0]), tokens(attempt));
-    let mut names = Names::new(taken_names(given));
+    let mut names = Names::default();
+    names.taken.extend(taken_names(given));
     let (mut output, mut next, mut brackets) = (LineKeeper::default(), 0, 0);
     for token in &found {
         if let Some(own) = expected.get(next).filter(|own| is_same(own, token)) {
@@ -115,9 +113,9 @@ fn misplaced(starter: &[Token], next: usize, brackets: i32) -> Option<&'static s
 }
 
 /// Every word of the starter and its headers. ACSL's own, such as `\max`, keep their backslash.
-fn taken_names(given: &[CFile]) -> BTreeSet<&str> {
+fn taken_names(given: &[CFile]) -> impl Iterator<Item = &str> {
     let tokens = given.iter().flat_map(tokens);
-    tokens.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '\\')).collect()
+    tokens.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '\\'))
 }
 
 pub fn includes(file: &CFile) -> impl Iterator<Item = &str> {
@@ -137,8 +135,8 @@ pub fn contracts(given: &[CFile]) -> Vec<(&str, usize)> {
     for tokens in given.iter().map(tokens) {
         for (at, token) in tokens.iter().enumerate() {
             let ensures = Annotation::of(token).map_or(0, |it| it.words().filter(|word| *word == "ensures").count());
-            contracts
-                .extend(function_of(&tokens[at..]).filter(|it| ensures > 0 && is_defined(it)).map(|it| (it, ensures)));
+            let function = function_of(&tokens[at..]).filter(|name| ensures > 0 && is_defined(name));
+            contracts.extend(function.map(|name| (name, ensures)));
         }
     }
     contracts

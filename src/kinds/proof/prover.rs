@@ -10,7 +10,7 @@ use crate::data::Data;
 use crate::language::Source;
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
-use crate::sandbox::{Command, Facts, Run, ScratchFolder};
+use crate::sandbox::{Command, Facts};
 use crate::text;
 
 /// An open goal takes all of its steps, so the rest are not tried after this many.
@@ -75,7 +75,10 @@ pub fn try_prover(runner: &Runner) -> Result<()> {
 }
 
 fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], steps: u64) -> Result<Outcome> {
-    let (folder, run) = write_goals(runner, source)?;
+    let folder = runner.sandbox.folder()?;
+    source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
+    let command = Command { dir: Some(folder.path().into()), ..tools::write_goals()? };
+    let run = runner.sandbox.run_with_retries(&command, &Data::default())?;
     let (mut facts, log) = (run.facts, String::from_utf8_lossy(&run.stdout.bytes()?).into_owned());
     let failure = if facts.exceeded.is_some() {
         Some((Verdict::Tle, "the annotations are too many or too large for WP to make goals of".into()))
@@ -91,14 +94,6 @@ fn prove_source(runner: &Runner, source: &Source, contracts: &[(&str, usize)], s
         Some((verdict, reason)) => Outcome { reason: Some(reason), ..Outcome::new(verdict, &facts) },
         None => Outcome::new(Verdict::Ac, &facts),
     })
-}
-
-fn write_goals(runner: &Runner, source: &Source) -> Result<(ScratchFolder, Run)> {
-    let folder = runner.sandbox.folder()?;
-    source.files.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
-    let command = Command { dir: Some(folder.path().into()), ..tools::write_goals()? };
-    let run = runner.sandbox.run_with_retries(&command, &Data::default())?;
-    Ok((folder, run))
 }
 
 /// The tally is that of trying the goals in order, however many were tried at once.

@@ -69,34 +69,24 @@ struct Reader<'a> {
     entries: usize,
     /// Groups share tests through links, and each file is looked through once.
     contents: BTreeMap<(PathBuf, bool), Data>,
-    tests: Vec<Test>,
-    validator_args: BTreeMap<String, Value>,
-    groups: Vec<Group>,
+    found: Tests,
 }
 
 pub fn read(files: &Files, settings: &Settings, has_checker: bool, notes: &mut Notes) -> Result<Tests> {
-    let mut reader = Reader {
-        files,
-        settings,
-        has_checker,
-        notes,
-        entries: 0,
-        contents: BTreeMap::new(),
-        tests: Vec::new(),
-        validator_args: BTreeMap::new(),
-        groups: Vec::new(),
-    };
+    let groups = Groups { charges_samples: false, ..Groups::flat(Vec::new()) };
+    let found = Tests { tests: Vec::new(), validator_args: BTreeMap::new(), groups };
+    let mut reader = Reader { files, settings, has_checker, notes, entries: 0, contents: BTreeMap::new(), found };
     let data = reader.folder(&files.dir.join("data"), "", &Keys::default())?;
     ensure!(!data.entries.is_empty(), "{} has no tests in data/sample or data/secret", files.dir.display());
     // The samples have the first place, even if there are none.
-    reader.groups.extend(data.folders().all(|folder| folder.name != "sample").then(Group::samples));
+    reader.found.groups.all.extend(data.folders().all(|folder| folder.name != "sample").then(Group::samples));
     let root = reader.group(&data, None, settings.version == Version::Legacy || data.scores_the_legacy_way())?;
     reader.choose_reported();
-    let Reader { tests, validator_args, groups: all, .. } = reader;
-    let is_unbounded = all.iter().any(|group| group.bound.is_infinite() && group.path == "secret");
-    let mut groups = Groups { root, all, has_best_score: true, charges_samples: false };
+    let groups = &mut reader.found.groups;
+    groups.root = root;
+    let is_unbounded = groups.iter().any(|group| group.bound.is_infinite() && group.path == "secret");
     groups.has_best_score = !is_unbounded || settings.scores == Scores::Ignored && groups.graders().next().is_none();
-    Ok(Tests { tests, validator_args, groups })
+    Ok(reader.found)
 }
 
 impl Keys {
@@ -168,7 +158,7 @@ impl Reader<'_> {
         let rules = if is_legacy { self.legacy_rules(folder) } else { self.final_rules(folder) };
         let mut group = rules.with_context(|| format!("the settings of {}", folder.path.display()))?;
         // It keeps its place while the groups in it are read.
-        self.groups.extend(place.map(|_| Group::samples()));
+        self.found.groups.all.extend(place.map(|_| Group::samples()));
         let children = self.children(folder, place, is_legacy)?;
         if !is_legacy && group.bound.is_finite() {
             let is_sum = matches!(group.grader, Grader::Default { aggregate: Aggregate::Sum, .. });
@@ -191,10 +181,10 @@ impl Reader<'_> {
                 Entry::Folder(inner)
                     if is_legacy || place.is_none() || folder.name == "secret" && inner.has_settings =>
                 {
-                    let at = self.groups.len();
+                    let at = self.found.groups.all.len();
                     let group = self.group(inner, Some(at), is_legacy)?;
-                    self.groups[at] = Group { parent: place, ..group };
-                    children.push(Some(self.groups[at].points));
+                    children.push(Some(group.points));
+                    self.found.groups.all[at] = Group { parent: place, ..group };
                 }
                 // In 2025-09 any other folder only keeps files tidy.
                 Entry::Folder(inner) => children.extend(self.children(inner, place, is_legacy)?),
@@ -204,7 +194,7 @@ impl Reader<'_> {
     }
 
     fn find(&self, path: &str) -> Option<usize> {
-        self.groups.iter().position(|group| group.path == path)
+        self.found.groups.all.iter().position(|group| group.path == path)
     }
 
     fn legacy_rules(&self, folder: &Folder) -> Result<Group> {
@@ -298,8 +288,8 @@ impl Reader<'_> {
         let hidden = keys.0.get("full_feedback").map_or(!name.starts_with("sample/"), |shown| !is_yes(shown));
         let setup = Setup { arguments: words(keys.get(&["args"])), files, compare, checker_arguments };
         let input = self.content(path, true)?;
-        self.tests.push(Test::new(&name, group, hidden, input, answer)?.with_setup(setup)?);
-        self.validator_args.insert(name, keys.get(&["input_validator_args", "input_validator_flags"]).clone());
+        self.found.tests.push(Test::new(&name, group, hidden, input, answer)?.with_setup(setup)?);
+        self.found.validator_args.insert(name, keys.get(&["input_validator_args", "input_validator_flags"]).clone());
         Ok(())
     }
 
@@ -317,8 +307,8 @@ impl Reader<'_> {
         let Some(secret) = self.find("secret") else {
             return self.notes.caveats.push("data/secret has no tests, so the samples alone decide".into());
         };
-        let is_split = self.settings.is_scored && self.tests.iter().all(|test| test.group != secret);
-        for (at, group) in self.groups.iter_mut().enumerate() {
+        let is_split = self.settings.is_scored && self.found.tests.iter().all(|test| test.group != secret);
+        for (at, group) in self.found.groups.all.iter_mut().enumerate() {
             group.is_reported = if is_split { group.parent == Some(secret) } else { at == secret };
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 
 use crate::data::Data;
@@ -74,10 +75,8 @@ impl Files {
             return Ok(Vec::new());
         }
         self.resolve(&dir)?;
-        let mut paths = listing::list(&dir)?;
-        paths.retain(|path| !path.ends_with("__pycache__") && !file_name(path).ends_with('~'));
-        paths.sort();
-        Ok(paths)
+        let is_leftover = |path: &Path| path.ends_with("__pycache__") || file_name(path).ends_with('~');
+        Ok(listing::list(&dir)?.into_iter().filter(|path| !is_leftover(path)).sorted().collect())
     }
 
     /// A path's name within the package.
@@ -91,15 +90,12 @@ impl Files {
 
     /// The entries of a folder that may be programs.
     pub fn programs(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let is_stray = |path: &Path| {
-            STRAY.iter().any(|extension| has_extension(path, extension))
-                || ["README", "Makefile", "LICENSE"].contains(&&*file_name(path))
+        let is_program = |path: &PathBuf| match &*file_name(path) {
+            _ if path.is_dir() => listing::list(path).is_ok_and(|all| !all.is_empty()),
+            "README" | "Makefile" | "LICENSE" => false,
+            _ => !STRAY.iter().any(|extension| has_extension(path, extension)),
         };
-        let mut paths = self.list(folder)?;
-        paths.retain(|path| {
-            if path.is_dir() { listing::list(path).is_ok_and(|all| !all.is_empty()) } else { !is_stray(path) }
-        });
-        Ok(paths)
+        Ok(self.list(folder)?.into_iter().filter(is_program).collect())
     }
 
     /// A file, or every file beneath a folder, by its name from there.
@@ -126,7 +122,7 @@ impl Files {
             if file.data.size()? <= MAX_TEXT.0
                 && let Ok(text) = str::from_utf8(&file.data.bytes()?)
             {
-                file.data = self.with_constants(text).into_bytes().into();
+                file.data = self.with_constants(text).into();
             }
         }
         Ok(files)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::files::{Files, language_id};
@@ -34,9 +35,7 @@ impl Rule {
             "brute_force" => (&[Tle, Re], &[]),
             _ => return None,
         };
-        let mut permitted = [&[Ac], required, others].concat();
-        permitted.sort();
-        permitted.dedup();
+        let permitted = [&[Ac], required, others].concat().into_iter().sorted().dedup().collect_vec();
         let stated_bound = (!is_strict && permitted != [Ac] && required != [Tle]).then_some(Bound::Neither);
         Some(Self { permitted, required: required.into(), stated_bound, ..Self::default() })
     }
@@ -46,8 +45,8 @@ impl Rule {
         for (key, list) in [("permitted", &mut self.permitted), ("required", &mut self.required)] {
             if let Some(value) = keys.get(key) {
                 let known =
-                    |word: &String| verdict(word).with_context(|| format!("`{word}` is not AC, WA, TLE or RTE"));
-                *list = words(value).iter().map(known).collect::<Result<_>>()?;
+                    |word: String| verdict(&word).with_context(|| format!("`{word}` is not AC, WA, TLE or RTE"));
+                *list = words(value).into_iter().map(known).try_collect()?;
             }
         }
         if let Some(value) = keys.get("score") {

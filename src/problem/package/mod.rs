@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 pub use archive::{is_archive, unpack};
 
@@ -132,10 +133,7 @@ fn known_outputs(files: &Files, check: &Check, first: &Test, notes: &mut Notes) 
 fn inputs_in(files: &Files, folder: &str) -> Result<Vec<PathBuf>> {
     let dir = files.dir.join("data").join(folder);
     let all = if dir.is_dir() { files.beneath(&dir)? } else { Vec::new() };
-    let mut inputs: Vec<_> =
-        all.iter().filter(|file| file.name.ends_with(".in")).map(|file| dir.join(&file.name)).collect();
-    inputs.sort();
-    Ok(inputs)
+    Ok(all.iter().filter(|file| file.name.ends_with(".in")).map(|file| dir.join(&file.name)).sorted().collect())
 }
 
 fn checker(files: &Files, settings: &Settings, notes: &mut Notes) -> Result<Option<Checker>> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::files::language_id;
 use crate::problem::checked::Timing;
@@ -146,9 +146,7 @@ fn kinds(document: &Document, raw: &Raw) -> Result<Vec<String>> {
     const KNOWN: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
     let mut kinds = Vec::new();
     for (key, value) in [("type", &raw.r#type), ("validation", &raw.validation)] {
-        let switched_on = |map: &serde_json::Map<_, _>| {
-            map.iter().filter(|(_, on)| is_yes(on)).map(|(word, _)| word).cloned().collect()
-        };
+        let switched_on = |map: &Map<String, Value>| map.keys().filter(|word| is_yes(&map[*word])).cloned().collect();
         for word in value.as_object().map_or_else(|| words(value), switched_on) {
             let word = word.to_lowercase().replace("multipass", "multi-pass");
             ensure!(word != "submit-answer", document.fault(&[key], "`judge` grades programs, not answer files"));

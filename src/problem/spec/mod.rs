@@ -31,6 +31,7 @@ use crate::units::parse_duration;
 use raw::{RawCompare, RawGroup};
 
 pub const SPEC: &str = "problem.yaml";
+const NO_INPUT: &str = "there is no `input` for these to be about";
 
 /// A problem's own spec, and then each that it extends.
 struct Lineage(Vec<Layer>);
@@ -49,7 +50,10 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
     let limits = lineage.limits(&spec)?;
-    let check = lineage.check(&spec, &limits, languages)?;
+    let raw = spec.compare.clone().unwrap_or_default().0;
+    let forgives_file_ends = spec.reference.is_none() && spec.verbatim != Some(true);
+    let compare = lineage.compare(&raw)?;
+    let check = Check { compare, forgives_file_ends, checker: lineage.checker(&raw, &limits, languages)? };
     let program = |key, name: &Option<String>| name.as_ref().map(|name| lineage.file(&[key], name)).transpose();
     let reference = program("reference", &spec.reference)?;
     let generator = program("generator", &spec.generator)?;
@@ -190,7 +194,7 @@ impl Lineage {
         match &spec.input {
             Some(raw) => Input::new(raw, require).map(Some).map_err(|fault| self.input_fault(&[], fault)),
             None if require.is_empty() => Ok(None),
-            None => Err(self.fault(&["require"], "there is no `input` for these to be about")),
+            None => Err(self.fault(&["require"], NO_INPUT)),
         }
     }
 
@@ -202,10 +206,7 @@ impl Lineage {
             ensure!(is_plain, self.fault(&["groups", name], "a group's name is letters, digits, `-` and `_`"));
             ensure!(name != "samples", self.fault(&["groups", name], "that name is taken by the samples"));
             ensure!((0.0..=1e9).contains(points), self.fault(&["groups", name, "points"], "points are from 0 to 10^9"));
-            ensure!(
-                input.is_some() || require.is_empty(),
-                self.fault(&["groups", name, "require"], "there is no `input` for these to be about")
-            );
+            ensure!(input.is_some() || require.is_empty(), self.fault(&["groups", name, "require"], NO_INPUT));
             let narrowed = input.map(|input| input.narrowed(require)).transpose();
             let input = narrowed.map_err(|fault| self.input_fault(&["groups", name], fault))?;
             groups.push(Group { input, conditions: require.clone(), ..Group::new(name, *points, *scoring) });
@@ -214,12 +215,6 @@ impl Lineage {
             groups.push(Group { input: input.cloned(), ..Group::new("all", 100.0, Scoring::All) });
         }
         Ok(Groups::flat(groups))
-    }
-
-    fn check(&self, spec: &RawSpec, limits: &StatedLimits, languages: &Languages) -> Result<Check> {
-        let raw = spec.compare.clone().unwrap_or_default().0;
-        let forgives_file_ends = spec.reference.is_none() && spec.verbatim != Some(true);
-        Ok(Check { compare: self.compare(&raw)?, forgives_file_ends, checker: self.checker(&raw, limits, languages)? })
     }
 
     fn checker(&self, raw: &RawCompare, limits: &StatedLimits, languages: &Languages) -> Result<Option<Checker>> {

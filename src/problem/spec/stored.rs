@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::data::Data;
 use crate::language::Source;
@@ -133,10 +134,9 @@ pub fn solutions(dir: &Path) -> Result<Vec<KnownSolution>> {
     for folder in list(&dir.join("solutions"))?.iter().filter(|path| path.is_dir()) {
         let kind = file_name(folder);
         let kinds = || EXPECTED.iter().map(|(kind, _)| *kind);
-        let (_, expected) = EXPECTED.iter().find(|(known, _)| kind.eq_ignore_ascii_case(known)).with_context(|| {
-            let known = kinds().collect::<Vec<_>>().join(", ");
-            format!("{} is not one of {known}{}", folder.display(), text::suggestion(&kind, kinds()))
-        })?;
+        let Some((_, expected)) = EXPECTED.iter().find(|(known, _)| kind.eq_ignore_ascii_case(known)) else {
+            bail!("{} is not one of {}{}", folder.display(), kinds().join(", "), text::suggestion(&kind, kinds()));
+        };
         let is_solution = |path: &&PathBuf| !has_extension(path, "md") && !path.ends_with("__pycache__");
         for path in list(folder)?.iter().filter(is_solution) {
             solutions.push(KnownSolution::new("solutions", path, Source::list(path), expected.to_vec()));

@@ -73,9 +73,8 @@ fn without_nulls(value: Value) -> Option<Value> {
         Value::Null => None,
         Value::Sequence(items) => Some(items.into_iter().filter_map(without_nulls).collect()),
         Value::Mapping(keys) => {
-            let keys: Mapping =
-                keys.into_iter().filter_map(|(key, value)| Some((key, without_nulls(value)?))).collect();
-            (!keys.is_empty()).then_some(keys.into())
+            let kept = keys.into_iter().filter_map(|(key, value)| Some((key, without_nulls(value)?)));
+            Some(Mapping::from_iter(kept)).filter(|keys| !keys.is_empty()).map(Value::from)
         }
         value => Some(value),
     }
