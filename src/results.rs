@@ -1,7 +1,5 @@
 //! What grading found: the shape of `results.json`, from which every report is rendered.
 
-use std::fmt;
-
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -177,11 +175,6 @@ pub struct Graded {
 }
 
 impl Graded {
-    /// A result with no score and no tests yet.
-    pub fn new(student: &str, problem: &str, verdict: Verdict, max_score: Points) -> Self {
-        Self { student: student.into(), problem: problem.into(), verdict, max_score, ..Self::default() }
-    }
-
     pub fn is_late(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.late)
     }
@@ -192,7 +185,8 @@ impl Graded {
 }
 
 /// One student's sum over several problems.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq)]
+#[display("{}", score.map_or("-".into(), |score| format!("{score}/{max_score}")))]
 pub struct TotalScore {
     /// `None` when nothing was handed in, or when a JE or a REVIEW leaves the sum unknown.
     pub score: Option<Points>,
@@ -206,15 +200,6 @@ impl TotalScore {
         Self {
             score: scores.reduce(|a, b| a + b).filter(|_| !unknown).map(Points::new),
             max_score: Points::new(results.iter().map(|graded| graded.max_score.0).sum()),
-        }
-    }
-}
-
-impl fmt::Display for TotalScore {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.score {
-            Some(score) => f.pad(&format!("{score}/{}", self.max_score)),
-            None => f.pad("-"),
         }
     }
 }

@@ -33,12 +33,8 @@ impl Submission {
 
     /// A result with no score and no tests yet. Add to its `repairs`; do not replace them.
     pub fn result(&self, verdict: Verdict, max_score: Points) -> Graded {
-        let mut graded = Graded::new(&self.student, &self.problem, verdict, max_score);
-        graded.origin = self.origin.clone();
-        graded.repairs = self.repairs.clone();
-        if let Work::Review(reason) = &self.work {
-            graded.message = Some(reason.clone());
-        }
-        graded
+        let Self { student, problem, work, origin, repairs, .. } = self.clone();
+        let message = if let Work::Review(reason) = work { Some(reason) } else { None };
+        Graded { student, problem, verdict, max_score, origin, repairs, message, ..Graded::default() }
     }
 }

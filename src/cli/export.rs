@@ -45,15 +45,15 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let problem = global.problem(&course, &args.problem)?;
     let runner = global.runner(&course, slice::from_ref(&problem), slice::from_ref(&args.out))?;
     let task = task(&runner, &course, problem)?;
-    let (bundle, advice) = match args.to {
-        Format::Public if task.problem.check.checker.is_some() => {
-            (public::bundle(&course, &task)?, "It has no hidden test, but students can read the problem's checker.")
-        }
-        Format::Public => (public::bundle(&course, &task)?, "It has no secret, hidden test, reference or solution."),
-        Format::Gradescope => {
-            (gradescope::bundle(&course, &task, args.deadline)?, "It holds the hidden tests: keep it from students.")
-        }
-        Format::Icpc => (icpc::bundle(&runner, &task)?, "It holds the hidden tests: keep it from students."),
+    let bundle = match args.to {
+        Format::Public => public::bundle(&course, &task)?,
+        Format::Gradescope => gradescope::bundle(&course, &task, args.deadline)?,
+        Format::Icpc => icpc::bundle(&runner, &task)?,
+    };
+    let advice = match (args.to, &task.problem.check.checker) {
+        (Format::Public, Some(_)) => "It has no hidden test, but students can read the problem's checker.",
+        (Format::Public, None) => "It has no secret, hidden test, reference or solution.",
+        (Format::Gradescope | Format::Icpc, _) => "It holds the hidden tests: keep it from students.",
     };
     bundle.save(&args.out, &output::ledger(&course))?;
     let json = serde_json::json!({ "problem": task.problem.id, "path": args.out });

@@ -7,13 +7,12 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use jiff::civil::DateTime;
 
-use super::output::{self, CiArgs, GradebookArgs};
+use super::output::{self, OutputArgs};
 use super::{Exit, Global, note, progress, task};
 use crate::class::{self, Class};
 use crate::grade::Options;
 use crate::report::safe;
-use crate::store::{self, Ledger};
-use crate::{text, units, verify};
+use crate::{store, text, units, verify};
 
 const EXAMPLES: &str = "Examples:
   judge grade
@@ -49,9 +48,7 @@ pub struct Args {
     #[arg(long)]
     rerun: bool,
     #[command(flatten)]
-    gradebook: GradebookArgs,
-    #[command(flatten)]
-    ci: CiArgs,
+    output: OutputArgs,
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
@@ -79,7 +76,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
             course.path(&format!("results/shards/{index}-of-{count}"))
         }
     };
-    let gradebook = args.gradebook.read(global, &out)?;
+    let gradebook = args.output.read_gradebook(global, &out)?;
     let mut others = course.problem_ids()?;
     let only = !args.problems.is_empty();
     let names = if only { args.problems } else { others.clone() };
@@ -93,7 +90,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let ids: Vec<_> = problems.iter().map(|problem| problem.id.clone()).collect();
     others.retain(|id| !ids.contains(id));
 
-    let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.gradebook.paths(global)).collect();
+    let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.output.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
     let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
     let read_options =
@@ -111,8 +108,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
     }
     results.shard = shard;
-    let (results, exit) = output::publish(results, &out, gradebook, &read_options.problems, global)?;
-    args.ci.write(&results, is_cut_short, &Ledger::open(&out)).map(|()| exit)
+    output::publish(results, &out, gradebook, &read_options.problems, is_cut_short, &args.output, global)
 }
 
 /// Says what the source or the options leave undone.

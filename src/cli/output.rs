@@ -15,9 +15,10 @@ use crate::report::{Shown, folder, formats, safe, terminal};
 use crate::results::{Results, Verdict};
 use crate::store::{self, Ledger, OnForeignFile};
 
+// What `grade` and `report` write besides the folder of results.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gradebook")]
-pub struct GradebookArgs {
+pub struct OutputArgs {
     /// An export from the LMS, to fill in as gradebook.csv
     #[arg(long, value_name = "EXPORT")]
     gradebook: Option<PathBuf>,
@@ -33,12 +34,8 @@ pub struct GradebookArgs {
     /// Also replace the grades in the export that judge did not give
     #[arg(long, requires = "gradebook")]
     replace_grades: bool,
-}
-
-/// A gradebook to fill.
-pub struct GradebookExport {
-    book: Gradebook,
-    replace_grades: bool,
+    #[command(flatten)]
+    ci: CiArgs,
 }
 
 /// Which problems make up a grade is for the teacher to say, since what was handed in is up to the students.
@@ -56,13 +53,13 @@ fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(is_positive).ok_or("write a number above 0, like 20")
 }
 
-impl GradebookArgs {
+impl OutputArgs {
     /// The files that no program may read.
     pub fn paths(&self, global: &Global) -> impl Iterator<Item = PathBuf> {
         self.gradebook.iter().chain(&self.roster).map(|path| global.path(path))
     }
 
-    pub fn read(&self, global: &Global, out: &Path) -> Result<Option<GradebookExport>> {
+    pub fn read_gradebook(&self, global: &Global, out: &Path) -> Result<Option<Gradebook>> {
         let Some(path) = self.gradebook.as_ref().map(|path| global.path(path)) else { return Ok(None) };
         let outputs: Vec<_> = folder::contents().iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
         for input in self.paths(global) {
@@ -70,8 +67,7 @@ impl GradebookArgs {
             ensure!(!is_output, "{} is where results go; move or rename it", input.display());
         }
         let roster = self.roster.as_ref().map(|path| Roster::read(&global.path(path))).transpose()?;
-        let book = Gradebook::read(&path, self.column.as_deref(), self.out_of, roster)?;
-        Ok(Some(GradebookExport { book, replace_grades: self.replace_grades }))
+        Gradebook::read(&path, self.column.as_deref(), self.out_of, roster).map(Some)
     }
 }
 
@@ -145,28 +141,30 @@ pub fn save(ledger: &Ledger, path: &Path, fill: impl FnOnce(&mut BufWriter<&File
     Ok(())
 }
 
-/// Writes the folder of results and prints the class. The gradebook gets the sum over `problems`.
+/// Writes the folder of results and the CI formats, and prints the class. The gradebook gets the sum over `problems`.
 pub fn publish(
     mut results: Results,
     out: &Path,
-    gradebook: Option<GradebookExport>,
+    gradebook: Option<Gradebook>,
     problems: &[String],
+    is_cut_short: bool,
+    args: &OutputArgs,
     global: &Global,
-) -> Result<(Shown, Exit)> {
-    if let Some(GradebookExport { book, .. }) = &gradebook {
+) -> Result<Exit> {
+    if let Some(book) = &gradebook {
         book.mark_late(&mut results);
         if book.has_unused_roster(&results) {
             note("The roster has no effect: its first column names none of the students as grades.csv does.");
         }
     }
     let results = Shown::new(results, global.reveal);
-    let fill = |export: GradebookExport| {
-        let given = (!export.replace_grades).then(|| folder::given(out, &export.book));
-        export.book.fill(&results, problems, given.as_ref())
+    let fill = |book: Gradebook| {
+        let given = (!args.replace_grades).then(|| folder::given(out, &book));
+        book.fill(&results, problems, given.as_ref())
     };
     let filled = gradebook.map(fill).transpose()?;
     let written = folder::write(out, &results, filled.as_ref())?;
-    let summary = terminal::summary_of_writing(&written, filled.as_ref());
+    let summary = terminal::summary_of_writing(&results, &written, filled.as_ref());
     if global.json {
         print_json(&*results)?;
         note(summary.trim_end());
@@ -177,6 +175,7 @@ pub fn publish(
     if is_unmatched {
         note("No student matches a row of the gradebook. Is it this class's? If so, map the students with --roster.");
     }
+    args.ci.write(&results, is_cut_short, &Ledger::open(out))?;
     let has_error = results.results.iter().any(|graded| graded.verdict == Verdict::Je);
-    Ok((results, if has_error || is_unmatched { Exit::Incomplete } else { Exit::Yes }))
+    Ok(if has_error || is_unmatched { Exit::Incomplete } else { Exit::Yes })
 }

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::output::{self, CiArgs, GradebookArgs};
+use super::output::{self, OutputArgs};
 use super::{Exit, Global};
 use crate::report::merge;
-use crate::store::Ledger;
 
 /// Merge and render stored results, without running anything
 #[derive(clap::Args)]
@@ -27,9 +26,7 @@ pub struct Args {
     #[arg(short, long = "problem", value_name = "PROBLEM", requires = "gradebook")]
     problems: Vec<String>,
     #[command(flatten)]
-    gradebook: GradebookArgs,
-    #[command(flatten)]
-    ci: CiArgs,
+    output: OutputArgs,
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
@@ -42,7 +39,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         }
         (None, _) => global.course()?.path("results"),
     };
-    let gradebook = args.gradebook.read(global, &out)?;
+    let gradebook = args.output.read_gradebook(global, &out)?;
     let results = merge::merge(&paths)?;
     let mut problems = results.results.iter().map(|graded| &graded.problem).unique().cloned().collect_vec();
     for problem in &args.problems {
@@ -53,6 +50,5 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     } else if gradebook.is_some() {
         output::ensure_one_problem(&problems)?;
     }
-    let (results, exit) = output::publish(results, &out, gradebook, &problems, global)?;
-    args.ci.write(&results, false, &Ledger::open(&out)).map(|()| exit)
+    output::publish(results, &out, gradebook, &problems, false, &args.output, global)
 }

@@ -37,8 +37,6 @@ pub struct WrittenFolder {
     pub regrade: Option<Regrade>,
     /// Set when anything was replaced.
     pub kept: Option<KeptFiles>,
-    /// What to know before uploading.
-    pub advice: Vec<String>,
 }
 
 pub struct KeptFiles {
@@ -57,8 +55,7 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -
     }
     let new = render(results, gradebook)?;
     let mut old = read(out, new.keys().cloned().chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
-    let parse = |json: &Vec<u8>| serde_json::from_str::<Results>(&text::decode(json)).ok();
-    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(parse);
+    let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|json| parse(json));
     let letters = earlier.iter().flat_map(Results::students).map(|student| feedback::name(&student[0].student));
     old.extend(read(out, letters.filter(|name| !new.contains_key(name)))?);
     // Opened after the files were read, so that it knows those that another process has just written.
@@ -82,8 +79,11 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -
         files: contents.map(|(name, purpose)| (out.join(name), purpose)).collect(),
         regrade: had_results.then(|| earlier.map(|earlier| Regrade::between(&earlier, results)).unwrap_or_default()),
         kept,
-        advice: feedback::advice(results),
     })
+}
+
+fn parse(json: &[u8]) -> Option<Results> {
+    serde_json::from_str(&text::decode(json)).ok()
 }
 
 fn render(results: &Shown, gradebook: Option<&FilledGradebook>) -> Result<Contents> {
@@ -115,7 +115,7 @@ fn read(out: &Path, names: impl Iterator<Item = String>) -> Result<Contents> {
 /// Copies the `old` files to a new folder of the history. Foreign ones are kept byte for byte.
 fn keep(out: &Path, old: &Contents, new: &Contents, ledger: &Ledger, is_revealed: bool) -> Result<KeptFiles> {
     // The history must not keep hidden tests that an earlier `--reveal` quoted.
-    let revealed = old.get(RESULTS).filter(|_| is_revealed).and_then(|json| serde_json::from_slice(json).ok());
+    let revealed = old.get(RESULTS).filter(|_| is_revealed).and_then(|json| parse(json));
     let hidden_again = revealed.map(|results| render(&Shown::new(results, None), None)).transpose()?;
     let mut kept = KeptFiles { dir: history::next_folder(out)?, foreign: Vec::new(), is_revealed };
     for (name, mut bytes) in old {

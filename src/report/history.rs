@@ -12,17 +12,10 @@ use crate::units::Points;
 
 pub type Standing = (Verdict, Option<Points>);
 
-/// A side is `None` when those results do not have the submission.
-pub struct ScoreChange {
-    pub student: String,
-    pub problem: String,
-    pub before: Option<Standing>,
-    pub after: Option<Standing>,
-}
-
 #[derive(Default)]
 pub struct Regrade {
-    pub changes: Vec<ScoreChange>,
+    /// Before and after, by student and problem. A side is `None` when those results do not have the submission.
+    pub changes: BTreeMap<(String, String), [Option<Standing>; 2]>,
     /// The problems whose tests are not those of the earlier results.
     pub new_tests: Vec<String>,
 }
@@ -32,20 +25,18 @@ impl Regrade {
     pub fn between(earlier: &Results, now: &Results) -> Self {
         let has_new_tests = |old: &&ProblemInfo| now.problem(&old.problem).is_some_and(|new| new.set != old.set);
         let new_tests = earlier.problems.iter().filter(has_new_tests).map(|info| info.problem.clone()).collect();
-        let mut sides = BTreeMap::<_, [Option<Standing>; 2]>::new();
+        let mut changes = BTreeMap::<_, [Option<Standing>; 2]>::new();
         for (side, results) in [earlier, now].into_iter().enumerate() {
             for it in &results.results {
-                sides.entry((&it.student, &it.problem)).or_default()[side] = Some((it.verdict, it.score));
+                changes.entry((it.student.clone(), it.problem.clone())).or_default()[side] =
+                    Some((it.verdict, it.score));
             }
         }
         let has = |side: &Results, problem: &str| side.results.iter().any(|it| it.problem == problem);
         let score = |side: &Option<Standing>| side.and_then(|(_, score)| score);
-        let mut changes = Vec::new();
-        for ((student, problem), [before, after]) in sides {
-            if score(&before) != score(&after) && has(earlier, problem) && has(now, problem) {
-                changes.push(ScoreChange { student: student.clone(), problem: problem.clone(), before, after });
-            }
-        }
+        changes.retain(|(_, problem), [before, after]| {
+            score(before) != score(after) && has(earlier, problem) && has(now, problem)
+        });
         Self { changes, new_tests }
     }
 }

@@ -88,9 +88,7 @@ pub fn verdict_line(graded: &Graded) -> String {
 pub fn section(section: &Section) -> String {
     let mut out = format!("{BOLD}{}{BOLD:#}\n", safe::line(&section.title));
     for note in &section.notes {
-        for line in safe::log(note).lines() {
-            let _ = writeln!(out, "  {line}");
-        }
+        out.extend(safe::log(note).lines().map(|line| format!("  {line}\n")));
     }
     for quote in &section.quotes {
         let _ = writeln!(out, "  {DIM}{}{DIM:#}", quote.label);

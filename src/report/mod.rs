@@ -14,4 +14,4 @@ mod table;
 pub mod terminal;
 pub mod verify;
 
-pub use shown::{Audience, Shown};
+pub use shown::{Audience, ForStudents, Shown};

@@ -6,11 +6,11 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::folder::{KeptFiles, WrittenFolder};
-use super::history::{Regrade, ScoreChange, Standing};
+use super::history::{Regrade, Standing};
 use super::layout::{self, BOLD, DIM, GREEN, YELLOW, paragraphs, style};
 use super::shown::Shown;
 use super::table::{self, TableCell, left, right};
-use super::{explain, safe};
+use super::{explain, feedback, safe};
 use crate::class::gradebook::FilledGradebook;
 use crate::results::{Example, Graded, TestResult, TotalScore, Verdict};
 use crate::text::count;
@@ -54,14 +54,14 @@ fn student_row(student: &[Graded], problems: &IndexSet<&str>) -> Vec<TableCell> 
 }
 
 /// What a regrade changed, what the gradebook got, and which files were written.
-pub fn summary_of_writing(written: &WrittenFolder, gradebook: Option<&FilledGradebook>) -> String {
+pub fn summary_of_writing(results: &Shown, written: &WrittenFolder, gradebook: Option<&FilledGradebook>) -> String {
     let files = written.files.iter().map(|(path, purpose)| vec![left(path.display()), left(purpose).style(DIM)]);
     paragraphs([
         written.regrade.as_ref().map(regrade).unwrap_or_default(),
         written.kept.as_ref().map(kept).unwrap_or_default(),
         gradebook.map(entered).unwrap_or_default(),
         table::render(files),
-        written.advice.iter().map(|line| format!("{line}\n")).collect(),
+        feedback::advice(results).iter().map(|line| format!("{line}\n")).collect(),
     ])
 }
 
@@ -85,15 +85,15 @@ fn regrade(Regrade { changes, new_tests }: &Regrade) -> String {
         Some((verdict, None)) => left(verdict).style(style(verdict)),
         None => left("absent").style(DIM),
     };
-    let row = |ScoreChange { student, problem, before, after }: &ScoreChange| {
+    let rows = changes.iter().map(|((student, problem), [before, after])| {
         vec![left(student), left(problem), standing(*before), left("->"), standing(*after)]
-    };
+    });
     let changed = if changes.is_empty() { "no score".into() } else { count(changes.len(), "score") };
     let tests = match &new_tests[..] {
         [] => String::new(),
         problems => format!(" The tests changed for {}.", safe::line(&problems.join(", "))),
     };
-    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{tests}\n{}", table::render(changes.iter().map(row)))
+    format!("{BOLD}Regrade:{BOLD:#} {changed} changed.{tests}\n{}", table::render(rows))
 }
 
 fn entered(FilledGradebook { column, out_of, problems, entered, replaced, left_out, .. }: &FilledGradebook) -> String {

@@ -22,7 +22,7 @@ static LOCAL_PREFIX: LazyLock<String> = LazyLock::new(|| {
     let boot = fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     let namespace = fs::metadata("/proc/self/ns/pid").map_or(0, |meta| meta.ino());
     let id = Key::new("host").bytes(boot).bytes(namespace.to_le_bytes()).finish();
-    format!("{DRAFT}{}-", &id.short()[..8])
+    format!("{DRAFT}{}-", id.tag())
 });
 
 /// Replaces `path` with `bytes`, making its folder if need be.

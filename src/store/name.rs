@@ -3,12 +3,14 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use itertools::Itertools;
 
 use super::listing::{file_name, list};
 use super::{Hash, Key};
 
-#[derive(Clone)]
+#[derive(Clone, Display)]
+#[display("{}", parts.iter().map(|(_, part)| part).join("-"))]
 pub struct EntryName {
     /// The first is what the entry is about. Each has the words for it.
     parts: Vec<(&'static str, String)>,
@@ -25,16 +27,12 @@ impl EntryName {
         self
     }
 
-    fn text(&self) -> String {
-        self.parts.iter().map(|(_, part)| part).join("-")
-    }
-
     pub fn hash(&self) -> Hash {
-        Hash::of(self.text().as_bytes())
+        Hash::of(self.to_string().as_bytes())
     }
 
     pub fn path_in(&self, dir: &Path) -> PathBuf {
-        dir.join(self.text())
+        dir.join(self.to_string())
     }
 
     /// How it differs from the most similar entry in `dir`. This lists the folder, so it is only for the log.

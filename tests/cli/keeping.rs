@@ -41,6 +41,17 @@ fn an_edit_that_quotes_hidden_tests_is_kept_with_a_warning() {
 }
 
 #[test]
+fn results_that_an_editor_saved_leave_no_hidden_test_in_earlier_feedback() {
+    let course = course();
+    course.write("submissions/one/a.py", PARTLY);
+    course.judge(&["grade", "--reveal=students"]).exits(0);
+    assert!(course.read("results/feedback/one.txt").contains("7000 654"));
+    course.write("results/results.json", format!("\u{feff}{}", course.read("results/results.json")));
+    course.judge(&["grade"]).exits(0);
+    assert!(!course.read("results/history/001/feedback/one.txt").contains("7000 654"));
+}
+
+#[test]
 fn a_teachers_file_is_kept_or_refused() {
     let course = course();
     course.write("submissions/one/a.py", PARTLY);

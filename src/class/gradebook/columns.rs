@@ -1,6 +1,6 @@
 //! What a gradebook's headings mean.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
@@ -65,14 +65,12 @@ pub fn points_in(heading: &str) -> Option<&str> {
 
 /// The one column among `candidates` that the teacher means.
 pub fn find(headings: &[String], candidates: &[usize], wanted: Option<&str>) -> Result<usize> {
+    ensure!(!candidates.is_empty(), "it has no column for grades; make the assignment, then export again");
     let list = |columns: &[usize]| columns.iter().map(|&at| format!("`{}`", headings[at])).join(", ");
     let called = |at: &usize| wanted.is_none_or(|wanted| is_called(&headings[*at], wanted));
     let found: Vec<_> = candidates.iter().copied().filter(called).collect();
     match (&found[..], wanted) {
         ([column], _) => Ok(*column),
-        ([], _) if candidates.is_empty() => {
-            bail!("it has no column for grades; make the assignment, then export again")
-        }
         (_, None) => bail!("say which column to fill with --column: {}", list(candidates)),
         ([], Some(wanted)) => {
             let suggestion = text::suggestion(wanted, candidates.iter().map(|&at| title(&headings[at])));

@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::report::format::{CiFormat, CiOutput, PrintLine, variable};
 use crate::report::safe::{self, markdown, markup};
-use crate::report::shown::ForStudents;
-use crate::report::{feedback, layout};
+use crate::report::{ForStudents, feedback, layout};
 use crate::results::{Graded, TotalScore, Verdict};
 use crate::text;
 

@@ -4,8 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::report::format::StaffFormat;
-use crate::report::shown::Shown;
-use crate::report::{explain, safe};
+use crate::report::{Shown, explain, safe};
 
 pub const FORMAT: StaffFormat =
     StaffFormat { file: "grades.csv", purpose: "a score for each student and problem", render };

@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use crate::report::format::{CiFormat, CiOutput};
 use crate::report::safe::markup;
-use crate::report::shown::ForStudents;
-use crate::report::{explain, layout};
+use crate::report::{ForStudents, explain, layout};
 use crate::results::{Graded, Verdict};
 
 pub const FORMAT: CiFormat = CiFormat { option: "junit", help: "Also write JUnit XML", output: CiOutput::File(render) };

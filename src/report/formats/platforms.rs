@@ -4,8 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use crate::report::format::{CiFormat, CiOutput, variable};
-use crate::report::shown::ForStudents;
-use crate::report::{explain, feedback, safe};
+use crate::report::{ForStudents, explain, feedback, safe};
 use crate::results::{Graded, GroupResult, Verdict};
 use crate::units::Points;
 
@@ -24,16 +23,15 @@ pub const CLASSROOM50: CiFormat = CiFormat {
 fn parts(results: &ForStudents, platform: &str) -> Result<Vec<GroupResult>> {
     let students = results.students().count();
     ensure!(students == 1, "{platform} takes one student's results, and these are {students}; use --student");
-    let of = |graded: &Graded| -> Vec<GroupResult> {
-        let part =
-            |name: &str, verdict, score, max_score| GroupResult { name: safe::line(name), verdict, score, max_score };
-        if graded.groups.is_empty() {
-            return vec![part(&graded.problem, graded.verdict, graded.score, graded.max_score)];
+    let mut parts = Vec::new();
+    for &Graded { ref problem, ref groups, verdict, score, max_score, .. } in &results.results {
+        if groups.is_empty() {
+            parts.push(GroupResult { name: safe::line(problem), verdict, score, max_score });
         }
-        let name = |group| format!("{}: {group}", graded.problem);
-        graded.groups.iter().map(|it| part(&name(&it.name), it.verdict, it.score, it.max_score)).collect()
-    };
-    Ok(results.results.iter().flat_map(of).collect())
+        let name = |group: &GroupResult| safe::line(&format!("{problem}: {}", group.name));
+        parts.extend(groups.iter().map(|group| GroupResult { name: name(group), ..*group }));
+    }
+    Ok(parts)
 }
 
 /// After a JE or a REVIEW there is no total, and Gradescope reports a failed autograder rather than a grade.

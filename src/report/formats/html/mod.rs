@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use crate::report::explain::{self, Section};
 use crate::report::format::StaffFormat;
-use crate::report::safe;
-use crate::report::shown::Shown;
+use crate::report::{Shown, safe};
 use crate::results::{Graded, GroupResult, TestResult, Verdict};
 use crate::units::Points;
 
