@@ -8,6 +8,8 @@ mod interval;
 mod parse;
 mod token;
 
+use std::cmp::Ordering;
+
 pub use interval::Interval;
 pub use parse::parse;
 
@@ -120,11 +122,9 @@ impl Expr {
     pub fn scaled(self, decimals: u32, round_up: bool) -> Node {
         let factor = 10i128.saturating_pow(decimals.abs_diff(self.decimals));
         match decimals.cmp(&self.decimals) {
-            std::cmp::Ordering::Equal => self.node,
-            std::cmp::Ordering::Greater => self.node.with(Op::Mul, factor),
-            std::cmp::Ordering::Less => {
-                self.node.with(Op::Add, if round_up { factor - 1 } else { 0 }).with(Op::Div, factor)
-            }
+            Ordering::Equal => self.node,
+            Ordering::Greater => self.node.with(Op::Mul, factor),
+            Ordering::Less => self.node.with(Op::Add, if round_up { factor - 1 } else { 0 }).with(Op::Div, factor),
         }
     }
 }
@@ -189,11 +189,6 @@ impl Node {
             Op::And => left.distance(env).saturating_add(right.distance(env)),
             _ => left.distance(env).min(right.distance(env)),
         }
-    }
-
-    /// The variable, if that is all there is to it.
-    pub fn variable(&self) -> Option<VariableId> {
-        if let Node::Variable(id) = self { Some(*id) } else { None }
     }
 
     pub fn operands(&self) -> &[Node] {

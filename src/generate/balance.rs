@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::draw::NumberGoal;
 use super::group_tests::{BATCH, DraftTest, GroupTests};
 use super::input_source::InputRequest;
-use super::pick::Pick;
 use super::wish::Scale;
 
 /// Answers that start in at most this many ways are a choice, like yes or no.
@@ -27,6 +27,7 @@ enum SizeBand {
 
 /// An answer's first word if that is a usual one, like `NO` or `-1`. All other answers are one class.
 type AnswerClass = Option<Vec<u8>>;
+type Bucket = (AnswerClass, SizeBand);
 
 #[derive(Default)]
 pub struct AnswerBalancer {
@@ -34,7 +35,7 @@ pub struct AnswerBalancer {
     /// Whether every answer starts with one of the usual words.
     is_choice: bool,
     /// The inputs that could be added.
-    found: BTreeMap<(AnswerClass, SizeBand), Vec<DraftTest>>,
+    found: BTreeMap<Bucket, Vec<DraftTest>>,
     /// For each class, an input that the set already has elsewhere.
     repeats: BTreeMap<AnswerClass, DraftTest>,
     /// How many inputs each band has given.
@@ -58,16 +59,12 @@ impl AnswerBalancer {
                 sample.extend(tests.into_iter().map(|test| (SizeBand::Of(scale), test)));
             }
         }
-        let tests: BTreeMap<_, _> =
-            sample.iter().map(|(_, test)| test).chain(&group.kept).map(|it| (it.hash, it)).collect();
-        let mut counts = BTreeMap::new();
-        for test in tests.values() {
-            *counts.entry(first_word(test)?).or_insert(0) += 1;
-        }
+        let tests = sample.iter().map(|(_, test)| test).chain(&group.kept).unique_by(|test| test.hash);
+        let words: Vec<_> = tests.map(first_word).try_collect()?;
+        let counts = words.iter().counts();
         balance.is_choice = counts.len() <= FEW;
-        let is_usual = |word: &[u8], times: usize| times > 2 && times * 6 > tests.len() || word == b"-1";
-        balance.usual =
-            counts.into_iter().filter(|(word, times)| is_usual(word, *times)).map(|(word, _)| word).collect();
+        let is_usual = |word: &&Vec<u8>| counts[word] > 2 && counts[word] * 6 > words.len() || *word == b"-1";
+        balance.usual = words.iter().filter(is_usual).cloned().collect();
         for (band, test) in sample {
             balance.record(group, band, test)?;
         }
@@ -87,14 +84,10 @@ impl AnswerBalancer {
         };
         let batch = ((BAND_BYTES / size.max(group.small_size)) as usize).clamp(1, BATCH);
         let tried = self.tried.entry(band).or_default();
-        let request = |number: usize| match (band, &group.source.catalog) {
-            (SizeBand::Of(scale), _) => InputRequest::any("balance", scale, number),
-            (SizeBand::Top, catalog) => InputRequest {
-                plan: catalog
-                    .as_ref()
-                    .map(|catalog| catalog.counted(Pick::Exactly(NumberGoal::FromHigh(number as u32)))),
-                ..InputRequest::any("top", Scale::Full, number)
-            },
+        let from_top = |number| Some(group.source.catalog.as_ref()?.counted(NumberGoal::FromHigh(number as u32)));
+        let request = |number| match band {
+            SizeBand::Of(scale) => InputRequest::any("balance", scale, number),
+            SizeBand::Top => InputRequest { plan: from_top(number), ..InputRequest::any("top", Scale::Full, number) },
         };
         let requests: Vec<_> = (*tried..*tried + batch).map(request).collect();
         *tried += batch;
@@ -127,13 +120,11 @@ impl AnswerBalancer {
     /// Brings the group up to `count` tests. A band is searched with at most `patience` inputs.
     pub fn fill(mut self, group: &mut GroupTests, count: usize, patience: usize) -> Result<()> {
         let source = group.source;
-        let scales =
-            Scale::ALL.into_iter().filter(|scale| source.is_hidden || *scale <= Scale::Middle).map(SizeBand::Of);
-        let bands: Vec<_> =
-            scales.chain((source.is_hidden && source.is_flat() && self.is_choice).then_some(SizeBand::Top)).collect();
+        let scales = Scale::ALL.into_iter().filter(|scale| source.is_hidden || *scale <= Scale::Middle);
+        let top = (source.is_hidden && source.is_flat() && self.is_choice).then_some(SizeBand::Top);
         let patience = (count / 4).max(if self.is_choice { patience } else { patience / 16 });
-        for band in &bands {
-            self.search(group, *band, count, patience)?;
+        for band in scales.map(SizeBand::Of).chain(top) {
+            self.search(group, band, count, patience)?;
         }
         let mut used = BTreeMap::<_, usize>::new();
         let mut class_counts = self.class_counts(group)?;
@@ -159,11 +150,8 @@ impl AnswerBalancer {
         while bytes < BAND_BYTES && self.tried.get(&band).is_none_or(|tried| *tried < patience) {
             let class_counts = self.class_counts(group)?;
             let is_short = |(class, has): (&AnswerClass, &usize)| {
-                let wanted = if band == SizeBand::Top {
-                    1
-                } else {
-                    (count / class_counts.len()).saturating_sub(*has).div_ceil(5).max(1)
-                };
+                let missing = (count / class_counts.len()).saturating_sub(*has);
+                let wanted = if band == SizeBand::Top { 1 } else { missing.div_ceil(5).max(1) };
                 self.found.get(&(class.clone(), band)).map_or(0, Vec::len) < wanted
             };
             // One class alone may hide a rare second, and small inputs are the cheapest place to look.
@@ -191,25 +179,17 @@ impl AnswerBalancer {
     }
 
     /// The rarest class that has unused inputs, and its least used band. Large bands go first, since they are harder.
-    fn next_bucket(
-        &self,
-        class_counts: &BTreeMap<AnswerClass, usize>,
-        used: &BTreeMap<(AnswerClass, SizeBand), usize>,
-    ) -> Option<(AnswerClass, SizeBand)> {
+    fn next_bucket(&self, counts: &BTreeMap<AnswerClass, usize>, used: &BTreeMap<Bucket, usize>) -> Option<Bucket> {
         let buckets = self.found.iter().filter(|(_, tests)| !tests.is_empty()).map(|(bucket, _)| bucket);
-        let need = |bucket: &&(AnswerClass, SizeBand)| {
-            let times = used.get(*bucket).copied().unwrap_or(0);
-            (
-                class_counts[&bucket.0],
-                if bucket.1 == SizeBand::Top { times * 100 } else { times },
-                std::cmp::Reverse(bucket.1),
-            )
+        let need = |bucket: &&Bucket| {
+            let weight = if bucket.1 == SizeBand::Top { 100 } else { 1 };
+            (counts[&bucket.0], weight * used.get(*bucket).unwrap_or(&0), std::cmp::Reverse(bucket.1))
         };
         buckets.min_by_key(need).cloned()
     }
 
     /// The first input of a bucket whose answer no test has yet, or else the first.
-    fn take(&mut self, group: &GroupTests, bucket: &(AnswerClass, SizeBand)) -> Result<DraftTest> {
+    fn take(&mut self, group: &GroupTests, bucket: &Bucket) -> Result<DraftTest> {
         let answers = group.kept.iter().map(|test| test.answer.head(64)).collect::<Result<BTreeSet<_>>>()?;
         let tests = self.found.entry(bucket.clone()).or_default();
         let is_novel = |test: &DraftTest| test.answer.head(64).is_ok_and(|answer| !answers.contains(&answer));

@@ -1,5 +1,7 @@
 //! The edge cases that suit each variable of a description, the most telling first.
 
+use itertools::{Itertools, chain, interleave};
+
 use super::graph_shape::{Chords, Density, GraphShape, Labels, Pieces, Skeleton};
 use super::pattern::{Arrangement, CopiedPart, Deviation, Pattern, Place, Window};
 use super::pick::{Coincidence, HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
@@ -29,27 +31,23 @@ pub struct Profile {
 
 impl<'a> Catalog<'a> {
     pub fn new(input: &'a Input) -> Self {
-        Self { input, profiles: (0..input.variables().len()).map(|id| profile(input, id)).collect() }
+        Self { input, profiles: (0..input.variables.len()).map(|id| profile(input, id)).collect() }
     }
 
     /// Whether an input is only a few numbers.
     pub fn is_flat(&self) -> bool {
-        self.input.blocks().len() == 1 && self.input.variables().iter().all(Variable::is_number)
-    }
-
-    pub fn has_sizes(&self) -> bool {
-        self.profiles.iter().any(|profile| profile.is_size)
+        self.input.blocks.len() == 1 && self.input.variables.iter().all(Variable::is_number)
     }
 
     /// The characters in `range`. Any that a rule counts, such as a maze's start, are left to the repair.
     pub fn letters(&self, id: VariableId, range: Interval) -> Vec<i64> {
-        let all = self.input.variables()[id].alphabet.iter().map(|c| i64::from(*c)).filter(|c| range.contains(*c));
+        let all = self.input.variables[id].alphabet.iter().map(|c| i64::from(*c)).filter(|c| range.contains(*c));
         let common: Vec<_> = all.clone().filter(|c| !self.input.is_rationed(id, *c)).collect();
         if common.is_empty() { all.collect() } else { common }
     }
 
     pub fn any_wish(&self, id: VariableId, scale: Scale, random: &mut Random) -> Wish {
-        let (variable, profile) = (&self.input.variables()[id], &self.profiles[id]);
+        let (variable, profile) = (&self.input.variables[id], &self.profiles[id]);
         if profile.is_size {
             // Repetitions get mixed sizes, which stay small in a small input.
             let mixed = if scale < Scale::Large { Pick::Between(0, 4) } else { Pick::AnyMagnitude };
@@ -63,11 +61,11 @@ impl<'a> Catalog<'a> {
         } else if random.one_in(2) {
             let small = [Window::Zero(3), Window::Zero(9), Window::Crowded, Window::Whole];
             let windows = if variable.is_text() { [2, 2, 3, 255].map(Window::Low) } else { small };
-            let shape = match variable.structure {
+            let arrangement = match variable.structure {
                 Structure::Grid { .. } if variable.is_text() => Arrangement::Ends(3 + random.below(11) as u8),
                 _ => Arrangement::Random,
             };
-            wish.pattern = Pattern::new(shape, random.choose(&windows));
+            wish.pattern = Pattern::new(arrangement, random.choose(&windows));
         }
         if variable.graph().is_some() && random.one_in(2) {
             wish.graph_shape = GraphShape {
@@ -82,59 +80,43 @@ impl<'a> Catalog<'a> {
 }
 
 fn profile(input: &Input, id: VariableId) -> Profile {
-    let variable = &input.variables()[id];
+    let variable = &input.variables[id];
     let earlier = |suits: &dyn Fn(&Variable) -> bool| -> Vec<VariableId> {
         let is_alike = |other: &Variable| other.decimals == variable.decimals && other.is_text() == variable.is_text();
         let fits = |other: &Variable| is_alike(other) && other.has_items() && suits(other);
-        (0..id).filter(|other| fits(&input.variables()[*other]) && !input.is_size(*other)).collect()
+        (0..id).filter(|other| fits(&input.variables[*other]) && !input.is_size(*other)).collect()
     };
     let is_visible = |other: &Variable| input.encloses(other.block, variable.block);
-    let holds_sizes =
-        |block| (0..input.variables().len()).any(|v| input.variables()[v].block == block && input.is_size(v));
+    let holds_sizes = |block| input.sizes().any(|size| input.variables[size].block == block);
     let mut profile = Profile {
         is_size: input.is_size(id),
-        counts_cases: input.blocks().iter().enumerate().any(|(block, it)| it.count.mentions(id) && holds_sizes(block)),
+        counts_cases: input.blocks.iter().enumerate().any(|(block, it)| it.count.mentions(id) && holds_sizes(block)),
         coincidences: earlier(&|_| true),
         keys: earlier(&|other| other.is_number() && is_visible(other)),
         originals: earlier(&|other| !other.is_number() && is_visible(other)),
         cases: Vec::new(),
     };
-    let of_pattern = |pattern| Wish { pattern, ..Wish::ANY };
-    profile.cases = match &variable.structure {
-        Structure::Number | Structure::Length => {
-            let picks = picks(variable, &profile).into_iter().map(Wish::of);
-            if variable.block == 0 {
-                picks.collect()
-            } else {
-                weave(patterns(variable, &profile).into_iter().map(of_pattern), picks)
-            }
-        }
-        Structure::Graph(graph) => {
-            // The second shape is a path, on which the greatest weights give the longest distance.
-            let usual = [
-                (Arrangement::Random, Window::Whole),
-                (Arrangement::Greatest, Window::Whole),
-                (Arrangement::Random, Window::Zero(3)),
-            ]
-            .map(|(shape, window)| Pattern::new(shape, window));
-            let weights = usual.into_iter().chain(weave(patterns(variable, &profile), usual.repeat(4)));
-            let graph_shapes = graph_shapes().into_iter().take(if graph.is_tree { 12 } else { usize::MAX });
-            graph_shapes.zip(weights).map(|(graph_shape, pattern)| Wish { graph_shape, pattern, ..Wish::ANY }).collect()
-        }
-        _ => patterns(variable, &profile).into_iter().map(of_pattern).collect(),
-    };
+    profile.cases = cases(variable, &profile);
     profile
 }
 
-/// One from each in turn, then the rest of the longer.
-pub fn weave<T>(a: impl IntoIterator<Item = T>, b: impl IntoIterator<Item = T>) -> Vec<T> {
-    let (mut b, mut woven) = (b.into_iter(), Vec::new());
-    for item in a {
-        woven.push(item);
-        woven.extend(b.next());
+fn cases(variable: &Variable, profile: &Profile) -> Vec<Wish> {
+    let patterns = patterns(variable, profile).into_iter();
+    if let Some(graph) = variable.graph() {
+        // The second shape is a path, on which the greatest weights give the longest distance.
+        let greatest = Pattern::new(Arrangement::Greatest, Window::Whole);
+        let usual = [Pattern::RANDOM, greatest, Pattern::new(Arrangement::Random, Window::Zero(3))];
+        let weights = chain(usual, interleave(patterns, usual.repeat(4)));
+        let shapes = graph_shapes().into_iter().take(if graph.is_tree { 12 } else { usize::MAX });
+        return shapes.zip(weights).map(|(graph_shape, pattern)| Wish { graph_shape, pattern, ..Wish::ANY }).collect();
     }
-    woven.extend(b);
-    woven
+    let patterns = patterns.map(|pattern| Wish { pattern, ..Wish::ANY });
+    let picks = picks(variable, profile).into_iter().map(Wish::of);
+    match (variable.is_number(), variable.block) {
+        (true, 0) => picks.collect(),
+        (true, _) => interleave(patterns, picks).collect(),
+        (false, _) => patterns.collect(),
+    }
 }
 
 fn picks(variable: &Variable, profile: &Profile) -> Vec<Pick> {
@@ -147,29 +129,15 @@ fn picks(variable: &Variable, profile: &Profile) -> Vec<Pick> {
     own.extend([Pick::PrimeSquared, Pick::AnyPower(0), Pick::Smooth, Pick::AnyPower(-1), Pick::TopPower(10, -1)]);
     own.extend([Pick::AnyMagnitude, Pick::AnyPower(1), Pick::Percent(50, 50)]);
     if variable.block > 0 || !profile.coincidences.is_empty() {
-        own = weave([LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST], own);
+        own = interleave([LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST], own).collect();
     }
     if profile.coincidences.is_empty() {
         return own;
     }
-    let coincidences = [
-        Any,
-        First,
-        Last,
-        Absent,
-        Any,
-        SharedFactor,
-        SumOfTwo,
-        Least(-1),
-        Greatest(1),
-        SumOfSome,
-        Greatest(0),
-        Least(0),
-    ];
-    let more = [Twice, SumOfRun, Total(0), Total(-1), Negated];
-    let (early, late) = coincidences.split_at(4);
-    let woven = weave(late.iter().chain(&more).copied().map(Pick::Coincidence), own);
-    early.iter().copied().map(Pick::Coincidence).chain(woven).collect()
+    let early = [Any, First, Last, Absent].map(Pick::Coincidence);
+    let later = [Any, SharedFactor, SumOfTwo, Least(-1), Greatest(1), SumOfSome, Greatest(0), Least(0)];
+    let rare = [Twice, SumOfRun, Total(0), Total(-1), Negated];
+    chain(early, chain(later, rare).map(Pick::Coincidence).interleave(own)).collect()
 }
 
 fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
@@ -177,10 +145,10 @@ fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
     let of = Pattern::new;
     let mut own = match &variable.structure {
         Structure::Grid { .. } if variable.is_text() => {
-            let shapes = [Ends(4), Ends(12), Random, Winding(true), Winding(false), Alternating];
+            let usual = [Ends(4), Ends(12), Random, Winding(true), Winding(false), Alternating];
             let rarer = [Ends(7), Ends(9), Ends(1), Ends(15), Runs, Mirrored];
             let odd_cell = [First, Last, Anywhere].map(|at| [Least, Greatest].map(|all| of(all, Whole).with(Odd(at))));
-            shapes.into_iter().chain(rarer).map(|shape| of(shape, Whole)).chain(odd_cell.concat()).collect()
+            chain(usual, rarer).map(|arrangement| of(arrangement, Whole)).chain(odd_cell.concat()).collect()
         }
         _ if variable.is_text() => vec![
             of(Random, Whole),
@@ -240,11 +208,8 @@ fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
         let copy = |part| of(Copy(part), Whole);
         related.extend([CopiedPart::Inside, CopiedPart::Start, CopiedPart::End, CopiedPart::Shuffled].map(copy));
         related.extend([Last, First, Middle].map(|at| copy(CopiedPart::Inside).with(Odd(at))));
-        related.extend([
-            copy(CopiedPart::Shuffled).with(Deviation::Trade),
-            copy(CopiedPart::Scattered),
-            copy(CopiedPart::Reversed),
-        ]);
+        related.push(copy(CopiedPart::Shuffled).with(Deviation::Trade));
+        related.extend([CopiedPart::Scattered, CopiedPart::Reversed].map(copy));
     }
     if !profile.keys.is_empty() {
         let with_key = [
@@ -257,13 +222,13 @@ fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
             of(Random, Whole).with(Deviation::KeyInTwo),
             of(Random, UpToKey),
         ];
-        related = weave(related, with_key);
+        related = interleave(related, with_key).collect();
     }
-    weave(own, related)
+    interleave(own, related).collect()
 }
 
 /// The first twelve differ in their skeletons, which is all there is to a tree.
-fn graph_shapes() -> Vec<GraphShape> {
+fn graph_shapes() -> [GraphShape; 18] {
     use {Density::*, Labels::*, Pieces::*, Skeleton::*};
     let rows = [
         (Random, Chords::Random, One, Shuffled, Any),
@@ -286,5 +251,4 @@ fn graph_shapes() -> Vec<GraphShape> {
         (Deep, Chords::Ring, Many, Reversed, Sparse(0)),
     ];
     rows.map(|(skeleton, chords, pieces, labels, density)| GraphShape { skeleton, chords, pieces, labels, density })
-        .into()
 }

@@ -1,22 +1,23 @@
 //! How many tests each group is to get, and why one got fewer.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::select::{GROUP_BYTES, PUBLIC_SIZE};
 use crate::input::Input;
 use crate::problem::Problem;
-use crate::test::{SAMPLES, Test, TestSet};
+use crate::test::{SAMPLES, TestSet};
 use crate::units::ByteSize;
 
 /// The narrowest first: an input that fits two groups is more at home there.
 pub fn ranked_groups(problem: &Problem) -> Vec<usize> {
     let width = |input: &Input| {
-        input.variables().iter().map(|it| it.range.count().max(1).ilog2() as isize * 100).sum::<isize>()
-            - input.rules().len() as isize
+        input.variables.iter().map(|it| it.range.count().max(1).ilog2() as isize * 100).sum::<isize>()
+            - input.rules.len() as isize
     };
-    let mut indices: Vec<_> = (SAMPLES + 1..problem.groups.len()).collect();
-    indices.sort_by_key(|index| problem.groups[*index].input.as_ref().map(width));
-    indices
+    (SAMPLES + 1..problem.groups.len())
+        .sorted_by_key(|index| problem.groups[*index].input.as_ref().map(width))
+        .collect()
 }
 
 /// The share of the group at `rank` among the [`ranked_groups`].
@@ -34,12 +35,11 @@ pub fn shortfalls(problem: &Problem, set: &TestSet) -> Result<Vec<String>> {
         return Ok(remarks);
     }
     for (rank, index) in ranked_groups(problem).into_iter().enumerate() {
-        let is_generated = |test: &&Test| problem.stored_as(test).is_none();
-        let tests: Vec<_> = set.tests.iter().filter(|test| test.group == index).filter(is_generated).collect();
-        let sizes =
-            tests.iter().map(|test| Ok(test.input.size()? + test.answer.size()?)).collect::<Result<Vec<_>>>()?;
+        let tests = set.tests.iter().filter(|test| test.group == index && problem.stored_as(test).is_none());
+        let sizes: Vec<_> =
+            tests.clone().map(|test| anyhow::Ok(test.input.size()? + test.answer.size()?)).try_collect()?;
         for (kind, hidden) in [("public", false), ("hidden", true)] {
-            let made = tests.iter().filter(|test| test.hidden == hidden).count();
+            let made = tests.clone().filter(|test| test.hidden == hidden).count();
             let asked = asked_for(problem, rank, hidden);
             if made < asked {
                 let (group, why) = (&problem.groups[index].name, cause(problem, hidden, &sizes));

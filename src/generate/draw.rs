@@ -2,10 +2,8 @@
 //!
 //! Fresh tests and shrunk ones both come through here, so neither can break a rule.
 
-use std::fmt;
-
 use super::random::Bits;
-use super::repair;
+use super::repair::ListRepair;
 use crate::expr::{BlockId, Interval, Node, VariableId};
 use crate::input::{Cursor, Edge, Graph, Input, Invalid, Part, Rule, Values};
 
@@ -35,24 +33,15 @@ pub enum NumberGoal {
     FromHigh(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum DrawError {
-    /// These choices could not be changed to meet this condition.
+    #[error("found no input that meets {0} along with the other conditions")]
     Unmet(String),
+    #[error(
+        "an input could hold more than {MAX_SIZE} values; lower a `max`, or bound the total under `require`, \
+         like `sum(n) <= 2e5` or `n * m <= 10^6`"
+    )]
     TooLarge,
-}
-
-impl fmt::Display for DrawError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unmet(rule) => write!(f, "found no input that meets {rule} along with the other conditions"),
-            Self::TooLarge => write!(
-                f,
-                "an input could hold more than {MAX_SIZE} values; lower a `max`, or bound the total under `require`, \
-                 like `sum(n) <= 2e5` or `n * m <= 10^6`"
-            ),
-        }
-    }
 }
 
 /// A legal input.
@@ -64,13 +53,10 @@ pub struct Drawn {
 
 pub fn draw(input: &Input, choices: &mut impl Choices) -> Result<Drawn, DrawError> {
     let mut cursor = Cursor::new(input);
-    let open: Vec<_> = input.rules().iter().filter(|rule| rule.node.eval(&mut cursor).contains(0)).collect();
-    let ids = 0..input.variables().len();
-    let rules: Vec<Vec<_>> =
-        ids.map(|id| open.iter().copied().filter(|rule| input.bears_on(rule, id)).collect()).collect();
-    InputDrawer { choices, rules: &rules, ceilings: vec![0; rules.len()], size: 0 }
-        .parts(&mut cursor, input.grammar())?;
-    let bytes = input.render(&cursor.into_values());
+    let open: Vec<_> = input.rules.iter().filter(|rule| rule.node.eval(&mut cursor).contains(0)).collect();
+    let rules = &input.by_variable(&open);
+    InputDrawer { choices, rules, ceilings: vec![0; rules.len()], size: 0 }.parts(&mut cursor, input.grammar())?;
+    let bytes = input.render(&cursor.values);
     match input.validate(&bytes) {
         Ok(values) => Ok(Drawn { values, bytes }),
         Err(Invalid::Unmet(cause) | Invalid::Line(_, cause)) => Err(DrawError::Unmet(cause)),
@@ -92,7 +78,7 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
             match part {
                 Part::Line(inner) => self.parts(cursor, inner)?,
                 Part::Block(id) => {
-                    let block = &cursor.input.blocks()[*id];
+                    let block = &cursor.input.blocks[*id];
                     let count = size(cursor, &block.count)?;
                     cursor.repeat(*id, count, |cursor, index| {
                         self.choices.enter(*id, index, count);
@@ -109,7 +95,7 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
     }
 
     fn variable(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Result<(), DrawError> {
-        let variable = &cursor.input.variables()[id];
+        let variable = &cursor.input.variables[id];
         let [rows, columns] = variable.extent();
         let extent = if variable.is_number() { [1, 1] } else { [size(cursor, rows)?, size(cursor, columns)?] };
         self.size += extent[0].max(1) * extent[1].max(1);
@@ -132,7 +118,7 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
     fn unmet_rule(&self, cursor: &mut Cursor<'a>, id: VariableId) -> DrawError {
         let mut rules = self.rules[id].iter();
         let rule = rules.clone().rfind(|rule| !cursor.allows(rule, Some(id))).or(rules.next_back());
-        let name = &cursor.input.variables()[id].name;
+        let name = &cursor.input.variables[id].name;
         DrawError::Unmet(rule.map_or_else(|| format!("the description of `{name}`"), |rule| rule.text.clone()))
     }
 
@@ -145,10 +131,10 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
 
     fn legal_number(&mut self, cursor: &mut Cursor<'a>, id: VariableId) -> Option<i128> {
         let rules = &self.rules[id];
-        let bounds = Some(cursor.bounds(id, rules)).filter(|bounds| !bounds.is_empty())?;
+        let bounds = cursor.bounds(id, rules)?;
         let mut goal = self.choices.number(cursor, id, bounds);
         if let NumberGoal::Near(value) = goal
-            && cursor.obstacle(id, rules, Interval::point(bounds.nearest(value))).is_none()
+            && cursor.may_lie_in(id, rules, Interval::point(bounds.nearest(value)))
         {
             return Some(bounds.nearest(value));
         }
@@ -158,22 +144,21 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
             goal = self.choices.number(cursor, id, range);
         }
         let mut walk = |from: i128, to: i128, steps| {
-            (0..steps).try_fold(from, |at, _| cursor.first_legal(id, rules, at + (to - at).signum(), to).value())
+            (0..steps).try_fold(from, |at, _| cursor.first_legal(id, rules, at + (to - at).signum(), to))
         };
         match goal {
             NumberGoal::FromLow(steps) => walk(range.lo, range.hi, steps),
             NumberGoal::FromHigh(steps) => walk(range.hi, range.lo, steps),
-            NumberGoal::Near(value) => repair::nearest_legal(cursor, id, rules, range, value),
+            NumberGoal::Near(value) => cursor.nearest_legal(id, rules, range, value),
         }
     }
 
     fn legal_range(&mut self, cursor: &mut Cursor<'a>, id: VariableId, bounds: Interval) -> Option<Interval> {
         let rules = &self.rules[id];
-        let lo = cursor.first_legal(id, rules, bounds.lo, bounds.hi).value()?;
+        let lo = cursor.first_legal(id, rules, bounds.lo, bounds.hi)?;
         let above = Interval { lo: self.ceilings[id].max(lo) + 1, ..bounds };
-        let top =
-            if above.is_empty() || cursor.obstacle(id, rules, above).is_none() { bounds.hi } else { above.lo - 1 };
-        self.ceilings[id] = cursor.first_legal(id, rules, top, lo).value()?;
+        let top = if above.is_empty() || cursor.may_lie_in(id, rules, above) { bounds.hi } else { above.lo - 1 };
+        self.ceilings[id] = cursor.first_legal(id, rules, top, lo)?;
         Some(Interval::new(lo, self.ceilings[id]))
     }
 
@@ -181,11 +166,11 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
         let (mut each, whole): (Vec<_>, Vec<_>) = self.rules[id].iter().partition(|rule| rule.list == Some(id));
         let (mut items, mut range) = (Vec::new(), Interval::UNKNOWN);
         if extent[0] * extent[1] > 0 {
-            range = Some(cursor.bounds(id, &each)).filter(|bounds| !bounds.is_empty())?;
+            range = cursor.bounds(id, &each)?;
             each.retain(|rule| !cursor.is_sure(id, rule, range));
             items = self.choices.items(cursor, id, extent, range);
         }
-        let list = repair::ListRepair { id, range, each: &each, whole: &whole };
+        let list = ListRepair { id, range, each: &each, whole: &whole };
         list.fit(cursor, &mut items)?;
         cursor.push(id, &items, edges);
         list.fit_whole(cursor, self.choices.bits())

@@ -92,6 +92,7 @@ impl TestFolder<'_> {
         if manifest.id != self.id || manifest.checksum != checksum(&manifest.tests) {
             return None;
         }
+        let hidden = self.public.is_some();
         let mut tests = Vec::new();
         let mut stamp = Key::new("stamp").hash(manifest.checksum);
         for Entry { name, group, hash } in manifest.tests {
@@ -102,16 +103,7 @@ impl TestFolder<'_> {
             }
             let group = self.problem.groups.iter().position(|known| known.name == group)?;
             let [input, answer] = paths.map(Data::File);
-            tests.push(Test {
-                name,
-                group,
-                charged_to: None,
-                hidden: self.public.is_some(),
-                input,
-                answer,
-                setup: Default::default(),
-                hash,
-            });
+            tests.push(Test { name, group, charged_to: None, hidden, input, answer, setup: Default::default(), hash });
         }
         // Files that have not been touched since they were last hashed need not be read again.
         let stamp = stamp.finish();
@@ -135,15 +127,12 @@ impl TestFolder<'_> {
             let [input, answer] = files(draft.path(), &test.name);
             test.input.save(&input).and_then(|()| test.answer.save(&answer))
         })?;
-        let entry = |test: &Test| Entry {
-            name: test.name.clone(),
-            group: self.problem.groups[test.group].name.clone(),
-            hash: test.hash,
-        };
+        let group = |test: &Test| self.problem.groups[test.group].name.clone();
+        let entry = |test: &Test| Entry { name: test.name.clone(), group: group(test), hash: test.hash };
         let tests: Vec<_> = tests.iter().map(entry).collect();
         let (id, public) = (self.id.clone(), self.public.clone());
         let manifest = Manifest { format: FORMAT, id, public, checksum: checksum(&tests), tests };
-        Data::from(&*(serde_json::to_string_pretty(&manifest)? + "\n")).save(&draft.path().join(MANIFEST))?;
+        Data::from(serde_json::to_string_pretty(&manifest)? + "\n").save(&draft.path().join(MANIFEST))?;
         if self.public.is_none() {
             fs::set_permissions(draft.path(), Permissions::from_mode(0o755))?;
             self.keep_earlier(&parent.join(ARCHIVE))?;

@@ -80,7 +80,7 @@ pub struct LegalEdges<'g> {
     pub list: Vec<Edge>,
     count: usize,
     seen: HashSet<u64>,
-    pub components: Components,
+    components: Components,
     /// How many more edges may join nothing new.
     spare: usize,
 }
@@ -132,15 +132,8 @@ impl GraphShape {
             Pieces::LastAlone => nodes.saturating_sub(1),
         };
         let edges = LegalEdges::new(graph, nodes, count);
-        let mut builder = GraphBuilder {
-            graph_shape: self,
-            graph,
-            nodes,
-            piece: piece.max(1),
-            edges,
-            sides: vec![false; nodes],
-            random,
-        };
+        let sides = vec![false; nodes];
+        let mut builder = GraphBuilder { shape: self, graph, nodes, piece: piece.max(1), edges, sides, random };
         if nodes > 0 {
             builder.skeleton();
             builder.chords();
@@ -152,7 +145,7 @@ impl GraphShape {
 
 /// A graph being built. Until it is labelled, a piece is a run of nodes and a parent comes before its child.
 struct GraphBuilder<'a> {
-    graph_shape: GraphShape,
+    shape: GraphShape,
     graph: &'a Graph,
     nodes: usize,
     piece: usize,
@@ -164,7 +157,7 @@ struct GraphBuilder<'a> {
 
 impl GraphBuilder<'_> {
     fn add(&mut self, from: usize, to: usize) -> bool {
-        let forward = self.graph.acyclic || matches!(self.graph_shape.chords, Chords::Forward | Chords::Ring);
+        let forward = self.graph.acyclic || matches!(self.shape.chords, Chords::Forward | Chords::Ring);
         let (from, to) = if forward { (from.min(to), from.max(to)) } else { (from, to) };
         self.edges.add([from as u32, to as u32])
     }
@@ -173,7 +166,7 @@ impl GraphBuilder<'_> {
         let half = self.piece / 2;
         for node in (0..self.nodes).filter(|node| node % self.piece > 0) {
             let place = node % self.piece;
-            let parent = match self.graph_shape.skeleton {
+            let parent = match self.shape.skeleton {
                 Skeleton::Bare if !self.graph.connected => {
                     self.sides[node] = node % 2 == 1;
                     continue;
@@ -193,7 +186,7 @@ impl GraphBuilder<'_> {
     }
 
     fn chords(&mut self) {
-        let (chords, last) = (self.graph_shape.chords, self.piece.min(self.nodes) - 1);
+        let (chords, last) = (self.shape.chords, self.piece.min(self.nodes) - 1);
         if chords == Chords::Ring && !self.graph.acyclic {
             self.edges.add([last as u32, 0]);
         }
@@ -249,7 +242,7 @@ impl GraphBuilder<'_> {
         }
         let mut labels: Vec<_> = (0..self.nodes as u32).collect();
         let movable = &mut labels[usize::from(is_rooted)..];
-        match self.graph_shape.labels {
+        match self.shape.labels {
             Labels::InOrder => return edges,
             Labels::Reversed => movable.reverse(),
             Labels::Shuffled => self.random.shuffle(movable),
@@ -257,11 +250,11 @@ impl GraphBuilder<'_> {
         }
         for edge in &mut edges {
             *edge = edge.map(|node| labels[node as usize]);
-            if !graph.directed && self.graph_shape.labels != Labels::Reversed && self.random.one_in(2) {
+            if !graph.directed && self.shape.labels != Labels::Reversed && self.random.one_in(2) {
                 edge.reverse();
             }
         }
-        match self.graph_shape.labels {
+        match self.shape.labels {
             Labels::Reversed => edges.reverse(),
             _ => self.random.shuffle(&mut edges),
         }

@@ -47,9 +47,8 @@ pub struct GroupTests<'a> {
     pub source: &'a InputSource<'a>,
     pub used: &'a mut UsedInputs,
     pub kept: Vec<DraftTest>,
-    /// The bounds that some test should hold, and those that one does.
+    /// The bounds that some test should hold, and none does yet.
     pub wanted: Vec<(VariableId, i128)>,
-    reached: HashSet<(VariableId, i128)>,
     /// The most bytes of input and answer that a test may have.
     pub size_limit: u64,
     /// The bytes in one of the smaller inputs.
@@ -60,22 +59,14 @@ impl<'a> GroupTests<'a> {
     /// Fails if the group has no input.
     pub fn new(source: &'a InputSource, used: &'a mut UsedInputs) -> Result<Self> {
         let small_size = source.check()?.max(1);
-        Ok(Self {
-            source,
-            used,
-            kept: vec![],
-            wanted: vec![],
-            reached: HashSet::new(),
-            size_limit: u64::MAX,
-            small_size,
-        })
+        Ok(Self { source, used, kept: vec![], wanted: vec![], size_limit: u64::MAX, small_size })
     }
 
     /// Makes the inputs and asks the reference. A request that gives no input is left out.
     pub fn draft(&self, requests: &[InputRequest]) -> Result<Vec<DraftTest>> {
         let oracle = self.source.oracle;
         let test = |request: &InputRequest| {
-            let Some(candidate) = self.source.make(request)? else { return Ok(None) };
+            let Ok(candidate) = self.source.attempt(request)? else { return Ok(None) };
             let holds = |&(id, value): &(VariableId, i128)| {
                 candidate.values.as_ref().is_some_and(|values| values.column(id).contains(&(value as i64)))
             };
@@ -94,13 +85,13 @@ impl<'a> GroupTests<'a> {
 
     pub fn keep(&mut self, test: DraftTest) {
         self.used.insert(test.hash, self.source.is_hidden);
-        self.reached.extend(&test.reaches);
+        self.wanted.retain(|bound| !test.reaches.contains(bound));
         self.kept.push(test);
     }
 
     /// An input that another group has counts as reached, and is not repeated.
     pub fn keep_bound(&mut self, test: DraftTest) {
-        self.reached.extend(&test.reaches);
+        self.wanted.retain(|bound| !test.reaches.contains(bound));
         if !self.used.hidden.contains(&test.hash) {
             self.keep(test);
         }
@@ -110,7 +101,7 @@ impl<'a> GroupTests<'a> {
     pub fn add_bounds(&mut self, bounds: Vec<(VariableId, i128, Vec<Plan>)>) -> Result<()> {
         for (id, value, plans) in bounds {
             for request in InputRequest::all(&format!("bound {id} {value}"), &plans) {
-                if self.reached.contains(&(id, value)) {
+                if !self.wanted.contains(&(id, value)) {
                     break;
                 }
                 if let Some(test) = self.draft(&[request])?.pop().filter(|test| test.reaches.contains(&(id, value))) {
@@ -124,8 +115,8 @@ impl<'a> GroupTests<'a> {
 
     /// Adds edge cases, the most telling first, until there are `count` tests.
     pub fn add_edge_cases(&mut self, catalog: &Catalog, count: usize, is_alone: bool) -> Result<()> {
-        let mut requests =
-            InputRequest::all("edge", &catalog.edge_cases([Scale::Full, Scale::Tiny], is_alone)).into_iter();
+        let plans = catalog.edge_cases([Scale::Full, Scale::Tiny], is_alone);
+        let mut requests = InputRequest::all("edge", &plans).into_iter();
         // However large the full size is, the first edge cases have it.
         let mut least_room = 2;
         loop {
@@ -138,8 +129,8 @@ impl<'a> GroupTests<'a> {
                 return Ok(());
             }
             let full = batch.iter_mut().filter(|request| request.scale >= Scale::Large);
-            for plan in full.skip(room.max(std::mem::take(&mut least_room))).filter_map(|request| request.plan.as_mut())
-            {
+            let too_large = full.skip(room.max(std::mem::take(&mut least_room)));
+            for plan in too_large.filter_map(|request| request.plan.as_mut()) {
                 catalog.reduce(plan, ((50 << 20) / largest.max(1)).clamp(1, 50) as u8);
             }
             self.add(&batch)?;

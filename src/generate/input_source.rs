@@ -6,8 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::catalog::Catalog;
 use super::draw::{DrawError, NumberGoal};
-use super::oracle::Oracle;
-use super::pick::Pick;
+use super::oracle::{Oracle, given};
 use super::plan::Plan;
 use super::random::Random;
 use super::recipe::Recipe;
@@ -84,9 +83,8 @@ impl<'a> InputSource<'a> {
 
     fn new(oracle: &'a Oracle, group: &'a str, input: Option<&'a Input>, seed: Key) -> Self {
         let catalog = input.filter(|_| oracle.problem.generator.is_none()).map(Catalog::new);
-        let edge_cases =
-            catalog.iter().flat_map(|all| [all.corners(), all.edge_cases([Scale::Tiny, Scale::Full], false)]);
-        let edge_cases = edge_cases.flatten().collect();
+        let plans = |catalog: &Catalog| [catalog.corners(), catalog.edge_cases([Scale::Tiny, Scale::Full], false)];
+        let edge_cases = catalog.iter().flat_map(plans).flatten().collect();
         let seed = seed.bytes(group).bytes(input.map_or("", Input::identity)).finish();
         Self { oracle, group, input, catalog, edge_cases, seed, is_hidden: false }
     }
@@ -97,13 +95,13 @@ impl<'a> InputSource<'a> {
     }
 
     /// The input, or why this request gives none.
-    fn attempt(&self, request: &InputRequest) -> Result<Result<Candidate, String>> {
+    pub(super) fn attempt(&self, request: &InputRequest) -> Result<Result<Candidate, String>> {
         let seed = Key::new("order").hash(self.seed).bytes(&request.label).finish();
         let Some(catalog) = &self.catalog else { return self.generated(request.scale, seed).map(Ok) };
         let plan = request.plan.clone().unwrap_or_else(|| catalog.any_plan(request.scale, &mut Random::new(seed)));
         let drawn = match plan.draw(catalog, seed) {
             Ok(drawn) => drawn,
-            Err(DrawError::TooLarge) => bail!("{}", DrawError::TooLarge),
+            Err(failure @ DrawError::TooLarge) => bail!(failure),
             Err(failure) => return Ok(Err(failure.to_string())),
         };
         let input = Data::from(drawn.bytes);
@@ -113,18 +111,14 @@ impl<'a> InputSource<'a> {
         })
     }
 
-    pub(super) fn make(&self, request: &InputRequest) -> Result<Option<Candidate>> {
-        Ok(self.attempt(request)?.ok())
-    }
-
     fn generated(&self, scale: Scale, seed: Hash) -> Result<Candidate> {
         let mut random = Random::new(seed);
         let (least, most) = [(0, 0), (1, 3), (4, 24), (25, 99), (100, 100)][scale as usize];
         let request =
             format!("{} {} {}\n", random.below(usize::MAX >> 1), least + random.below(most - least + 1), self.group);
         let input = self.oracle.generate(&request, self.is_hidden)?;
-        let given = if self.is_hidden { String::new() } else { format!(", given `{}`,", request.trim()) };
-        let invalid = |why: String| anyhow!("the generator{given} prints an invalid input: {why}");
+        let invalid =
+            |why: String| anyhow!("the generator{} prints an invalid input: {why}", given(&request, self.is_hidden));
         let bytes = input.bytes()?;
         let values =
             self.input.map(|rules| rules.validate(&bytes)).transpose().map_err(|why| invalid(why.to_string()))?;
@@ -150,7 +144,7 @@ impl<'a> InputSource<'a> {
 
     /// Input `number` of an endless search that starts small. Only its values depend on the seed, not its kind.
     pub fn explore(&self, number: usize, reach: Reach) -> Result<Option<Candidate>> {
-        self.make(&self.exploring(number, reach))
+        Ok(self.attempt(&self.exploring(number, reach))?.ok())
     }
 
     pub(super) fn exploring(&self, number: usize, reach: Reach) -> InputRequest {
@@ -162,16 +156,11 @@ impl<'a> InputSource<'a> {
         if let Some(catalog) = &self.catalog {
             let mut edge_cases = self.edge_cases.iter().filter(|plan| is_within_reach(plan.scale));
             let mut random = Random::new(Key::new("search").bytes((number as u64).to_le_bytes()).finish());
-            request.plan = Some(match number % 2 {
-                0 if catalog.profiles.len() == 1 && self.is_flat() => {
-                    catalog.counted(Pick::Exactly(NumberGoal::FromLow(number as u32 / 2)))
-                }
-                1 if number >= 8
-                    && let Some(plan) = edge_cases.nth(number / 2 - 4) =>
-                {
-                    plan.clone()
-                }
-                _ => catalog.any_plan(request.scale, &mut random),
+            let edge_case = if number % 2 == 1 && number >= 8 { edge_cases.nth(number / 2 - 4) } else { None };
+            request.plan = Some(if number.is_multiple_of(2) && catalog.profiles.len() == 1 && catalog.is_flat() {
+                catalog.counted(NumberGoal::FromLow(number as u32 / 2))
+            } else {
+                edge_case.cloned().unwrap_or_else(|| catalog.any_plan(request.scale, &mut random))
             });
         }
         request

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::build::{Built, Program};
 use crate::data::Data;
@@ -30,21 +31,16 @@ impl<'a> Oracle<'a> {
         let driven = problem.driven_reference()?;
         let whole = if driven.is_some() { &None } else { &problem.reference };
         let paths = [whole, &problem.generator, &problem.validator];
-        let build = |path: &&Option<PathBuf>| {
-            path.as_ref()
-                .map(|path| runner.build_or_fail(Source::read(path, &problem.source_rules.languages), path))
-                .transpose()
-        };
-        let mut programs = runner.map(&paths, build)?.into_iter();
-        let mut next = || programs.next().flatten();
-        let mut oracle = Self { runner, problem, reference: next(), generator: next(), validator: next() };
+        let build = |path: &PathBuf| runner.build_or_fail(Source::read(path, &problem.source_rules.languages), path);
+        let programs = runner.map(&paths, |path| path.as_ref().map(build).transpose())?;
+        let [mut reference, generator, validator] = programs.into_iter().collect_array().expect("one for each path");
         if let Some(source) = driven {
-            oracle.reference = match runner.builder.build(&source)? {
+            reference = match runner.builder.build(&source)? {
                 Built::Program(program) => Some(program),
                 Built::Failed(messages) => bail!("the reference does not compile with its driver:\n{messages}"),
             };
         }
-        Ok(oracle)
+        Ok(Self { runner, problem, reference, generator, validator })
     }
 
     pub fn reference(&self) -> Result<&Program> {
@@ -69,7 +65,7 @@ impl<'a> Oracle<'a> {
         let path = self.runner.cache.join("failed").join(format!("{}.in", store::Hash::random()?.short()));
         store::write_with(&path, |file| input.copy_to(file))?;
         let name = self.problem.reference.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        let said = if is_hidden { String::new() } else { complaint(&run) };
+        let said = complaint(&run, is_hidden);
         bail!("the reference {name} fails with {}{said}\nThe input is saved as {}", explain(&failure), path.display())
     }
 
@@ -77,25 +73,23 @@ impl<'a> Oracle<'a> {
     pub fn generate(&self, request: &str, is_hidden: bool) -> Result<Data> {
         let generator = self.generator.as_ref().context("the problem has no `generator`")?;
         let limits = Limits { output: ByteSize::mib(512), ..self.limits(generator) };
-        match self.runner.run(generator, &request.into(), limits)? {
-            (run, None) => Ok(run.stdout),
-            (_, Some(failure)) if is_hidden => bail!("the generator fails with {}", explain(&failure)),
-            (run, Some(failure)) => {
-                bail!("the generator, given `{}`, fails with {}{}", request.trim(), explain(&failure), complaint(&run))
-            }
-        }
+        let (run, failure) = self.runner.run(generator, &request.into(), limits)?;
+        let Some(failure) = failure else { return Ok(run.stdout) };
+        bail!(
+            "the generator{} fails with {}{}",
+            given(request, is_hidden),
+            explain(&failure),
+            complaint(&run, is_hidden)
+        )
     }
 
     /// Why the validator refuses an input, if there is one and it does.
     pub fn objection(&self, input: &Data, is_hidden: bool) -> Result<Option<String>> {
         let Some(validator) = &self.validator else { return Ok(None) };
-        match self.runner.run(validator, input, self.limits(validator))? {
-            (_, None) => Ok(None),
-            (run, Some(failure)) if failure.verdict == Verdict::Re => {
-                Ok(Some(format!("the validator refuses it{}", if is_hidden { String::new() } else { complaint(&run) })))
-            }
-            (_, Some(failure)) => bail!("the validator fails with {}", explain(&failure)),
-        }
+        let (run, failure) = self.runner.run(validator, input, self.limits(validator))?;
+        let Some(failure) = failure else { return Ok(None) };
+        ensure!(failure.verdict == Verdict::Re, "the validator fails with {}", explain(&failure));
+        Ok(Some(format!("the validator refuses it{}", complaint(&run, is_hidden))))
     }
 }
 
@@ -103,7 +97,12 @@ fn explain(failure: &Failure) -> String {
     format!("{} ({})", failure.verdict, failure.reason)
 }
 
-fn complaint(run: &Run) -> String {
+/// Quotes what the generator read, unless it made a hidden input of that.
+pub fn given(request: &str, is_hidden: bool) -> String {
+    if is_hidden { String::new() } else { format!(", given `{}`,", request.trim()) }
+}
+
+fn complaint(run: &Run, is_hidden: bool) -> String {
     let said = text::excerpt(run.stderr.trim_ascii(), 12, 1000);
-    if said.is_empty() { said } else { format!(":\n{said}") }
+    if is_hidden || said.is_empty() { String::new() } else { format!(":\n{said}") }
 }

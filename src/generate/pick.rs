@@ -99,8 +99,8 @@ impl Coincidence {
             Self::Last => item(items.len().checked_sub(1)?)?,
             Self::Any => item(any(0))?,
             Self::Absent => {
-                let beside = (0..8).filter_map(|draw| items.get(any(draw))?.checked_add([1, -1][draw % 2]));
-                beside.into_iter().find(|value| !items.contains(value))?.into()
+                let mut beside = (0..8).filter_map(|draw| items.get(any(draw))?.checked_add([1, -1][draw % 2]));
+                beside.find(|value| !items.contains(value))?.into()
             }
             Self::Least(offset) => i128::from(*items.iter().min()?) + offset,
             Self::Greatest(offset) => i128::from(*items.iter().max()?) + offset,
@@ -119,10 +119,8 @@ impl Coincidence {
 
     /// Whether it reads every item, which would be too slow on each of many lines.
     pub fn reads_all(self) -> bool {
-        !matches!(
-            self,
-            Self::First | Self::Last | Self::Any | Self::Twice | Self::SharedFactor | Self::Negated | Self::SumOfTwo
-        )
+        use Coincidence::*;
+        !matches!(self, First | Last | Any | Twice | SharedFactor | Negated | SumOfTwo)
     }
 }
 
@@ -132,7 +130,7 @@ pub fn power_of_two(range: Interval, bits: Bits) -> i128 {
     let top = if is_negative { -range.lo } else { range.hi }.max(1).ilog2();
     let widths = [7, 8, 15, 16, 24, 31, 32, 53];
     let exponent = match widths.partition_point(|width| *width <= top) {
-        driver @ 1.. if bits.at(2).below(2) == 0 => widths[bits.at(3).below(driver)],
+        fitting @ 1.. if bits.at(2).below(2) == 0 => widths[bits.at(3).below(fitting)],
         _ => bits.at(3).below(top as usize + 1) as u32,
     };
     if is_negative { -(1 << exponent) } else { 1 << exponent }

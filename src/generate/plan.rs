@@ -7,7 +7,7 @@ use super::pick::{Coincidence, Pick};
 use super::random::{Bits, Random};
 use super::wish::{Scale, Wish};
 use crate::expr::{BlockId, Interval, VariableId};
-use crate::input::{Cursor, Edge, Graph, Values};
+use crate::input::{Cursor, Edge, Graph};
 use crate::store::{Hash, Key};
 
 /// How often a plan is tried, each time further from its extremes.
@@ -33,7 +33,7 @@ impl Plan {
             let mut random = Random::new(Key::new("attempt").hash(seed).bytes([failures as u8]).finish());
             let unison = random.bits();
             let bits = self.wishes.iter().map(|_| if self.in_unison { unison } else { random.bits() }).collect();
-            let repetitions = vec![(0, 1); catalog.input.blocks().len()];
+            let repetitions = vec![(0, 1); catalog.input.blocks.len()];
             let mut choices = PlanChoices { catalog, plan: self.clone(), random, bits, repetitions, failures };
             failures += 1;
             match draw::draw(catalog.input, &mut choices) {
@@ -61,13 +61,12 @@ impl PlanChoices<'_> {
     /// The items of the earlier variable that this one draws on.
     fn earlier<'v>(&self, cursor: &'v Cursor, id: VariableId, among: &[VariableId]) -> &'v [i64] {
         let Some(source) = among.get(self.bits[id].below(among.len())) else { return &[] };
-        let values: &Values = cursor.values();
-        values.items(*source, cursor.occurrence(*source)).unwrap_or_else(|| values.column(*source))
+        cursor.values.items(*source, cursor.occurrence(*source)).unwrap_or_else(|| cursor.values.column(*source))
     }
 
     fn slots(&self, cursor: &Cursor, id: VariableId, [rows, columns]: [usize; 2], range: Interval) -> Slots {
         let key = self.earlier(cursor, id, &self.catalog.profiles[id].keys).last().map_or(0, |key| (*key).into());
-        let is_text = cursor.input.variables()[id].is_text();
+        let is_text = cursor.input.variables[id].is_text();
         Slots { count: rows * columns, columns, range, is_text, key, bits: self.bits[id] }
     }
 }
@@ -75,7 +74,7 @@ impl PlanChoices<'_> {
 impl Choices for PlanChoices<'_> {
     fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
         let (wish, profile) = (self.plan.wishes[id], &self.catalog.profiles[id]);
-        let (index, count) = self.repetitions[cursor.input.variables()[id].block];
+        let (index, count) = self.repetitions[cursor.input.variables[id].block];
         if let Some((other, times, plus)) = wish.tied_to
             && let [other] = cursor.items(other)
         {
@@ -135,7 +134,7 @@ impl Choices for PlanChoices<'_> {
 
     fn enter(&mut self, block: BlockId, index: usize, count: usize) {
         self.repetitions[block] = (index, count);
-        for (id, variable) in self.catalog.input.variables().iter().enumerate() {
+        for (id, variable) in self.catalog.input.variables.iter().enumerate() {
             if variable.block == block && self.plan.varied {
                 self.plan.wishes[id] = self.catalog.any_wish(id, self.plan.scale, &mut self.random);
             }

@@ -11,21 +11,8 @@ const WORK: usize = 2_000_000;
 /// A repair gives up after so many items in a row that were of no help.
 const STALL: usize = 200;
 
-pub fn nearest_legal<'a>(
-    cursor: &mut Cursor<'a>,
-    id: VariableId,
-    rules: &[&'a Rule],
-    range: Interval,
-    wish: i128,
-) -> Option<i128> {
-    let wish = range.nearest(wish);
-    let below = cursor.first_legal(id, rules, wish, range.lo).value();
-    if below.is_some_and(|below| wish - below <= 1) {
-        return below;
-    }
-    let above = cursor.first_legal(id, rules, wish, range.hi).value();
-    [below, above].into_iter().flatten().min_by_key(|value| (value - wish).abs())
-}
+/// Where each value of a distinct list is.
+type Places = HashMap<i64, usize>;
 
 /// The variable being drawn, with the rules on each of its items and those on all of them together.
 pub struct ListRepair<'a, 'r> {
@@ -38,7 +25,7 @@ pub struct ListRepair<'a, 'r> {
 impl<'a> ListRepair<'a, '_> {
     /// Whether it is to be distinct, and sorted.
     fn order(&self, cursor: &Cursor) -> (bool, bool) {
-        cursor.input.variables()[self.id].list().map_or((false, false), |list| (list.distinct, list.sorted))
+        cursor.input.variables[self.id].list().map_or((false, false), |list| (list.distinct, list.sorted))
     }
 
     /// Makes each item legal, and the list distinct and sorted if it is to be.
@@ -56,33 +43,33 @@ impl<'a> ListRepair<'a, '_> {
     }
 
     fn fit_each(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
-        let variable = &cursor.input.variables()[self.id];
+        let variable = &cursor.input.variables[self.id];
         for (index, item) in items.iter_mut().enumerate() {
             *item = self.range.nearest((*item).into()) as i64;
             if self.each.is_empty() && variable.spells(*item) {
                 continue;
             }
             cursor.select_item(Some(index));
-            if variable.spells(*item) && cursor.obstacle(self.id, self.each, Interval::point(*item)).is_none() {
+            if variable.spells(*item) && cursor.may_lie_in(self.id, self.each, Interval::point(*item)) {
                 continue;
             }
-            let range = Some(cursor.bounds(self.id, self.each)).filter(|bounds| !bounds.is_empty())?;
+            let range = cursor.bounds(self.id, self.each)?;
             // Wrapping round keeps `a <= b` from making half the pairs equal.
             let wish = i128::from(*item);
             let wish = if range.contains(wish) { wish } else { range.lo + (wish - range.lo).rem_euclid(range.count()) };
-            *item = nearest_legal(cursor, self.id, self.each, range, wish)? as i64;
+            *item = cursor.nearest_legal(self.id, self.each, range, wish)? as i64;
         }
         Some(())
     }
 
     /// Pushes equal items apart and keeps their ranks: upwards first, then back down from the top of the range.
     fn fit_distinct(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
-        let is_plain = self.each.is_empty() && !cursor.input.variables()[self.id].is_text();
+        let is_plain = self.each.is_empty() && !cursor.input.variables[self.id].is_text();
         let mut legal = |index: usize, from: i128, to: i128| match self.range.contains(from) {
             true if is_plain => Some(from),
             true => {
                 cursor.select_item(Some(index));
-                cursor.first_legal(self.id, self.each, from, to).value()
+                cursor.first_legal(self.id, self.each, from, to)
             }
             false => None,
         };
@@ -123,19 +110,15 @@ impl<'a> ListRepair<'a, '_> {
     }
 
     fn distance(&self, cursor: &mut Cursor<'a>) -> i128 {
-        let mut distance = 0i128;
-        for rule in self.whole {
-            if !cursor.allows(rule, Some(self.id)) {
-                distance = distance.saturating_add(rule.node.distance(cursor).max(1));
-            }
-        }
-        distance
+        let of_rule =
+            |rule: &&'a Rule| if cursor.allows(rule, Some(self.id)) { 0 } else { rule.node.distance(cursor).max(1) };
+        self.whole.iter().map(of_rule).fold(0, i128::saturating_add)
     }
 
     /// Draws all items towards one end of the range, by the share that a total needs, estimated from a small move.
     fn scale_items(&self, cursor: &mut Cursor<'a>, original: &[i64]) {
         const PROBE: f64 = 0.125;
-        if cursor.input.variables()[self.id].is_text() {
+        if cursor.input.variables[self.id].is_text() {
             return;
         }
         let start = self.distance(cursor);
@@ -178,7 +161,7 @@ impl<'a> ListRepair<'a, '_> {
         }
         // The stride is a prime above any length, so no item comes up twice.
         let scattered = (0..tries).map(|step| (bits.below(length) + step * 2_654_435_761) % length);
-        let mut places: HashMap<_, _> = cursor.items(id).iter().copied().zip(0..).take_while(|_| distinct).collect();
+        let mut places: Places = cursor.items(id).iter().copied().zip(0..).take_while(|_| distinct).collect();
         let mut distance = self.distance(cursor);
         let mut progress = (0, distance);
         for (step, index) in named.into_iter().chain(scattered).enumerate() {
@@ -192,7 +175,9 @@ impl<'a> ListRepair<'a, '_> {
             let near = [old - 1, old + 1, old - distance, old + distance, self.range.lo, self.range.hi];
             let anywhere = (distance > 1).then(|| self.any_value(cursor, bits.at(index)));
             for wish in anywhere.into_iter().chain(near).chain(constants.iter().copied()) {
-                distance = self.try_value(cursor, &mut places, index, wish, distance);
+                if distance > 0 {
+                    distance = self.try_value(cursor, &mut places, index, wish, distance);
+                }
             }
         }
         if sorted {
@@ -202,29 +187,19 @@ impl<'a> ListRepair<'a, '_> {
     }
 
     fn any_value(&self, cursor: &Cursor, bits: Bits) -> i128 {
-        match cursor.input.variables()[self.id].alphabet.as_slice() {
+        match cursor.input.variables[self.id].alphabet.as_slice() {
             [] => cursor.items(self.id)[bits.below(cursor.items(self.id).len())].into(),
             letters => letters[bits.below(letters.len())].into(),
         }
     }
 
-    /// Keeps the change if it lessens the distance. In a distinct list, the item that had the value takes the old one.
-    fn try_value(
-        &self,
-        cursor: &mut Cursor<'a>,
-        places: &mut HashMap<i64, usize>,
-        index: usize,
-        wish: i128,
-        distance: i128,
-    ) -> i128 {
+    /// Keeps the change if the distance falls below `best`. In a distinct list, two items may trade their values.
+    fn try_value(&self, cursor: &mut Cursor<'a>, places: &mut Places, index: usize, wish: i128, best: i128) -> i128 {
         let (id, old) = (self.id, cursor.items(self.id)[index]);
-        if distance == 0 {
-            return 0;
-        }
         cursor.select_item(Some(index));
-        let new = nearest_legal(cursor, id, self.each, self.range, wish).map(|new| new as i64);
+        let new = cursor.nearest_legal(id, self.each, self.range, wish).map(|new| new as i64);
         cursor.select_item(None);
-        let Some(new) = new.filter(|new| *new != old) else { return distance };
+        let Some(new) = new.filter(|new| *new != old) else { return best };
         let other = places.get(&new).copied();
         let put = |cursor: &mut Cursor<'a>, here, there| {
             cursor.set_item(id, index, here);
@@ -232,9 +207,9 @@ impl<'a> ListRepair<'a, '_> {
         };
         put(cursor, new, old);
         let changed = self.distance(cursor);
-        if changed >= distance {
+        if changed >= best {
             put(cursor, old, new);
-            return distance;
+            return best;
         }
         if places.remove(&old).is_some() {
             places.extend([(new, index)].into_iter().chain(other.map(|other| (old, other))));

@@ -9,14 +9,14 @@ use crate::input::{Components, Cursor, Edge, Graph, Input, Structure, Values};
 /// Replays `edited`, a copy of `original` with some values changed. Whatever a lowered size no longer has room for
 /// is taken out at position `cut`: items, rows, columns, nodes, edges or repetitions.
 pub fn replay(input: &Input, original: &Values, edited: &Values, cut: usize) -> Option<Drawn> {
-    let mut sizes = vec![Vec::new(); input.variables().len()];
-    for (id, variable) in input.variables().iter().enumerate() {
+    let mut sizes = vec![Vec::new(); input.variables.len()];
+    for (id, variable) in input.variables.iter().enumerate() {
         if let Structure::Grid { columns: size, .. } | Structure::Graph(Graph { nodes: size, .. }) = &variable.structure
         {
             Cursor::over(input, original).for_all(variable.block, &mut |at| sizes[id].push(at.size(size).unwrap_or(0)));
         }
     }
-    let at = vec![0; input.blocks().len()];
+    let at = vec![0; input.blocks.len()];
     draw::draw(input, &mut Replay { input, record: edited, cut, at, sizes, weights: None }).ok()
 }
 
@@ -34,7 +34,7 @@ struct Replay<'a> {
 
 impl Replay<'_> {
     fn occurrence(&self, id: VariableId) -> usize {
-        self.at[self.input.variables()[id].block]
+        self.at[self.input.variables[id].block]
     }
 
     fn recorded(&self, id: VariableId) -> &[i64] {
@@ -54,7 +54,7 @@ impl Choices for Replay<'_> {
     }
 
     fn items(&mut self, _: &Cursor, id: VariableId, [rows, columns]: [usize; 2], _: Interval) -> Vec<i64> {
-        if let (Some(_), Some(weights)) = (self.input.variables()[id].graph(), self.weights.take()) {
+        if let (Some(_), Some(weights)) = (self.input.variables[id].graph(), self.weights.take()) {
             return weights;
         }
         let recorded = self.recorded(id);

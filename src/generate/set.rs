@@ -70,7 +70,7 @@ impl SetBuilder<'_> {
         let renew = format!("`judge gen {} --renew`", self.problem.id);
         let (public, hidden) = if version == VERSION {
             let public = public.tests(|| self.public())?;
-            let hidden = hidden.tests(|| self.hidden(&public, &Hardening::read(self.problem)?))?;
+            let hidden = hidden.tests(|| self.hidden(&public))?;
             (public, hidden)
         } else if earlier == EarlierSet::Refuse {
             bail!("an earlier release of judge made its tests, and this one cannot add to them; first run {renew}");
@@ -93,9 +93,8 @@ impl SetBuilder<'_> {
 
     fn public(&self) -> Result<Vec<Test>> {
         let oracle = Oracle::new(self.runner, self.problem)?;
-        let groups = counts::ranked_groups(self.problem);
         let (mut used, mut chosen) = (UsedInputs::default(), Vec::new());
-        for (rank, index) in groups.iter().copied().enumerate() {
+        for (rank, index) in counts::ranked_groups(self.problem).into_iter().enumerate() {
             let group = &self.problem.groups[index];
             let count = counts::asked_for(self.problem, rank, false);
             let tests = select::public(&InputSource::public(&oracle, group), &mut used, count);
@@ -104,17 +103,16 @@ impl SetBuilder<'_> {
         self.named(chosen, false)
     }
 
-    fn hidden(&self, public: &[Test], hardening: &Hardening) -> Result<Vec<Test>> {
+    fn hidden(&self, public: &[Test]) -> Result<Vec<Test>> {
+        let hardening = Hardening::read(self.problem)?;
         let oracle = Oracle::new(self.runner, self.problem)?;
         let groups = counts::ranked_groups(self.problem);
         let mut used = UsedInputs::default();
         for test in self.stored.iter().chain(public) {
             used.insert(test.input.hash()?, test.hidden);
         }
-        let sources: Vec<_> = groups
-            .iter()
-            .map(|at| InputSource::secret(&oracle, &self.problem.groups[*at], self.recipe, self.secret))
-            .collect();
+        let source = |at: &usize| InputSource::secret(&oracle, &self.problem.groups[*at], self.recipe, self.secret);
+        let sources: Vec<_> = groups.iter().map(source).collect();
         let patience = self.problem.counts.search.map_or(256, usize::from);
         let (mut chosen, mut narrower) = (Vec::new(), Vec::new());
         for (rank, source) in sources.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Faults that would make a set give wrong grades. A stored set is checked too, since the problem may have changed.
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use super::oracle::Oracle;
 use super::recipe::Recipe;
@@ -18,11 +19,8 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
         return Ok(Vec::new());
     }
     let key = Key::new("sound").hash(recipe.0).hash(problem.verdict_key(runner));
-    let key = key.settings(&problem.constant_answer);
-    let key = set
-        .tests
-        .iter()
-        .fold(key, |key, test| key.hash(test.hash).settings(&(test.group, problem.has_typed_answer(test))));
+    let of_test = |test: &Test| (test.hash, test.group, problem.has_typed_answer(test));
+    let key = key.settings(&problem.constant_answer).settings(&set.tests.iter().map(of_test).collect_vec());
     let record = runner.cache.join("sound").join(key.finish().short());
     if store::load(&record) == Some(true) {
         return Ok(Vec::new());
@@ -93,13 +91,9 @@ fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Resu
 fn constant_answer(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
     let scored: Vec<_> = set.tests.iter().filter(|test| test.group != SAMPLES).collect();
     let Some(first) = scored.iter().find(|test| !problem.has_typed_answer(test)) else { return Ok(None) };
-    let all_accept = |how: &Compare, output: &Data| -> Result<bool> {
-        for test in &scored {
-            if compare::compare(how, &test.answer, output)?.is_some() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    let all_accept = |how: &Compare, output: &Data| {
+        let mismatches = scored.iter().map(|test| compare::compare(how, &test.answer, output));
+        mismatches.process_results(|mut mismatches| mismatches.all(|mismatch| mismatch.is_none()))
     };
     if all_accept(&Compare::Tokens(Tokens::default()), &Data::default())? {
         let advice = "Make it read the input and print the answer. If it is only a function, the spec's `function` must name it.";
@@ -120,17 +114,15 @@ fn constant_answer(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
 /// A size that the description lets grow, but that a condition on other variables keeps at its least in every test.
 fn trivial_inputs(problem: &Problem, group: &Group, set: &TestSet) -> Result<Option<String>> {
     let Some(input) = &group.input else { return Ok(None) };
-    let conditions: Vec<_> = input.rules().iter().filter(|rule| input.bounds_sizes_indirectly(rule)).collect();
+    let conditions: Vec<_> = input.rules.iter().filter(|rule| input.bounds_sizes_indirectly(rule)).collect();
     if conditions.is_empty() && problem.validator.is_none() {
         return Ok(None);
     }
     let ranges = input.directly_stated_ranges();
     let trivial = |id: usize| ranges[id].lo.max(1);
-    let mut stuck: Vec<_> =
-        (0..ranges.len()).filter(|id| input.is_size(*id) && ranges[*id].hi > trivial(*id)).collect();
+    let mut stuck: Vec<_> = input.sizes().filter(|id| ranges[*id].hi > trivial(*id)).collect();
     // A test that two groups could have is given to one, so all are looked at.
-    let is_generated = |test: &&Test| problem.stored_as(test).is_none();
-    for test in set.tests.iter().filter(is_generated) {
+    for test in set.tests.iter().filter(|test| problem.stored_as(test).is_none()) {
         if stuck.is_empty() {
             break;
         }
@@ -141,7 +133,7 @@ fn trivial_inputs(problem: &Problem, group: &Group, set: &TestSet) -> Result<Opt
     let Some(&id) = stuck.first() else { return Ok(None) };
     let closest = conditions.iter().rfind(|rule| input.bears_on(rule, id)).or(conditions.last());
     let cause = closest.map_or("the validator".into(), |rule| format!("the condition {}", rule.text));
-    let (name, least) = (&input.variables()[id].name, trivial(id));
+    let (name, least) = (&input.variables[id].name, trivial(id));
     Ok(Some(format!(
         "{cause} leaves only trivial inputs: no generated test has {name} above {least}.\n\
          Correct it, or write a `generator`. If it is meant, also require `{name} <= {least}`."

@@ -1,6 +1,7 @@
 //! Samples and hand-written tests: checked against the description and the reference, once.
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::oracle::Oracle;
 use crate::data::Data;
@@ -11,16 +12,9 @@ use crate::store::{self, Key};
 use crate::test::{SAMPLES, Test};
 
 /// What is wrong with a problem's tests. No student is graded on them.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
 pub struct Faults(pub Vec<String>);
-
-impl std::fmt::Display for Faults {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0.join("\n"))
-    }
-}
-
-impl std::error::Error for Faults {}
 
 /// `key` covers the description and the problem's programs, and the secret if there is a reference.
 pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> {
@@ -31,15 +25,12 @@ pub fn tests(runner: &Runner, problem: &Problem, key: Key) -> Result<Vec<Test>> 
     }
     let home = runner.cache.join("checked").join(key.finish().short());
     let computed = |index: usize| home.join(format!("{index}.ans"));
-    let read = || -> Result<Vec<Test>> {
-        let test = |(index, stored): (usize, &StoredTest)| {
-            as_test(stored, stored.answer.clone().unwrap_or_else(|| Data::File(computed(index))))
-        };
-        problem.stored.iter().enumerate().map(test).collect()
+    let read = |(index, stored): (usize, &StoredTest)| {
+        as_test(stored, stored.answer.clone().unwrap_or_else(|| Data::File(computed(index))))
     };
-    let hashes = |tests: &[Test]| tests.iter().map(|test| test.hash).collect::<Vec<_>>();
-    if let Some(tests) =
-        read().ok().filter(|tests| tests.is_empty() || store::load(&home.join("record")) == Some(hashes(tests)))
+    let hashes = |tests: &[Test]| tests.iter().map(|test| test.hash).collect_vec();
+    if let Ok(tests) = problem.stored.iter().enumerate().map(read).collect::<Result<Vec<_>>>()
+        && (tests.is_empty() || store::load(&home.join("record")) == Some(hashes(&tests)))
     {
         return Ok(tests);
     }
@@ -62,8 +53,8 @@ fn check_all(runner: &Runner, problem: &Problem) -> Result<Vec<Test>> {
         let path = stored.path.display();
         Ok(check(&oracle, stored).with_context(|| path.to_string())?.map_err(|fault| format!("{path} {fault}")))
     })?;
-    let faults: Vec<_> = checked.iter().filter_map(|test| test.as_ref().err().cloned()).collect();
-    if faults.is_empty() { Ok(checked.into_iter().flatten().collect()) } else { Err(Faults(faults).into()) }
+    let (tests, faults): (_, Vec<_>) = checked.into_iter().partition_result();
+    if faults.is_empty() { Ok(tests) } else { Err(Faults(faults).into()) }
 }
 
 fn check(oracle: &Oracle, stored: &StoredTest) -> Result<Result<Test, String>> {
@@ -88,10 +79,8 @@ fn check(oracle: &Oracle, stored: &StoredTest) -> Result<Result<Test, String>> {
             // If the reference itself failed, this says how.
             oracle.answer(&stored.input, is_hidden)?;
             let difference = outcome.detail.filter(|_| !is_hidden).map(|detail| format!(": {}", detail.message));
-            return Ok(Err(format!(
-                "has an answer that disagrees with the reference{}",
-                difference.unwrap_or_default()
-            )));
+            let difference = difference.unwrap_or_default();
+            return Ok(Err(format!("has an answer that disagrees with the reference{difference}")));
         }
     }
     Ok(Ok(test))

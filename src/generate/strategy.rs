@@ -1,6 +1,8 @@
 //! Combines the variables' edge cases into plans for whole inputs.
 
-use super::catalog::{Catalog, weave};
+use itertools::{Itertools, interleave};
+
+use super::catalog::Catalog;
 use super::draw::NumberGoal;
 use super::graph_shape::Density;
 use super::pattern::{Arrangement, Pattern, Window};
@@ -9,7 +11,7 @@ use super::plan::Plan;
 use super::random::Random;
 use super::wish::{Scale, Wish};
 use crate::expr::{Node, VariableId};
-use crate::input::{Input, Structure};
+use crate::input::{Graph, Input, Structure};
 
 impl Catalog<'_> {
     fn ids(&self) -> std::ops::Range<VariableId> {
@@ -17,7 +19,7 @@ impl Catalog<'_> {
     }
 
     fn numbers(&self) -> impl Iterator<Item = VariableId> {
-        self.ids().filter(|id| self.input.variables()[*id].is_number())
+        self.ids().filter(|id| self.input.variables[*id].is_number())
     }
 
     fn plan(&self, scale: Scale, wish: impl FnMut(VariableId) -> Wish) -> Plan {
@@ -39,11 +41,12 @@ impl Catalog<'_> {
 
     /// The smallest and largest inputs, and those beside them. A set always has these.
     pub fn corners(&self) -> Vec<Plan> {
+        let has_sizes = self.input.sizes().next().is_some();
         let mut plans = vec![self.corner(HIGHEST, HIGHEST), self.corner(LOWEST, LOWEST)];
-        if self.has_sizes() {
+        if has_sizes {
             plans.extend([self.corner(HIGHEST, LOWEST), self.corner(LOWEST, HIGHEST)]);
         }
-        let beside = |pick| self.corner(pick, if self.has_sizes() { Pick::Anywhere } else { pick });
+        let beside = |pick| self.corner(pick, if has_sizes { Pick::Anywhere } else { pick });
         plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(beside));
         plans
     }
@@ -62,20 +65,14 @@ impl Catalog<'_> {
     /// was in the way, and the same just past the bounds of the narrower `groups`.
     pub fn bounds(&self, groups: &[&Input]) -> Vec<(VariableId, i128, Vec<Plan>)> {
         let mut wanted = Vec::new();
-        for (id, variable) in self.input.variables().iter().enumerate() {
+        for (id, variable) in self.input.variables.iter().enumerate() {
             let range = variable.range;
-            let ends = [
-                (LOWEST, range.lo),
-                (HIGHEST, range.hi),
-                (SECOND_LOWEST, range.lo + 1),
-                (SECOND_HIGHEST, range.hi - 1),
-            ];
-            let narrower = groups.iter().map(|group| group.variables()[id].range).filter(|_| variable.is_number());
-            let past = narrower.flat_map(|inner| [(inner.hi, 1), (inner.lo, -1)]).filter_map(|(bound, step)| {
-                let value = self.input.next_legal(id, bound, step)?;
-                Some((near(value), value))
-            });
-            for (pick, value) in ends.into_iter().filter(|(_, value)| self.input.admits(id, *value)).chain(past) {
+            let ends = [LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST].into_iter();
+            let ends = ends.zip([range.lo, range.hi, range.lo + 1, range.hi - 1]);
+            let narrower = groups.iter().map(|group| group.variables[id].range).filter(|_| variable.is_number());
+            let past = narrower.flat_map(|inner| [(inner.hi + 1, range.hi), (inner.lo - 1, range.lo)]);
+            let past = past.filter_map(|(from, to)| self.input.first_admitted(id, from, to)).map(|at| (near(at), at));
+            for (pick, value) in ends.filter(|(_, value)| self.input.admits(id, *value)).chain(past) {
                 let others = [Scale::Tiny.pick(), LOWEST, HIGHEST];
                 let mut plans = others.map(|sizes| self.reaching(id, pick, sizes)).to_vec();
                 plans.extend([LOWEST, HIGHEST].map(|values| {
@@ -97,7 +94,7 @@ impl Catalog<'_> {
         plans.extend(values.iter().filter(is_signed).map(|id| self.reaching(*id, near(0), Scale::Tiny.pick())));
         for (pick, rest) in [(LOWEST, HIGHEST), (HIGHEST, LOWEST)] {
             plans.extend(sizes.iter().filter(|_| sizes.len() > 1).map(|id| self.reaching(*id, pick, rest)));
-            for id in values.iter().filter(|id| self.input.variables()[**id].block == 0 || values.len() > 1) {
+            for id in values.iter().filter(|id| self.input.variables[**id].block == 0 || values.len() > 1) {
                 let mut plan = self.reaching(*id, pick, HIGHEST);
                 values.iter().filter(|other| *other != id).for_each(|other| plan.wishes[*other] = Wish::of(rest));
                 plans.push(plan);
@@ -105,8 +102,7 @@ impl Catalog<'_> {
         }
         if !sizes.is_empty() {
             let at = |pick| Plan { scale: Scale::Large, ..self.corner(pick, Pick::Anywhere) };
-            let mut first_takes_all = self.corner(HIGHEST, Pick::Anywhere);
-            first_takes_all.shares_evenly = false;
+            let first_takes_all = Plan { shares_evenly: false, ..self.corner(HIGHEST, Pick::Anywhere) };
             plans.extend(self.profiles.iter().any(|profile| profile.counts_cases).then_some(first_takes_all));
             plans.extend([at(Pick::TopPower(2, 1)), self.corner(LOWEST, Pick::Anywhere), at(Pick::TopPower(2, 0))]);
         }
@@ -134,12 +130,15 @@ impl Catalog<'_> {
             })
         };
         // Where a set cannot hold them all, each case should come once before any comes twice.
-        let (first, second): (Vec<_>, Vec<_>) = (pass(0).collect(), pass(1).collect());
-        let mut rest =
-            if mixed { weave(self.contrasts(), second) } else { [self.contrasts(), second].concat() }.into_iter();
+        let rest = if mixed {
+            interleave(self.contrasts(), pass(1)).collect()
+        } else {
+            [self.contrasts(), pass(1).collect()].concat()
+        };
+        let mut rest = rest.into_iter();
         let mut plans = Vec::new();
-        for run in first.chunks(if mixed { 2 } else { 4 }) {
-            plans.extend(run.iter().cloned().chain(rest.next()));
+        for run in &pass(0).chunks(if mixed { 2 } else { 4 }) {
+            plans.extend(run.chain(rest.next()));
         }
         plans.extend(rest);
         plans
@@ -158,15 +157,15 @@ impl Catalog<'_> {
         plan
     }
 
-    /// An input of a few numbers in which the last is at `pick`, so that a search can count through its values.
-    pub fn counted(&self, pick: Pick) -> Plan {
-        let rest = if matches!(pick, Pick::Exactly(NumberGoal::FromHigh(_))) { Pick::Percent(99, 100) } else { LOWEST };
-        self.plan(Scale::Full, |id| Wish::of(if id + 1 == self.profiles.len() { pick } else { rest }))
+    /// An input of a few numbers in which the last is at `goal`, so that a search can count through its values.
+    pub fn counted(&self, goal: NumberGoal) -> Plan {
+        let rest = if matches!(goal, NumberGoal::FromHigh(_)) { Pick::Percent(99, 100) } else { LOWEST };
+        self.plan(Scale::Full, |id| Wish::of(if id + 1 == self.profiles.len() { Pick::Exactly(goal) } else { rest }))
     }
 
     /// Brings the large sizes of a plan down to about `percent` of their range.
     pub fn reduce(&self, plan: &mut Plan, percent: u8) {
-        for id in self.ids().filter(|id| self.profiles[*id].is_size) {
+        for id in self.input.sizes() {
             if matches!(plan.wishes[id].pick, Some(HIGHEST | Pick::TopPower(..) | Pick::Percent(..))) {
                 plan.wishes[id].pick = Some(Pick::Percent(percent / 2, percent));
             }
@@ -176,7 +175,7 @@ impl Catalog<'_> {
     /// Relates sizes: cases to their size, edges to nodes, rows to columns. `variant` picks among the ways.
     fn proportion(&self, plan: &mut Plan, variant: usize) {
         let is_large = plan.scale >= Scale::Large;
-        for (id, variable) in self.input.variables().iter().enumerate() {
+        for (id, variable) in self.input.variables.iter().enumerate() {
             if self.profiles[id].counts_cases && plan.scale != Scale::Middle {
                 // Many small cases find more than a few do; a large case needs the whole of a bounded total.
                 let counts =
@@ -184,9 +183,7 @@ impl Catalog<'_> {
                 plan.wishes[id] = Wish::of(counts[variant % 3]);
             }
             match &variable.structure {
-                Structure::Graph(graph) => {
-                    self.set_density(plan, plan.wishes[id].graph_shape.density, &graph.nodes, &graph.edges)
-                }
+                Structure::Graph(graph) => self.set_density(plan, plan.wishes[id].graph_shape.density, graph),
                 // Under a bound on their product, the greatest number of rows would leave one column.
                 Structure::Grid { rows: Node::Variable(rows), columns } if is_large && variant % 4 != 3 => {
                     let cells = self.input.most_cells(*rows, columns);
@@ -198,7 +195,7 @@ impl Catalog<'_> {
             if let Some(list) = variable.list()
                 && let Node::Variable(length) = list.length
                 && let Some(original) = self.profiles[id].originals.first()
-                && self.input.variables()[*original].list().is_none_or(|other| other.length != list.length)
+                && self.input.variables[*original].list().is_none_or(|other| other.length != list.length)
             {
                 let shorter = [Pick::Between(1, 3), if is_large { Pick::Percent(40, 50) } else { Pick::Between(2, 4) }];
                 plan.wishes[length] = shorter.get(variant / 2 % 3).map_or(plan.wishes[length], |pick| Wish::of(*pick));
@@ -206,15 +203,15 @@ impl Catalog<'_> {
         }
     }
 
-    fn set_density(&self, plan: &mut Plan, density: Density, nodes: &Node, edges: &Node) {
-        let (&Node::Variable(nodes), &Node::Variable(edges)) = (nodes, edges) else { return };
+    fn set_density(&self, plan: &mut Plan, density: Density, graph: &Graph) {
+        let (&Node::Variable(nodes), &Node::Variable(edges)) = (&graph.nodes, &graph.edges) else { return };
         match density {
             _ if nodes >= edges => {}
             Density::Any => {}
             Density::Sparse(more) => plan.wishes[edges].tied_to = Some((nodes, 1, more.into())),
             Density::Double => plan.wishes[edges].tied_to = Some((nodes, 2, 0)),
             Density::Complete if plan.scale >= Scale::Large => {
-                let most = self.input.variables()[edges].range.hi.max(0);
+                let most = self.input.variables[edges].range.hi.max(0);
                 plan.wishes[nodes] = Wish::of(near((2 * most).isqrt()));
                 plan.wishes[edges] = Wish::of(HIGHEST);
             }

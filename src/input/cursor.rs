@@ -14,7 +14,7 @@ pub struct Cursor<'a> {
     pub input: &'a Input,
     /// Judge a total as if every repetition still to come were like the current one.
     pub share_evenly: bool,
-    values: Cow<'a, Values>,
+    pub values: Cow<'a, Values>,
     /// For each block, the current repetition and how many are complete.
     at: Vec<usize>,
     complete: Vec<usize>,
@@ -62,14 +62,6 @@ impl<'a> Cursor<'a> {
             totals: Vec::new(),
             guesses: 0,
         }
-    }
-
-    pub fn values(&self) -> &Values {
-        &self.values
-    }
-
-    pub fn into_values(self) -> Values {
-        self.values.into_owned()
     }
 
     /// The current occurrence of a variable.

@@ -16,7 +16,6 @@ pub use grammar::{Part, Spelling};
 pub use graph::{Components, Edge, Graph};
 pub use raw::RawInput;
 pub use read::Invalid;
-pub use search::Found;
 pub use values::Values;
 
 use crate::expr::{self, BlockId, Expr, Interval, Node, Scope, VariableId};
@@ -38,9 +37,11 @@ impl Fault {
 /// A checked description.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    variables: Vec<Variable>,
-    blocks: Vec<Block>,
-    rules: Vec<Rule>,
+    /// In input order; a `VariableId` is an index here.
+    pub variables: Vec<Variable>,
+    /// A `BlockId` is an index here.
+    pub blocks: Vec<Block>,
+    pub rules: Vec<Rule>,
     /// Each variable's range before any condition narrowed it.
     declared: Vec<Interval>,
     identity: String,
@@ -128,20 +129,6 @@ impl Input {
         Ok(input)
     }
 
-    /// In input order; a `VariableId` is an index here.
-    pub fn variables(&self) -> &[Variable] {
-        &self.variables
-    }
-
-    /// A `BlockId` is an index here.
-    pub fn blocks(&self) -> &[Block] {
-        &self.blocks
-    }
-
-    pub fn rules(&self) -> &[Rule] {
-        &self.rules
-    }
-
     /// The parts of the whole input.
     pub fn grammar(&self) -> &[Part] {
         &self.blocks[0].parts
@@ -152,6 +139,10 @@ impl Input {
         let counts = self.blocks.iter().map(|block| &block.count);
         let mut sizes = self.variables.iter().flat_map(Variable::sizes).chain(counts);
         self.variables[id].is_number() && sizes.any(|size| size.mentions(id))
+    }
+
+    pub fn sizes(&self) -> impl Iterator<Item = VariableId> {
+        (0..self.variables.len()).filter(|id| self.is_size(*id))
     }
 
     /// What was typed, without its layout and comments: it names what is made from the description.

@@ -1,6 +1,7 @@
 //! The `input:` key as it was typed. The comments on fields are what editors show.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -93,8 +94,7 @@ impl RawVariable {
     /// The keys that were typed, with their values.
     pub fn given(&self) -> Vec<(String, Value)> {
         let Ok(Value::Object(keys)) = serde_json::to_value(self) else { unreachable!("a struct is an object") };
-        let mut given: Vec<_> = keys.into_iter().filter(|(key, value)| key != "type" && !value.is_null()).collect();
-        given.sort_by(|a, b| a.0.cmp(&b.0));
-        given
+        let given = keys.into_iter().filter(|(key, value)| key != "type" && !value.is_null());
+        given.sorted_by(|a, b| a.0.cmp(&b.0)).collect()
     }
 }

@@ -1,30 +1,17 @@
 //! The validator. Lines must match the description; line endings and runs of spaces are free.
 
-use std::fmt;
-
 use super::graph::has_repeats;
 use super::{Cursor, Edge, Input, Part, Rule, Spelling, Structure, Values, Variable};
 use crate::expr::{Interval, Node, VariableId};
 
 /// Why an input is not legal. It never quotes the input, which may be hidden.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Invalid {
-    /// The number of the line that cannot be read, and why.
+    #[error("line {0}: {1}")]
     Line(usize, String),
-    /// The text of a condition that the input does not meet.
+    #[error("it does not meet {0}")]
     Unmet(String),
 }
-
-impl fmt::Display for Invalid {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Line(line, cause) => write!(f, "line {line}: {cause}"),
-            Self::Unmet(rule) => write!(f, "it does not meet {rule}"),
-        }
-    }
-}
-
-impl std::error::Error for Invalid {}
 
 impl Input {
     pub fn validate(&self, bytes: &[u8]) -> Result<Values, Invalid> {
@@ -32,27 +19,22 @@ impl Input {
         let mut cursor = Cursor::new(self);
         let read = reader.parts(&mut cursor, self.grammar()).and_then(|()| reader.finish());
         read.map_err(|cause| Invalid::Line(reader.number, cause))?;
-        let values = cursor.into_values();
-        match self.broken_rule(&values) {
+        let values = cursor.values.into_owned();
+        match self.rules.iter().find(|rule| !rule.implied && !self.holds(rule, &values)) {
             Some(rule) => Err(Invalid::Unmet(rule.text.clone())),
             None => Ok(values),
         }
     }
 
-    /// The first condition under `require` that `values` do not meet.
-    fn broken_rule(&self, values: &Values) -> Option<&Rule> {
-        self.rules.iter().filter(|rule| !rule.implied).find(|rule| {
-            let mut holds = true;
-            Cursor::over(self, values).for_all(rule.block, &mut |cursor| {
-                let mut items = 0..rule.list.map_or(1, |list| cursor.items(list).len());
-                holds = holds
-                    && items.all(|index| {
-                        cursor.select_item(Some(index));
-                        !rule.node.eval(cursor).contains(0)
-                    });
-            });
-            !holds
-        })
+    fn holds(&self, rule: &Rule, values: &Values) -> bool {
+        let mut holds = true;
+        Cursor::over(self, values).for_all(rule.block, &mut |cursor| {
+            for index in 0..rule.list.map_or(1, |list| cursor.items(list).len()) {
+                cursor.select_item(Some(index));
+                holds = holds && !rule.node.eval(cursor).contains(0);
+            }
+        });
+        holds
     }
 }
 

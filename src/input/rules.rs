@@ -1,7 +1,7 @@
 //! Conditions on an input: storing them in their plainest form, and narrowing ranges by them.
 
-use super::{Cursor, Fault, Found, Input, Rule};
-use crate::expr::{self, BlockId, Expr, Fold, Interval, Node, Op, Over, Scope};
+use super::{Cursor, Fault, Input, Rule};
+use crate::expr::{self, BlockId, Expr, Fold, Interval, Node, Op, Over, Scope, VariableId};
 
 /// Ranges settle in a round or two; `a < b` with `b < a` would narrow them by one for ever.
 const ROUNDS: usize = 8;
@@ -19,7 +19,7 @@ impl Input {
     }
 
     /// Splits at `and`, and makes `max(a) <= 9` into `a <= 9`, which a generator can meet item by item.
-    pub(super) fn add_rule(&mut self, condition: Expr, text: &str, implied: bool, path: &[String]) {
+    pub(super) fn add_rule(&mut self, mut condition: Expr, text: &str, implied: bool, path: &[String]) {
         if let Node::Binary(Op::And, sides) = &condition.node {
             let parts = sides.iter().map(|side| Expr { node: side.clone(), ..condition.clone() });
             return parts.for_each(|part| self.add_rule(part, text, implied, path));
@@ -27,7 +27,6 @@ impl Input {
         if let Some(each) = unfolded(&condition).filter(|each| self.late_fold(each).is_none()) {
             return self.add_rule(each, text, implied, path);
         }
-        let mut condition = condition;
         while let Some((over, block)) = self.late_fold(&condition) {
             let failures = Fold { op: Op::Add, over, body: condition.node.with(Op::Equal, 0), block };
             condition = Expr { node: Node::Fold(Box::new(failures)).with(Op::Equal, 0), block, ..condition };
@@ -54,7 +53,7 @@ impl Input {
     }
 
     /// The last list that `node` goes through item by item.
-    fn bare_list(&self, node: &Node) -> Option<usize> {
+    fn bare_list(&self, node: &Node) -> Option<VariableId> {
         match node {
             Node::Variable(id) => Some(*id).filter(|id| !self.variables[*id].is_number()),
             Node::Fold(_) => None,
@@ -76,7 +75,7 @@ impl Input {
 
     /// Whether a condition names no size, yet is about items or repetitions, and so may limit how many there are.
     pub fn bounds_sizes_indirectly(&self, rule: &Rule) -> bool {
-        let names_a_size = (0..self.variables.len()).any(|id| rule.node.mentions(id) && self.is_size(id));
+        let names_a_size = self.sizes().any(|id| rule.node.mentions(id));
         let is_about_many = rule.list.is_some() || rule.block != 0 || rule.node.any_fold(|_| true);
         !rule.implied && !names_a_size && is_about_many
     }
@@ -91,17 +90,12 @@ impl Input {
 
     fn ranges_under(&self, rules: &[Rule]) -> Option<Vec<Interval>> {
         let mut cursor = Cursor::new(self);
-        let bearing: Vec<Vec<_>> =
-            (0..self.variables.len()).map(|id| rules.iter().filter(|rule| self.bears_on(rule, id)).collect()).collect();
+        let bearing = self.by_variable(&Vec::from_iter(rules));
         for _ in 0..ROUNDS {
             let before = cursor.ranges.clone();
             for (id, variable) in self.variables.iter().enumerate() {
                 let range = cursor.ranges[id];
-                let mut end = |from, to| match cursor.first_legal(id, &bearing[id], from, to) {
-                    Found::Value(value) => Some(value.into()),
-                    Found::TooHard => Some(from),
-                    Found::Nothing => None,
-                };
+                let mut end = |from, to| cursor.search(id, &bearing[id], from, to).unwrap_or(Some(from));
                 match end(range.lo, range.hi).zip(end(range.hi, range.lo)) {
                     Some((lo, hi)) => cursor.ranges[id] = Interval::new(lo, hi),
                     None if cursor.is_certain(variable.block, Some(id), None) => return None,
@@ -115,8 +109,14 @@ impl Input {
         rules.iter().all(|rule| cursor.allows(rule, None)).then_some(cursor.ranges)
     }
 
+    /// For each variable, those of `rules` that it bears on.
+    pub fn by_variable<'r>(&self, rules: &[&'r Rule]) -> Vec<Vec<&'r Rule>> {
+        let bearing = |id| rules.iter().copied().filter(|rule| self.bears_on(rule, id)).collect();
+        (0..self.variables.len()).map(bearing).collect()
+    }
+
     /// Whether the value of variable `id` can decide `rule`, directly or as the size of something in it.
-    pub fn bears_on(&self, rule: &Rule, id: usize) -> bool {
+    pub fn bears_on(&self, rule: &Rule, id: VariableId) -> bool {
         let sizes = |over: Over| match over {
             Over::Items(list) => self.variables[list].extent().iter().any(|size| size.mentions(id)),
             Over::Repetitions(block) => self.blocks[block].count.mentions(id),

@@ -6,18 +6,8 @@ use crate::expr::{BlockId, Interval, Node, Op, Scope, VariableId};
 /// Enough for any range when intervals can prune, and for some thousand values one by one when they cannot.
 const STEPS: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Found {
-    Value(i64),
-    Nothing,
-    TooHard,
-}
-
-impl Found {
-    pub fn value(self) -> Option<i128> {
-        if let Self::Value(value) = self { Some(value.into()) } else { None }
-    }
-}
+/// The value if there is one, or an error if the search ran out of steps.
+type Searched = Result<Option<i128>, ()>;
 
 impl<'a> Cursor<'a> {
     /// Whether `rule` can still hold, given that variable `drawing` is about to get a value.
@@ -36,9 +26,9 @@ impl<'a> Cursor<'a> {
             || (input.blocks[block].count.eval(self).lo >= 1 && self.is_certain(input.parent(block), None, drawing))
     }
 
-    /// The first of `rules` that fails wherever in `range` variable `id`, or its current item, lies.
-    pub fn obstacle(&mut self, id: VariableId, rules: &[&'a Rule], range: Interval) -> Option<&'a Rule> {
-        self.assuming(id, range, |cursor| rules.iter().copied().find(|rule| !cursor.allows(rule, Some(id))))
+    /// False if one of `rules` fails wherever in `range` variable `id`, or its current item, lies.
+    pub fn may_lie_in(&mut self, id: VariableId, rules: &[&'a Rule], range: Interval) -> bool {
+        self.assuming(id, range, |cursor| rules.iter().all(|rule| cursor.allows(rule, Some(id))))
     }
 
     /// Whether `rule` holds wherever in `range` variable `id`, or its current item, lies.
@@ -54,31 +44,45 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first value on the way from `from` to `to` that `rules` allow.
-    pub fn first_legal(&mut self, id: VariableId, rules: &[&'a Rule], from: i128, to: i128) -> Found {
+    pub fn first_legal(&mut self, id: VariableId, rules: &[&'a Rule], from: i128, to: i128) -> Option<i128> {
+        self.search(id, rules, from, to).ok()?
+    }
+
+    pub fn nearest_legal(&mut self, id: VariableId, rules: &[&'a Rule], range: Interval, wish: i128) -> Option<i128> {
+        let wish = range.nearest(wish);
+        let below = self.first_legal(id, rules, wish, range.lo);
+        if below.is_some_and(|below| wish - below <= 1) {
+            return below;
+        }
+        let above = self.first_legal(id, rules, wish, range.hi);
+        [below, above].into_iter().flatten().min_by_key(|value| (value - wish).abs())
+    }
+
+    pub(super) fn search(&mut self, id: VariableId, rules: &[&'a Rule], from: i128, to: i128) -> Searched {
         let step = if from <= to { 1 } else { -1 };
         let (mut at, mut width) = (from, 1);
         for _ in 0..STEPS {
             let left = (to - at) * step + 1;
             if left <= 0 {
-                return Found::Nothing;
+                return Ok(None);
             }
             width = left.min(width);
             let end = at + (width - 1) * step;
             let spelled = width > 1 || self.input.variables[id].spells(at as i64);
-            if !spelled || self.obstacle(id, rules, Interval::new(at.min(end), at.max(end))).is_some() {
+            if !spelled || !self.may_lie_in(id, rules, Interval::new(at.min(end), at.max(end))) {
                 at = end + step;
                 width *= 2;
             } else if width == 1 {
-                return Found::Value(at as i64);
+                return Ok(Some(at));
             } else {
                 width /= 2;
             }
         }
-        Found::TooHard
+        Err(())
     }
 
-    /// The range that plain comparisons such as `l <= r` leave to variable `id`. It takes no search.
-    pub fn bounds(&mut self, id: VariableId, rules: &[&'a Rule]) -> Interval {
+    /// The range that plain comparisons such as `l <= r` leave to variable `id`, if any. It takes no search.
+    pub fn bounds(&mut self, id: VariableId, rules: &[&'a Rule]) -> Option<Interval> {
         let mut range = self.ranges[id];
         for rule in rules {
             let Node::Binary(op @ (Op::Less | Op::AtMost | Op::Equal), sides) = &rule.node else { continue };
@@ -93,39 +97,29 @@ impl<'a> Cursor<'a> {
                 range = range.meet(limit);
             }
         }
-        range
+        (!range.is_empty()).then_some(range)
     }
 }
 
 /// Questions that a generator asks of a description before it draws anything.
 impl Input {
-    fn rules_on(&self, id: VariableId) -> Vec<&Rule> {
-        self.rules.iter().filter(|rule| self.bears_on(rule, id)).collect()
-    }
-
     /// Whether the rules, taken one by one, leave `value` open to variable `id` or an item of it.
     pub fn admits(&self, id: VariableId, value: i128) -> bool {
-        self.variables[id].range.contains(value)
-            && Cursor::new(self).first_legal(id, &self.rules_on(id), value, value).value().is_some()
+        self.first_admitted(id, value, value).is_some()
     }
 
-    /// The first value that is admitted above `value` (`step` 1) or below it (-1).
-    pub fn next_legal(&self, id: VariableId, value: i128, step: i128) -> Option<i128> {
-        let range = Some(self.variables[id].range).filter(|range| range.contains(value + step))?;
-        let end = if step > 0 { range.hi } else { range.lo };
-        Cursor::new(self).first_legal(id, &self.rules_on(id), value + step, end).value()
+    /// The first value that is admitted on the way from `from` to `to`. There is none if `from` is out of range.
+    pub fn first_admitted(&self, id: VariableId, from: i128, to: i128) -> Option<i128> {
+        let rules: Vec<_> = self.rules.iter().filter(|rule| self.bears_on(rule, id)).collect();
+        self.variables[id].range.contains(from).then(|| Cursor::new(self).first_legal(id, &rules, from, to))?
     }
 
     /// Whether a rule allows at most a few items of variable `id` to be `value`, as `count(grid, 'S') == 1` does.
     pub fn is_rationed(&self, id: VariableId, value: i64) -> bool {
-        self.rules.iter().any(|rule| match &rule.node {
-            Node::Binary(Op::Equal | Op::AtMost | Op::Less, sides) => match &**sides {
-                [Node::Fold(fold), Node::Number(..=9)] => {
-                    fold.body == Node::Variable(id).with(Op::Equal, i128::from(value))
-                }
-                _ => false,
-            },
-            _ => false,
+        let is_value = Node::Variable(id).with(Op::Equal, i128::from(value));
+        self.rules.iter().any(|rule| {
+            let Node::Binary(Op::Equal | Op::AtMost | Op::Less, sides) = &rule.node else { return false };
+            matches!(&**sides, [Node::Fold(fold), Node::Number(..=9)] if fold.body == is_value)
         })
     }
 

@@ -63,7 +63,7 @@ fn a_condition_holds_in_each_repetition_and_a_sum_spans_them() {
 #[test]
 fn conditions_narrow_ranges() {
     let input = described(PILES, "n % 7 == 0; all(abs(a - 10) < 3); sum(a) <= 800").unwrap();
-    let ranges: Vec<_> = input.variables().iter().map(|variable| (variable.range.lo, variable.range.hi)).collect();
+    let ranges: Vec<_> = input.variables.iter().map(|variable| (variable.range.lo, variable.range.hi)).collect();
     assert_eq!(ranges, [(7, 98), (8, 12)]);
 }
 

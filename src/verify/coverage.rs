@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::findings::{Bound, GroupCoverage, Verification};
 use crate::grade::Task;
-use crate::input::Input;
 use crate::problem::Group;
 use crate::runner::Runner;
 use crate::test::{SAMPLES, Test};
@@ -43,21 +42,17 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
 
 fn bounds(runner: &Runner, group: &Group, tests: &[&Test]) -> Result<Vec<Bound>> {
     let Some(input) = &group.input else { return Ok(Vec::new()) };
-    let ends = ends(input);
+    let valued = input.variables.iter().enumerate().filter(|(_, it)| it.has_items());
+    let ends = Vec::from_iter(valued.flat_map(|(id, it)| [(id, "min", it.range.lo), (id, "max", it.range.hi)]));
     let reached = runner.map(tests, |test| {
         let values = input.validate(&test.input.bytes()?).ok();
-        let holds = |(id, _, value): &(usize, _, i64)| values.as_ref().is_some_and(|it| it.column(*id).contains(value));
+        let holds = |&(id, _, value): &_| values.as_ref().is_some_and(|it| it.column(id).contains(&(value as i64)));
         Ok(ends.iter().map(holds).collect::<Vec<_>>())
     })?;
     let bound = |(index, &(id, end, value)): (usize, &(usize, _, _))| {
-        let variable = &input.variables()[id];
+        let variable = &input.variables[id];
         let reached = reached.iter().any(|of_test| of_test[index]);
-        Bound { variable: variable.name.clone(), end, value: variable.show(value), reached }
+        Bound { variable: variable.name.clone(), end, value: variable.show(value as i64), reached }
     };
     Ok(ends.iter().enumerate().map(bound).collect())
-}
-
-fn ends(input: &Input) -> Vec<(usize, &'static str, i64)> {
-    let valued = input.variables().iter().enumerate().filter(|(_, it)| it.has_items());
-    valued.flat_map(|(id, it)| [(id, "min", it.range.lo as i64), (id, "max", it.range.hi as i64)]).collect()
 }

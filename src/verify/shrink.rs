@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use crate::expr::VariableId;
+use crate::expr::{Node, VariableId};
 use crate::generate::{Drawn, replay};
 use crate::input::{Input, Values, Variable};
 use crate::store::Hash;
@@ -24,7 +25,7 @@ pub fn shrink(input: &Input, failing: Drawn, fails_on: FailureCheck) -> Result<D
     loop {
         let before = shrinker.weight;
         for pass in [Shrinker::remove, Shrinker::lower_together, Shrinker::lower_each] {
-            for id in 0..input.variables().len() {
+            for id in 0..input.variables.len() {
                 let mut occurrence = 0;
                 while occurrence < shrinker.best.values.occurrences(id) && !shrinker.is_spent() {
                     pass(&mut shrinker, id, occurrence)?;
@@ -47,7 +48,7 @@ fn origin(variable: &Variable) -> i64 {
 fn weight(input: &Input, values: &Values) -> (usize, u128) {
     let magnitude =
         |(id, variable)| values.column(id).iter().map(|it| u128::from(it.abs_diff(origin(variable)))).sum::<u128>();
-    (values.size(), input.variables().iter().enumerate().map(magnitude).sum())
+    (values.size(), input.variables.iter().enumerate().map(magnitude).sum())
 }
 
 struct Shrinker<'a> {
@@ -101,7 +102,7 @@ impl Shrinker<'_> {
         if !self.input.is_size(id) {
             return Ok(());
         }
-        let least = self.input.variables()[id].range.lo as i64;
+        let least = self.input.variables[id].range.lo as i64;
         let size = |shrinker: &Self| shrinker.items(id, occurrence).first().map_or(least, |size| *size);
         let mut stretch = size(self) - least;
         while stretch > 0 {
@@ -124,9 +125,9 @@ impl Shrinker<'_> {
     fn remove_stretch(&mut self, id: VariableId, occurrence: usize, stretch: i64, cut: usize) -> Result<bool> {
         let lower =
             |values: &mut Values, id| values.items_mut(id, occurrence).iter_mut().for_each(|size| *size -= stretch);
-        let variables = self.input.variables();
+        let variables = &self.input.variables;
         let mut graphs = variables.iter().filter_map(Variable::graph).filter(|graph| graph.nodes.mentions(id));
-        let edge_count = graphs.find_map(|graph| graph.edges.variable());
+        let edge_count = graphs.find_map(|graph| if let Node::Variable(id) = graph.edges { Some(id) } else { None });
         let positions: Vec<_> =
             (0..variables.len()).filter(|it| variables[*it].max.mentions(id) && !self.input.is_size(*it)).collect();
         let with_dependents = |values: &mut Values| {
@@ -145,7 +146,7 @@ impl Shrinker<'_> {
 
     /// Changes many items at once, which keeps their order and their coincidences.
     fn lower_together(&mut self, id: VariableId, occurrence: usize) -> Result<()> {
-        let variables = self.input.variables();
+        let variables = &self.input.variables;
         let (zero, length) = (origin(&variables[id]), self.items(id, occurrence).len());
         if self.input.is_size(id) {
             return Ok(());
@@ -154,9 +155,8 @@ impl Shrinker<'_> {
             // A key must stay equal to its item, so this variable and all after it move as one.
             let ids: Vec<_> =
                 (id..variables.len()).filter(|it| !self.input.is_size(*it) && !variables[*it].is_text()).collect();
-            let mut all: Vec<_> = ids.iter().flat_map(|id| self.best.values.column(*id)).copied().collect();
-            all.sort_unstable();
-            all.dedup();
+            let all: Vec<_> =
+                ids.iter().flat_map(|id| self.best.values.column(*id)).copied().sorted().dedup().collect();
             let position = |value| all.partition_point(|it| *it < value) as i64;
             let rank = |value| zero.saturating_add(position(value) - position(zero));
             self.attempt(0, |values| map_all(values, &ids, rank))?;
@@ -175,7 +175,7 @@ impl Shrinker<'_> {
     }
 
     fn lower_each(&mut self, id: VariableId, occurrence: usize) -> Result<()> {
-        let (zero, length) = (origin(&self.input.variables()[id]), self.items(id, occurrence).len());
+        let (zero, length) = (origin(&self.input.variables[id]), self.items(id, occurrence).len());
         if self.input.is_size(id) || length > PLACES {
             return Ok(());
         }

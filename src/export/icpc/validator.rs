@@ -1,5 +1,7 @@
 //! An input description as a Python program, which any contest system can run.
 
+use itertools::Itertools;
+
 use crate::expr::{Node, Op, Over, VariableId};
 use crate::input::{Graph, Input, Part, Rule, Spelling, Structure, Variable};
 use crate::problem::Group;
@@ -23,9 +25,9 @@ pub fn program(input: &Input, groups: &[(String, &Group)], strict: bool) -> Stri
     code.line("b0: Block = {}");
     code.parts(input.grammar());
     code.line("reader.finish()");
-    code.rules(input.rules());
+    code.rules(&input.rules);
     for (name, group) in groups {
-        let own = group.input.as_ref().map_or(&[][..], |narrower| &narrower.rules()[input.rules().len()..]);
+        let own = group.input.as_ref().map_or(&[][..], |narrower| &narrower.rules[input.rules.len()..]);
         if own.iter().any(|rule| !rule.implied) {
             code.within(format!("if group == {name:?}:"), |code| code.rules(own));
         }
@@ -59,12 +61,12 @@ impl PythonWriter<'_> {
             match part {
                 Part::Line(inner) => {
                     let is_text = matches!(inner.last(), Some(Part::Variable(id) | Part::Items(id, _))
-                        if input.variables()[*id].spelling() == Spelling::Text);
+                        if input.variables[*id].spelling() == Spelling::Text);
                     self.line(if is_text { "reader.line(spaces_are_text=True)" } else { "reader.line()" });
                     self.parts(inner);
                 }
                 Part::Block(id) => {
-                    let block = &input.blocks()[*id];
+                    let block = &input.blocks[*id];
                     self.line(format!("b{}[{id}] = []", block.parent));
                     self.repeat(&block.count, |code| {
                         code.line(format!("b{id}: Block = {{}}"));
@@ -75,7 +77,7 @@ impl PythonWriter<'_> {
                 Part::Variable(id) => self.variable(*id),
                 Part::Repeat(count, inner) => self.repeat(count, |code| code.parts(inner)),
                 Part::Length(id) => {
-                    let list = &input.variables()[id + 1];
+                    let list = &input.variables[id + 1];
                     let arguments = format!("{:?}, {}, {}", list.name, self.bounds(*id), alphabet(list));
                     self.line(format!("{} = reader.length({arguments})", self.place(*id)));
                 }
@@ -94,7 +96,7 @@ impl PythonWriter<'_> {
     }
 
     fn variable(&mut self, id: VariableId) {
-        let variable = &self.input.variables()[id];
+        let variable = &self.input.variables[id];
         let (name, place) = (&variable.name, self.place(id));
         if !variable.is_number() {
             self.line(format!("{place} = []"));
@@ -122,13 +124,10 @@ impl PythonWriter<'_> {
     }
 
     fn items(&mut self, id: VariableId, count: &Node) {
-        let variable = &self.input.variables()[id];
-        let (name, place) = (&variable.name, self.place(id));
-        let count = self.expression(count);
+        let variable @ Variable { name, decimals, .. } = &self.input.variables[id];
+        let (place, count) = (self.place(id), self.expression(count));
         let items = match variable.spelling() {
-            Spelling::Numbers => {
-                format!("reader.numbers({name:?}, {count}, {}, {})", self.bounds(id), variable.decimals)
-            }
+            Spelling::Numbers => format!("reader.numbers({name:?}, {count}, {}, {decimals})", self.bounds(id)),
             Spelling::Word | Spelling::Text => format!("reader.text({name:?}, {count}, {})", alphabet(variable)),
         };
         self.line(if variable.is_number() { format!("{place} = {items}[0]") } else { format!("{place} += {items}") });
@@ -136,21 +135,20 @@ impl PythonWriter<'_> {
 
     /// Reads one of the first `among` nodes of a graph, and numbers it from 0.
     fn node(&self, id: VariableId, among: &str) -> String {
-        let variable = &self.input.variables()[id];
+        let variable = &self.input.variables[id];
         let first = variable.graph().map_or(0, |graph| graph.first);
         format!("reader.numbers({:?}, 1, {first}, {first} + {among} - 1)[0] - {first}", variable.name)
     }
 
     fn bounds(&mut self, id: VariableId) -> String {
-        let variable = &self.input.variables()[id];
+        let variable = &self.input.variables[id];
         format!("{}, {}", self.expression(&variable.min), self.expression(&variable.max))
     }
 
     fn rules(&mut self, rules: &[Rule]) {
         for rule in rules.iter().filter(|rule| !rule.implied) {
-            let blocks = std::iter::successors(Some(rule.block), |at| Some(self.input.blocks()[*at].parent));
-            let mut loops: Vec<_> =
-                blocks.take_while(|at| *at != 0).map(|at| self.each(Over::Repetitions(at))).collect();
+            let blocks = std::iter::successors(Some(rule.block), |at| Some(self.input.blocks[*at].parent));
+            let mut loops = blocks.take_while(|at| *at != 0).map(|at| self.each(Over::Repetitions(at))).collect_vec();
             loops.reverse();
             loops.extend(rule.list.map(|list| self.each(Over::Items(list))));
             let holds = self.expression(&rule.node);
@@ -162,25 +160,23 @@ impl PythonWriter<'_> {
     fn each(&self, over: Over) -> String {
         match over {
             Over::Items(list) => format!("for i in range(len({}))", self.place(list)),
-            Over::Repetitions(block) => format!("for b{block} in b{}[{block}]", self.input.blocks()[block].parent),
+            Over::Repetitions(block) => format!("for b{block} in b{}[{block}]", self.input.blocks[block].parent),
         }
     }
 
     fn place(&self, id: VariableId) -> String {
-        let variable = &self.input.variables()[id];
-        let name = if matches!(variable.structure, Structure::Length) {
-            format!("length {id}")
-        } else {
-            variable.name.clone()
-        };
-        format!("b{}[{name:?}]", variable.block)
+        let variable = &self.input.variables[id];
+        match variable.structure {
+            Structure::Length => format!("b{}[\"length {id}\"]", variable.block),
+            _ => format!("b{}[{:?}]", variable.block, variable.name),
+        }
     }
 
     fn expression(&mut self, node: &Node) -> String {
         match node {
             Node::Number(value) if *value < 0 => format!("({value})"),
             Node::Number(value) => value.to_string(),
-            Node::Variable(id) if self.input.variables()[*id].is_number() => self.place(*id),
+            Node::Variable(id) if self.input.variables[*id].is_number() => self.place(*id),
             Node::Variable(id) => format!("{}[i]", self.place(*id)),
             Node::Item(id, index) => format!("{}[{}]", self.place(*id), self.expression(index)),
             Node::Abs(inner) => format!("abs({})", self.expression(inner)),

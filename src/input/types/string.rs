@@ -1,5 +1,7 @@
 //! `string`, and the alphabet that a grid may have too.
 
+use itertools::Itertools;
+
 use super::declaration::{Declaration, Domain, Lowered, Lowering};
 use super::list;
 use crate::input::Fault;
@@ -28,18 +30,12 @@ fn alphabet(text: &str) -> Vec<u8> {
     let mut rest = text.as_bytes();
     let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
     while let [first, after @ ..] = rest {
-        rest = match after {
-            [b'-', last, after @ ..] if first < last && classes.iter().any(|is| is(first) && is(last)) => {
-                letters.extend(*first..=*last);
-                after
-            }
-            _ => {
-                letters.push(*first);
-                after
-            }
+        let (last, after) = match after {
+            [b'-', last, after @ ..] if first < last && classes.iter().any(|is| is(first) && is(last)) => (last, after),
+            _ => (first, after),
         };
+        letters.extend(*first..=*last);
+        rest = after;
     }
-    letters.sort_unstable();
-    letters.dedup();
-    letters
+    letters.into_iter().sorted().dedup().collect()
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::definition::Definition;
 use super::driver::{CALLEE, Code, Dialect};
-use super::reading::{Style, counting_down};
+use super::reading::Style;
 use super::signature::{Argument, Shape, Signature, Type};
 use crate::language::{DRIVER, Source, SourceFile};
 use crate::syntax::{Grammar, Token};
@@ -32,7 +33,7 @@ pub const CPP: Dialect = Dialect {
     add_driver,
 };
 
-const STYLE: Style = Style { prefix: "judge_", repeat: counting_down, braces: true, divide: "/" };
+const STYLE: Style = Style { prefix: "judge_", ..Style::C_LIKE };
 
 const C_HEADERS: [&str; 10] =
     ["assert", "ctype", "float", "limits", "math", "stdbool", "stdint", "stdio", "stdlib", "string"];
@@ -49,10 +50,8 @@ const STRICT: [&str; 3] = ["incompatible-pointer-types", "int-conversion", "impl
 fn write_c(signature: &Signature, name: &str) -> Code {
     let spell = |it: Type| it.spell(["int ", "long long ", "double ", "bool ", "char *"], |item| format!("{item}*"));
     let returns = signature.returns;
-    let (outputs, results) = (
-        ["", ", int *return_size", ", int *return_size, int **return_column_sizes"][returns.shape as usize],
-        ["", ", &judge_count", ", &judge_count, &judge_counts"][returns.shape as usize],
-    );
+    let outputs = ["", ", int *return_size", ", int *return_size, int **return_column_sizes"][returns.shape as usize];
+    let results = ["", ", &judge_count", ", &judge_count, &judge_counts"][returns.shape as usize];
     let parameters = signature.each_argument(|Argument { name, r#type, .. }| match r#type.shape {
         Shape::One => format!("{}{name}", spell(*r#type)),
         Shape::List => format!("{}{name}, int {name}_size", spell(*r#type)),
@@ -99,7 +98,8 @@ fn write_cpp(signature: &Signature, name: &str) -> Code {
 }
 
 fn driver(signature: &Signature, body: &str) -> String {
-    let ([yes, no], variables, reading) = (&signature.booleans, signature.variables, STYLE.write(&signature.steps));
+    let [yes, no] = &signature.booleans;
+    let (variables, reading) = (signature.input.variables.len(), STYLE.write(signature.input));
     format!(
         "static void judge_drive(FILE *judge_file) {{\n    judge_start({variables}, \"{yes}\", \"{no}\");\n\
          {reading}{body}    fputs(\"\\n\", judge_file);\n}}\n"
@@ -109,6 +109,7 @@ fn driver(signature: &Signature, body: &str) -> String {
 fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
     let grammar = source.language.grammar().unwrap_or(Grammar::Cpp);
     let is_c = grammar == Grammar::C;
+    let object = definition.owner.as_ref().map_or(String::new(), |class| format!("(new {class}())->"));
     let own: Vec<_> = source.code().cloned().collect();
     for (index, file) in own.iter().enumerate() {
         let text = file.text()?;
@@ -123,10 +124,9 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
         let suffix = if has_function { String::new() } else { format!("_{index}") };
         let name = format!("{DRIVER}{suffix}.{}", if is_c { "c" } else { "cpp" });
         if has_function {
-            code.extend(
-                STRICT.iter().filter(|_| is_c).map(|name| format!("#pragma GCC diagnostic error \"-W{name}\"\n")),
-            );
-            code += &written.driver.replace(CALLEE, &callee(definition));
+            let strict = STRICT.map(|name| format!("#pragma GCC diagnostic error \"-W{name}\"\n"));
+            code.extend(strict.into_iter().filter(|_| is_c));
+            code += &written.driver.replace(CALLEE, &format!("{object}{}", definition.name));
             code += "\nint main(void) {\n    judge_drive(judge_output);\n    return fflush(judge_output);\n}\n";
             source.main = name.clone();
         }
@@ -134,13 +134,6 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
         source.driver.included.push(file.name.clone());
     }
     Ok(())
-}
-
-fn callee(definition: &Definition) -> String {
-    match &definition.owner {
-        Some(class) => format!("(new {class}())->{}", definition.name),
-        None => definition.name.clone(),
-    }
 }
 
 fn c_prelude(tokens: &[Token]) -> String {
@@ -154,9 +147,8 @@ fn c_prelude(tokens: &[Token]) -> String {
 
 /// Its first line is always the same, so that one precompiled header serves a class.
 fn cpp_prelude(tokens: &[Token]) -> String {
-    let is_bare = |pair: &[Token]| {
-        !matches!(pair[0].text, "::" | "." | "->") && STD_NAMES.split_whitespace().any(|name| name == pair[1].text)
-    };
+    let is_std = |token: &Token| STD_NAMES.split_whitespace().contains(token.text);
+    let is_bare = |pair: &[Token]| !matches!(pair[0].text, "::" | "." | "->") && is_std(&pair[1]);
     // A file that stands on its own may have globals such as `size`, which `std` would make ambiguous.
     let stands_alone = tokens.iter().any(|token| token.text.starts_with("#include")) && !tokens.windows(2).any(is_bare);
     format!("#include <bits/stdc++.h>\n{}", if stands_alone { "" } else { "using namespace std;\n" })
@@ -167,8 +159,7 @@ fn inclusion(file: &str, tokens: &[Token], index: usize, function: &str) -> Stri
     let mut macros = macros(tokens);
     macros.remove(function);
     macros.insert("main");
-    let each =
-        |action: &str| macros.iter().map(|name| format!("#pragma {action}_macro(\"{name}\")\n")).collect::<String>();
+    let each = |action| macros.iter().map(|name| format!("#pragma {action}_macro(\"{name}\")\n")).join("");
     format!("{}#define main judge_unused_main_{index}\n#include \"{file}\"\n{}", each("push"), each("pop"))
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,10 +39,8 @@ pub fn check(raw: &IndexMap<String, RawClause>) -> Result<Vec<Clause>, Fault> {
         }
         let starts = || raw.values().filter_map(|other| other.line);
         if clause.line.is_some_and(|line| line == 0 || starts().filter(|other| *other == line).count() > 1) {
-            return Err(Fault::at(
-                &["function", "clauses", name, "line"],
-                "lines count from 1, and each starts only one clause",
-            ));
+            let message = "lines count from 1, and each starts only one clause";
+            return Err(Fault::at(&["function", "clauses", name, "line"], message));
         }
         let end = |line| starts().filter(|other| *other > line).min().map_or(usize::MAX, |next| next - 1);
         Ok(Clause { name: name.clone(), says: clause.says.clone(), lines: clause.line.map(|line| line - 1..end(line)) })
@@ -66,17 +65,12 @@ pub fn name_broken(clauses: &[Clause], test_run: &TestRun, mut wrong: Outcome, o
     if broken.is_empty() {
         return Ok(wrong);
     }
-    let named: Vec<_> =
-        broken.iter().map(|clause| format!("broke the clause `{}`: {}", clause.name, clause.says)).collect();
+    let mut named = broken.iter().map(|clause| format!("broke the clause `{}`: {}", clause.name, clause.says));
     let reason = text::printable(named.join("\n").as_bytes());
     if let Some(detail) = &mut wrong.detail {
         if has_report {
-            **detail = Detail {
-                message: reason.clone(),
-                input: detail.input.clone(),
-                stderr: detail.stderr.clone(),
-                ..Detail::default()
-            };
+            let Detail { input, stderr, .. } = std::mem::take(&mut **detail);
+            **detail = Detail { message: reason.clone(), input, stderr, ..Detail::default() };
         } else {
             detail.message = format!("{reason}\n{}", detail.message);
         }

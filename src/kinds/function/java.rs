@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::definition::{Definition, SOLUTION};
 use super::driver::{CALLEE, Code, Dialect};
-use super::reading::{Style, counting_down};
+use super::reading::Style;
 use super::signature::{Argument, Scalar, Shape, Signature, Type};
 use crate::language::{DRIVER, Source, SourceFile};
 use crate::syntax::{Grammar, Token};
@@ -19,8 +19,6 @@ pub const JAVA: Dialect = Dialect {
     add_driver,
 };
 
-const STYLE: Style = Style { prefix: "", repeat: counting_down, braces: true, divide: "/" };
-
 fn spell(r#type: Type) -> String {
     r#type.spell(["int", "long", "double", "boolean", "String"], |item| format!("{item}[]"))
 }
@@ -28,7 +26,8 @@ fn spell(r#type: Type) -> String {
 fn write(signature: &Signature, name: &str) -> Code {
     let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{} {name}", spell(*r#type)));
     let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
-        format!("({}) {}({variable}, {}.class)", spell(*r#type), r#type.shape.word(), spell(item(*r#type)))
+        let item = spell(Type { shape: Shape::One, ..*r#type });
+        format!("({}) {}({variable}, {item}.class)", spell(*r#type), r#type.shape.word())
     });
     let (returns, [yes, no]) = (signature.returns, &signature.booleans);
     // LeetCode asks now for an array and now for a `List`, so either will do.
@@ -40,22 +39,15 @@ fn write(signature: &Signature, name: &str) -> Code {
     let driver = format!(
         "static void judge_drive(PrintWriter out) throws Throwable {{\n    start({}, {yes:?}, {no:?});\n{}    \
          {result} result = {CALLEE}({arguments});\n    print(out, result, {}, {});\n    out.println();\n}}\n",
-        signature.variables,
-        STYLE.write(&signature.steps),
+        signature.input.variables.len(),
+        Style::C_LIKE.write(signature.input),
         returns.shape as usize,
         returns.separator(),
     );
     let heading = format!("public {} {name}({parameters})", spell(returns));
     let unfinished = "throw new UnsupportedOperationException();";
-    Code {
-        starter: format!("class {SOLUTION} {{\n    {heading} {{\n        {unfinished}\n    }}\n}}\n"),
-        heading,
-        driver,
-    }
-}
-
-fn item(r#type: Type) -> Type {
-    Type { shape: Shape::One, ..r#type }
+    let starter = format!("class {SOLUTION} {{\n    {heading} {{\n        {unfinished}\n    }}\n}}\n");
+    Code { heading, starter, driver }
 }
 
 fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::clauses::{self, Clause};
 use super::definition::{self, Definition};
@@ -90,10 +91,8 @@ impl Function {
             return Err(Fault::at(&["function"], "a function cannot talk to an `interactor`"));
         }
         if raw.returns_floats() && !check.compare.as_tokens().has_tolerance() && check.checker.is_none() {
-            return Err(Fault::at(
-                &["function"],
-                "languages print floats differently; add `compare: { tolerance: 1e-6 }`",
-            ));
+            let message = "languages print floats differently; add `compare: { tolerance: 1e-6 }`";
+            return Err(Fault::at(&["function"], message));
         }
         let versions = raw.versions(input, dir)?;
         Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)? })
@@ -106,19 +105,17 @@ impl Function {
     /// A student's files with the driver, or else refused.
     fn with_driver(&self, mut source: Source) -> Result<Source> {
         let Some(Version { dialect, names, code }) = self.version_for(&source) else {
-            let names: Vec<_> = self.versions.iter().map(|version| version.dialect.name).collect();
-            let why = format!("this problem asks for the source of a function in {}", names.join(" or "));
-            return Ok(source.refused(why));
+            let languages = self.versions.iter().map(|version| version.dialect.name).join(" or ");
+            return Ok(source.refused(format!("this problem asks for the source of a function in {languages}")));
         };
         let heading = &code.heading;
         let found = match Definition::find(&source, dialect.grammar, names)? {
             Ok(found) => found,
             Err(others) => {
-                let hint =
-                    text::closest(&names[0], others).map(|other| format!("; is that what you meant by `{other}`?"));
-                let why =
-                    format!("there is no function `{}`{}\nIt must be: {heading}", names[0], hint.unwrap_or_default());
-                return Ok(source.refused(why));
+                let name = &names[0];
+                let hint = text::closest(name, others).map(|other| format!("; is that what you meant by `{other}`?"));
+                let hint = hint.unwrap_or_default();
+                return Ok(source.refused(format!("there is no function `{name}`{hint}\nIt must be: {heading}")));
             }
         };
         source.driver.advice = Some(match definition::unclosed_brace(&dialect.grammar.parse(&found.code).tokens()) {

@@ -46,8 +46,8 @@ fn write(signature: &Signature, name: &str) -> Code {
         "def judge_drive(out):\n    words = Words({})\n{}    arguments = [{arguments}]\n    del words\n    \
          result = {CALLEE}(*arguments)\n    \
          print(Printer({:?}, {}, {yes:?}, {no:?}).show(result, {}), file=out)\n",
-        signature.variables,
-        STYLE.write(&signature.steps),
+        signature.input.variables.len(),
+        STYLE.write(signature.input),
         returns.scalar.word(),
         returns.separator(),
         returns.shape as usize,

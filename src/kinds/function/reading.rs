@@ -20,21 +20,19 @@ pub struct Style {
     pub divide: &'static str,
 }
 
-/// An input that drivers can read.
-pub struct Steps(Input);
-
 type Written<T = ()> = Result<T, String>;
 
 /// Fails, with the reason, if no driver can read the input.
-pub fn steps(input: &Input) -> Written<Steps> {
-    let any_style = Style { prefix: "", repeat: counting_down, braces: true, divide: "/" };
-    any_style.code(input).map(|_| Steps(input.clone()))
+pub fn check(input: &Input) -> Written {
+    Style::C_LIKE.code(input).map(drop)
 }
 
 impl Style {
-    /// The steps as the statements of a function.
-    pub fn write(&self, steps: &Steps) -> String {
-        self.code(&steps.0).expect("whether an input can be read does not depend on the style")
+    pub const C_LIKE: Self = Self { prefix: "", repeat: counting_down, braces: true, divide: "/" };
+
+    /// The steps as the statements of a function, for an input that has passed [`check`].
+    pub fn write(&self, input: &Input) -> String {
+        self.code(input).expect("whether an input can be read does not depend on the style")
     }
 
     fn code(&self, input: &Input) -> Written<String> {
@@ -53,7 +51,7 @@ struct StepWriter<'a> {
 impl StepWriter<'_> {
     /// `owner` is the variable that fills these lines, if one does.
     fn lines(&mut self, parts: &[Part], owner: Option<VariableId>) -> Written {
-        let (variables, blocks) = (self.input.variables(), self.input.blocks());
+        let (variables, blocks) = (&self.input.variables, &self.input.blocks);
         for part in parts {
             match (part, owner) {
                 (Part::Block(id), _) => self.repeat(&blocks[*id].count, &blocks[*id].name, &blocks[*id].parts, None)?,
@@ -79,7 +77,7 @@ impl StepWriter<'_> {
 
     /// Reads what the current line has of a variable.
     fn row(&mut self, id: VariableId, is_last: bool) -> Written {
-        let variable = &self.input.variables()[id];
+        let variable = &self.input.variables[id];
         let [_, length] = variable.extent();
         let call = match variable.spelling() {
             Spelling::Text => format!("text({id})"),
@@ -97,7 +95,7 @@ impl StepWriter<'_> {
     fn may_be_zero(&self, length: &Node) -> bool {
         match length {
             Node::Number(length) => *length == 0,
-            Node::Variable(id) => self.input.variables()[*id].range.contains(0),
+            Node::Variable(id) => self.input.variables[*id].range.contains(0),
             _ => true,
         }
     }
@@ -118,7 +116,7 @@ impl StepWriter<'_> {
             |variable: &Variable| matches!(variable.structure, Structure::Number) && variable.decimals == 0;
         match node {
             Node::Number(number) if i32::try_from(*number).is_ok() => Ok(number.to_string()),
-            Node::Variable(id) if is_integer(&self.input.variables()[*id]) => {
+            Node::Variable(id) if is_integer(&self.input.variables[*id]) => {
                 Ok(format!("{}number({id})", self.style.prefix))
             }
             Node::Binary(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div), sides) => {
@@ -139,6 +137,6 @@ impl StepWriter<'_> {
 }
 
 /// The loop of C, C++ and Java.
-pub fn counting_down(depth: usize, count: &str) -> String {
+fn counting_down(depth: usize, count: &str) -> String {
     format!("for (long left{depth} = {count}; left{depth} > 0; left{depth}--) {{")
 }

@@ -38,8 +38,8 @@ fn write(signature: &Signature, name: &str) -> Code {
         "fn judge_drive(out: &mut dyn Write) -> std::io::Result<()> {{\n    let mut words = Words::read({})?;\n{}    \
          let result: {returns} = fit({CALLEE}({arguments}));\n    \
          result.print(out, {}, [{yes:?}, {no:?}])?;\n    writeln!(out)\n}}\n",
-        signature.variables,
-        STYLE.write(&signature.steps),
+        signature.input.variables.len(),
+        STYLE.write(signature.input),
         signature.returns.separator(),
     );
     let heading = format!("fn {name}({parameters}) -> {returns}");

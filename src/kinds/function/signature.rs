@@ -1,6 +1,7 @@
 //! A function's arguments and result, apart from any language.
 
-use super::reading::Steps;
+use itertools::Itertools;
+
 use crate::expr::VariableId;
 use crate::input::{Input, Part, Structure, Variable};
 use crate::text;
@@ -34,14 +35,13 @@ pub struct Argument {
     pub r#type: Type,
 }
 
-pub struct Signature {
+pub struct Signature<'a> {
     pub arguments: Vec<Argument>,
     pub returns: Type,
     /// The words for true and false.
     pub booleans: [String; 2],
-    pub steps: Steps,
-    /// How many variables the input has.
-    pub variables: usize,
+    /// Drivers can read it.
+    pub input: &'a Input,
 }
 
 /// Names that a variable may well have, and a parameter may not in some language.
@@ -95,33 +95,25 @@ impl Type {
 impl Argument {
     pub fn new(typed: &str, input: &Input) -> Result<Self, String> {
         let (name, wanted) = typed.split_once(" as ").map_or((typed, None), |(name, word)| (name, Some(word.trim())));
-        let (name, variables) = (name.trim(), input.variables());
+        let (name, variables) = (name.trim(), &input.variables);
         let Some(id) = variables.iter().position(|it| it.name == name && !matches!(it.structure, Structure::Length))
         else {
             let hint = text::suggestion(name, variables.iter().map(|variable| &variable.name));
             return Err(format!("`{name}` is not a variable of the input{hint}"));
         };
         let variable = &variables[id];
+        let narrowest = [Scalar::Int, Scalar::Long, Scalar::Float].into_iter().find(|it| holds(*it, variable));
         let scalar = match wanted.map(Scalar::parse) {
-            None => natural_scalar(variable),
+            None => narrowest.unwrap_or(Scalar::String),
             Some(Some(scalar)) if holds(scalar, variable) => scalar,
             Some(Some(scalar)) => return Err(format!("not every value of `{name}` fits in a {}", scalar.word())),
             Some(None) => return Err(format!("after `as` comes one of {}", Scalar::WORDS.join(", "))),
         };
         let shape = shape(variable, input).ok_or(format!("`{name}` is nested too deeply to be a list or a grid"))?;
-        let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
-        let name = if text::is_identifier(name) {
-            format!("{name}{}", if is_reserved { "_" } else { "" })
-        } else {
-            format!("a{id}")
-        };
+        let suffix = if RESERVED.split_whitespace().contains(name) { "_" } else { "" };
+        let name = if text::is_identifier(name) { format!("{name}{suffix}") } else { format!("a{id}") };
         Ok(Self { name, variable: id, r#type: Type { scalar, shape } })
     }
-}
-
-fn natural_scalar(variable: &Variable) -> Scalar {
-    let narrowest = [Scalar::Int, Scalar::Long, Scalar::Float].into_iter().find(|scalar| holds(*scalar, variable));
-    narrowest.unwrap_or(Scalar::String)
 }
 
 fn holds(scalar: Scalar, variable: &Variable) -> bool {
@@ -142,15 +134,15 @@ fn shape(variable: &Variable, input: &Input) -> Option<Shape> {
     let has_items = !variable.is_number() && !variable.is_text();
     let has_lines = matches!(variable.parts[..], [Part::Repeat(..)]);
     let is_repeated = variable.block != 0;
-    if is_repeated && (has_lines || input.blocks()[variable.block].parent != 0) {
+    if is_repeated && (has_lines || input.blocks[variable.block].parent != 0) {
         return None;
     }
     Some([Shape::One, Shape::List, Shape::Grid][usize::from(has_items) + usize::from(has_lines || is_repeated)])
 }
 
-impl Signature {
+impl Signature<'_> {
     /// Each argument as `write` has it, with commas between.
     pub fn each_argument(&self, write: impl Fn(&Argument) -> String) -> String {
-        self.arguments.iter().map(write).collect::<Vec<_>>().join(", ")
+        self.arguments.iter().map(write).join(", ")
     }
 }

@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use itertools::Itertools;
+
 use super::clauses::RawClause;
 use super::driver::{CALLEE, Code, Dialect};
 use super::signature::{Argument, Scalar, Signature, Type};
@@ -53,6 +55,8 @@ pub struct Version {
     pub code: Code,
 }
 
+type MaybeVersion = Result<Option<Version>, Fault>;
+
 fn fault(path: &[&str], message: impl Into<String>) -> Fault {
     Fault::at(&[&["function"], path].concat(), message)
 }
@@ -62,14 +66,8 @@ impl RawFunction {
     pub(super) fn versions(&self, input: Option<&Input>, dir: &Path) -> Result<Vec<Version>, Fault> {
         self.check_names()?;
         let signature = self.returns.as_ref().map(|returns| self.signature(returns, input)).transpose()?;
-        let mut versions = Vec::new();
-        for dialect in DIALECTS {
-            let names = spellings(self.names.get(dialect.id), &self.name, dialect);
-            let generated = signature.as_ref().map(|signature| (dialect.write)(signature, &names[0]));
-            if let Some(code) = self.completed(generated, dialect, &names[0], dir)? {
-                versions.push(Version { dialect, names, code });
-            }
-        }
+        let version = |dialect| self.version(dialect, signature.as_ref(), dir).transpose();
+        let versions: Vec<_> = DIALECTS.into_iter().filter_map(version).try_collect()?;
         if versions.is_empty() {
             return Err(fault(&[], "say what it `returns`, or give hand-written `drivers`"));
         }
@@ -96,22 +94,18 @@ impl RawFunction {
         Ok(())
     }
 
-    /// What was generated, with the setter's own files in its place.
-    fn completed(
-        &self,
-        generated: Option<Code>,
-        dialect: &Dialect,
-        name: &str,
-        dir: &Path,
-    ) -> Result<Option<Code>, Fault> {
+    /// What is generated from the signature, with the setter's own files in its place.
+    fn version(&self, dialect: &'static Dialect, signature: Option<&Signature>, dir: &Path) -> MaybeVersion {
         let id = dialect.id;
+        let names = spellings(self.names.get(id), &self.name, dialect);
+        let name = &names[0];
         let read = |key, files: &BTreeMap<String, String>| {
             let read = files.get(id).map(|file| text::read(&dir.join(file), ByteSize::mib(1))).transpose();
             read.map_err(|error| fault(&[key, id], format!("{error:#}")))
         };
         let (driver, starter) = (read("drivers", &self.drivers)?, read("starters", &self.starters)?);
-        let mut written = match (generated, &driver, &starter) {
-            (Some(generated), ..) => generated,
+        let mut code = match (signature, &driver, &starter) {
+            (Some(signature), ..) => (dialect.write)(signature, name),
             (None, Some(_), Some(_)) => Code::default(),
             (None, None, None) => return Ok(None),
             (None, Some(_), None) => {
@@ -121,19 +115,19 @@ impl RawFunction {
         };
         if let Some(starter) = starter {
             let missing = || fault(&["starters", id], format!("it does not define `{name}`"));
-            written.heading = heading(&starter, dialect, name).ok_or_else(missing)?;
-            written.starter = starter;
+            code.heading = heading(&starter, dialect, name).ok_or_else(missing)?;
+            code.starter = starter;
         }
         if let Some(driver) = driver {
             if !driver.contains("judge_drive") || !driver.contains(CALLEE) {
                 return Err(fault(&["drivers", id], format!("a driver defines `judge_drive`, and calls `{CALLEE}`")));
             }
-            written.driver = driver;
+            code.driver = driver;
         }
-        Ok(Some(written))
+        Ok(Some(Version { dialect, names, code }))
     }
 
-    fn signature(&self, returns: &str, input: Option<&Input>) -> Result<Signature, Fault> {
+    fn signature<'a>(&self, returns: &str, input: Option<&'a Input>) -> Result<Signature<'a>, Fault> {
         let input = input.ok_or_else(|| fault(&[], "there is no `input` for its arguments to come from"))?;
         let types = "a type is int, long, float, bool or string, alone or after `list of` or `grid of`";
         let returns = Type::parse(returns).ok_or_else(|| fault(&["returns"], types))?;
@@ -141,7 +135,7 @@ impl RawFunction {
         if !booleans.iter().all(|word| text::is_identifier(word)) || booleans[0] == booleans[1] {
             return Err(fault(&["booleans"], "these are two different words, like `[YES, NO]` or `[1, 0]`"));
         }
-        let stated = input.variables().iter().filter(|variable| !matches!(variable.structure, Structure::Length));
+        let stated = input.variables.iter().filter(|variable| !matches!(variable.structure, Structure::Length));
         let typed = self.arguments.clone().unwrap_or_else(|| stated.map(|variable| variable.name.clone()).collect());
         let mut arguments = Vec::<Argument>::new();
         for (index, typed) in typed.iter().enumerate() {
@@ -152,18 +146,17 @@ impl RawFunction {
             }
             arguments.push(argument);
         }
-        let steps = reading::steps(input)
+        reading::check(input)
             .map_err(|why| fault(&[], format!("{why}; leave out `returns`, and give hand-written `drivers`")))?;
-        Ok(Signature { arguments, returns, booleans, steps, variables: input.variables().len() })
+        Ok(Signature { arguments, returns, booleans, input })
     }
 }
 
 /// The start of the function's definition in a starter, on one line.
 fn heading(starter: &str, dialect: &Dialect, name: &str) -> Option<String> {
-    let function =
-        dialect.grammar.parse(starter).outline().functions.into_iter().find(|function| function.name == name)?;
-    let lines: Vec<_> = starter[function.heading].lines().map(str::trim).collect();
-    Some(lines.join(" ").trim_end_matches([' ', '{', ':']).into())
+    let functions = dialect.grammar.parse(starter).outline().functions;
+    let function = functions.into_iter().find(|function| function.name == name)?;
+    Some(starter[function.heading].lines().map(str::trim).join(" ").trim_end_matches([' ', '{', ':']).into())
 }
 
 fn spellings(own: Option<&String>, name: &str, dialect: &Dialect) -> Vec<String> {
