@@ -21,7 +21,7 @@ const ARCHIVE: &str = "classes.jsa";
 /// `None` if the language has no use for one.
 pub fn key(language: &Language) -> Option<Hash> {
     let short_run = &language.rules.short_run;
-    short_run.0.iter().find(|word| word.contains("{archive}"))?;
+    short_run.iter().find(|word| word.contains("{archive}"))?;
     Some(Key::new("archive").hash(language.toolchain().ok()?.identity).settings(short_run).bytes(TRAINING).finish())
 }
 

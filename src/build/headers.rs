@@ -42,7 +42,7 @@ impl Header {
     /// The one for the includes that all of a source's files start with.
     pub fn of(source: &Source) -> Option<Self> {
         let rules = &source.language.rules;
-        if rules.precompile.0.is_empty() {
+        if rules.precompile.is_empty() {
             return None;
         }
         let mut each = source.code().map(|file| file.text().map(|code| leading_includes(&code)).unwrap_or_default());
@@ -50,7 +50,7 @@ impl Header {
         let mut command =
             compile::plain_command(&Source { files: vec![], main: HEADER.into(), ..source.clone() }).ok()?;
         command.argv.retain(|word| word != HEADER && !word.starts_with("-l"));
-        command.argv.extend(rules.precompile.0.iter().cloned().chain([HEADER.into()]));
+        command.argv.extend(rules.precompile.iter().cloned().chain([HEADER.into()]));
         let key = Key::new("header").hash(source.language.toolchain().ok()?.identity).settings(&command);
         Some(Self { key: key.bytes(&includes).finish(), includes, command })
     }

@@ -163,7 +163,7 @@ impl Builder {
     /// What the compiler made, or why it failed.
     fn compile(&self, source: &Source, shortcuts: Shortcuts) -> Result<Result<Compiled, String>> {
         let language = &source.language;
-        if language.rules.compile.0.is_empty() {
+        if language.rules.compile.is_empty() {
             return Ok(Ok(Compiled { folder: compile::lay_out(&self.sandbox, source)?, took_shortcut: false }));
         }
         let plain = compile::plain_command(source)?;
@@ -184,11 +184,10 @@ impl Builder {
                 self.shortcuts_tried.get(full_name(language), || drop(self.choose_shortcut(language)));
             }
         }
-        Ok(if run.facts.succeeded() {
-            Ok(Compiled { folder, took_shortcut })
-        } else {
-            Err(compile::failure_message(&run)?)
-        })
+        if !run.facts.succeeded() {
+            return compile::failure_message(&run).map(Err);
+        }
+        Ok(Ok(Compiled { folder, took_shortcut }))
     }
 
     /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
@@ -219,7 +218,7 @@ impl Builder {
     pub fn run_hello(&self, language: &Arc<Language>) -> Result<()> {
         let Some(source) = hello(language)? else { return Ok(()) };
         let folder = self.compile_hello(&source)?;
-        if language.rules.run.0.is_empty() {
+        if language.rules.run.is_empty() {
             return Ok(());
         }
         let draft = store::temp_dir_in(&self.dir)?;

@@ -64,7 +64,7 @@ impl Program {
 
     /// Whether it has a quicker way to start: a warm interpreter, or the language's `short_run`.
     pub fn has_quick_start(&self) -> bool {
-        let has_one = self.can_stay_warm() || !self.source.language.rules.short_run.0.is_empty();
+        let has_one = self.can_stay_warm() || !self.source.language.rules.short_run.is_empty();
         has_one && !self.no_quick_start.load(Relaxed)
     }
 
@@ -74,7 +74,7 @@ impl Program {
 
     pub fn quick_command(&self, limits: Limits) -> Result<Command> {
         let short_run = &self.source.language.rules.short_run;
-        if short_run.0.is_empty() {
+        if short_run.is_empty() {
             return Ok(Command { warm: self.can_stay_warm(), ..self.command(limits)? });
         }
         let cpu = SHORT_TIME.min(limits.cpu / 4);
@@ -117,7 +117,7 @@ impl Program {
 
     /// Whether one of the machine's programs runs it.
     pub fn needs_runtime(&self) -> bool {
-        self.source.language.rules.run.0.first().is_some_and(|word| !word.contains('{'))
+        self.source.language.rules.run.first().is_some_and(|word| !word.contains('{'))
     }
 
     /// A message of the program's, without the path of the cache that it lives in.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use super::Task;
 use super::score::Mark;
-use super::task::Task;
 use super::worklist::Worklist;
 use crate::build::{Built, Program};
 use crate::class::{Submission, Work};
@@ -179,18 +179,9 @@ impl<'a> Job<'a> {
                 graded.message = reason.clone();
             }
             let (name, group) = (test.name.clone(), self.task.problem.groups.reporting(test).name.clone());
-            graded.tests.push(TestResult {
-                name,
-                group,
-                hidden,
-                verdict,
-                cpu_ms,
-                wall_ms,
-                memory_kib,
-                reason,
-                public_reason,
-                detail,
-            });
+            let result =
+                TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, detail };
+            graded.tests.push(result);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! A time limit that is not stated: a multiple of the slowest run of the known right solutions.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use super::Task;
 use super::cache::RunCache;
-use super::task::Task;
 use crate::build::Program;
 use crate::problem::{Bound, KnownSolution};
 use crate::results::Verdict;
@@ -40,9 +40,7 @@ impl Task {
         let jury: Vec<_> = self.problem.expectations.solutions.iter().filter(bounds).collect();
         // Neither the machine nor its toolchains are in this key.
         let mut key = Key::new("time limit").bytes(format!("{} {}", timing.multiplier, timing.resolution));
-        for test in &self.set.tests {
-            key = key.hash(test.hash);
-        }
+        key = self.set.tests.iter().map(|test| test.hash).fold(key, Key::hash);
         for file in jury.iter().flat_map(|jury| jury.files.iter().flatten()) {
             key = key.hash(file.data.hash()?);
         }
@@ -76,9 +74,8 @@ impl Task {
         let source = jury.source(&*self.problem.kind, &self.problem.source_rules).ok()?;
         let program = runner.builder.build(&source).ok()?.program()?;
         let limits = StatedLimits { time: LONGEST_RUN, ..self.problem.limits }.of_run();
-        let mut seen = BTreeSet::new();
         let tests =
-            self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name) && seen.insert(test.hash));
+            self.set.tests.iter().filter(|test| jury.bounds(Bound::Lower, &test.name)).unique_by(|test| test.hash);
         let run = |test: &Test| {
             let outcome = self.problem.judge_within(runner, &program, test, limits).ok()?;
             (outcome.verdict != Verdict::Tle).then(|| (test.clone(), outcome))

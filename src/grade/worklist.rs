@@ -2,13 +2,11 @@
 
 use anyhow::Result;
 
+use super::Task;
 use super::cache::RunCache;
-use super::task::Task;
-use crate::build::Program;
 use crate::language::Language;
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
-use crate::sandbox::Facts;
 use crate::store::Hash;
 use crate::test::Test;
 
@@ -24,17 +22,6 @@ pub struct Worklist<'a> {
     pub next: usize,
     pub ran: usize,
     pub cached: usize,
-}
-
-impl Task {
-    /// One program's outcome on each test, for a caller that needs them whole.
-    pub fn outcomes(&self, runner: &Runner, program: &Program, all_tests: bool) -> Vec<Outcome> {
-        let mut worklist = Worklist::new(runner, self, &program.source.language, program.key, all_tests);
-        while let Some(at) = worklist.next_to_run() {
-            worklist.record(at, self.judge_from(runner, program, at));
-        }
-        worklist.finish()
-    }
 }
 
 impl<'a> Worklist<'a> {
@@ -88,11 +75,9 @@ impl<'a> Worklist<'a> {
         self.failed.clear();
         for (at, test) in self.task.set.tests.iter().enumerate() {
             // A second worker may have run it before the failure was known.
-            let outcome = match self.outcomes[at].take() {
-                _ if self.is_skipped(test) => Outcome::new(Verdict::Skipped, &Facts::default()),
-                outcome => outcome.unwrap_or_else(|| Outcome::new(Verdict::Je, &Facts::default())),
-            };
-            self.set(at, outcome);
+            let outcome = self.outcomes[at].take().filter(|_| !self.is_skipped(test));
+            let verdict = if self.is_skipped(test) { Verdict::Skipped } else { Verdict::Je };
+            self.set(at, outcome.unwrap_or(Outcome { verdict, ..Outcome::default() }));
         }
         self.outcomes.into_iter().flatten().collect()
     }

@@ -1,6 +1,8 @@
 //! The student's own data files, which each run finds in its working folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 
 use super::paths::{self, extension, file_name, folder, stem};
 use super::project::File;
@@ -13,10 +15,7 @@ pub fn place(code: &[&File], others: &[SourceFile], choice: &mut Choice) {
         return;
     }
     let strings = || code.iter().flat_map(|file| &file.outline().strings);
-    let mut written = BTreeMap::<_, Vec<_>>::new();
-    for path in strings().map(|text| text.replace('\\', "/")) {
-        written.entry(file_name(&path).to_lowercase()).or_default().push(path);
-    }
+    let written = strings().map(|text| text.replace('\\', "/")).into_group_map_by(|it| file_name(it).to_lowercase());
     // A name that is put together has only its parts in the code.
     let endings: BTreeSet<_> = strings().map(|text| extension(text)).filter(|it| !it.is_empty()).collect();
     let parts: BTreeSet<_> = strings().map(|text| text.trim_matches('/')).filter(|it| !it.is_empty()).collect();

@@ -1,6 +1,6 @@
 //! What a problem has made of a submission that is not a whole program.
 
-use super::Source;
+use super::{Source, paths};
 
 /// How the name of each file that `judge` adds to a submission starts.
 pub const DRIVER: &str = "judge_driver";
@@ -37,6 +37,6 @@ impl Source {
 
     /// Whether the student wrote the file of this name.
     pub fn is_own(name: &str) -> bool {
-        !name.rsplit('/').next().is_some_and(|name| name.starts_with(DRIVER))
+        !paths::file_name(name).starts_with(DRIVER)
     }
 }

@@ -123,7 +123,7 @@ impl Language {
     /// The files and folders that its settings name and that exist, as they are written: absolute, or from the course.
     pub fn named_files(&self) -> Vec<PathBuf> {
         let commands = [&self.rules.compile, &self.rules.run];
-        let programs = commands.iter().filter_map(|command| command.0.first()).filter(|word| word.contains('/'));
+        let programs = commands.iter().filter_map(|command| command.first()).filter(|word| word.contains('/'));
         let words = commands.iter().flat_map(|command| &command.0).chain(&self.rules.env);
         // As in `-I/path` and `-cp {dir}:/path`.
         let parts = words
@@ -141,7 +141,7 @@ impl Language {
     }
 
     fn compiles_all_sources(&self) -> bool {
-        self.rules.compile.0.iter().any(|word| word == "{sources}")
+        self.rules.compile.iter().any(|word| word == "{sources}")
     }
 
     /// Whether the language's own pattern marks this code as a program's start.
@@ -156,7 +156,7 @@ impl fmt::Debug for Language {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Deref)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
@@ -179,10 +179,6 @@ impl Languages {
             Ok(Arc::new(Language::new(&id, rules, root)))
         };
         tables.into_iter().chain(builtin).map(language).collect::<Result<_>>().map(Self)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
     }
 
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
@@ -214,14 +210,14 @@ impl Rules {
         }
         rules.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').into());
         ensure!(
-            id == EXECUTABLE || !(rules.extensions.is_empty() || rules.run.0.is_empty()),
+            id == EXECUTABLE || !(rules.extensions.is_empty() || rules.run.is_empty()),
             "a new language needs `extensions` and `run`; the built-in ones include c, cpp, java, python and rust"
         );
         ensure!(
             rules.time_factor.is_none_or(|factor| (0.01..=1000.0).contains(&factor)),
             "`time_factor` must be from 0.01 to 1000"
         );
-        for found in rules.compile.0.iter().chain(&rules.run.0).flat_map(|word| PLACEHOLDER.find_iter(word)) {
+        for found in rules.compile.iter().chain(&rules.run.0).flat_map(|word| PLACEHOLDER.find_iter(word)) {
             let found = found.as_str();
             ensure!(PLACEHOLDERS.contains(found), "`{found}` is not one of {PLACEHOLDERS}");
         }
@@ -238,7 +234,7 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error
 }
 
 /// A command: a list of words, or a string that is split at spaces. No shell ever sees it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, derive_more::Deref)]
 pub struct Words(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for Words {

@@ -65,6 +65,7 @@ pub struct ProgramFiles {
 }
 
 /// Only code. Each file is parsed when it is first needed.
+#[derive(Default, derive_more::Deref)]
 pub struct Project(pub Vec<File>);
 
 impl Project {
@@ -74,7 +75,7 @@ impl Project {
         while let Some(&at) = needs.files.get(done) {
             done += 1;
             // A last header has nothing left to bring in, and may be a large library.
-            if self.0[at].is_header() && self.0.len() == 2 {
+            if self[at].is_header() && self.len() == 2 {
                 break;
             }
             for other in self.imported_by(at, start).into_iter().filter(|other| *other != start) {
@@ -91,11 +92,11 @@ impl Project {
     }
 
     fn find(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|file| file.name == name)
+        self.iter().position(|file| file.name == name)
     }
 
     fn imported_by(&self, at: usize, start: usize) -> Vec<usize> {
-        let file = &self.0[at];
+        let file = &self[at];
         let imports = file.outline().imports.iter();
         match file.grammar {
             Some(Grammar::C | Grammar::Cpp) => imports.filter_map(|import| self.included(at, import)).collect(),
@@ -108,7 +109,7 @@ impl Project {
                 let is_named = |other: &File| {
                     extension(&other.name) == extension(&file.name) && imports_by_words(&file.text, stem(&other.name))
                 };
-                (0..self.0.len()).filter(|other| is_named(&self.0[*other])).collect()
+                (0..self.len()).filter(|other| is_named(&self[*other])).collect()
             }
         }
     }
@@ -116,18 +117,18 @@ impl Project {
     /// The file that an `#include` means, as an IDE's search path or a Windows file system would find it.
     pub fn included(&self, at: usize, import: &Import) -> Option<usize> {
         let written = import.name.replace('\\', "/");
-        let beside = paths::join(folder(&self.0[at].name), &written);
+        let beside = paths::join(folder(&self[at].name), &written);
         let ends_like = |name: &str, end: &str| name == end || name.ends_with(&format!("/{end}"));
         if import.is_library {
-            return self.0.iter().position(|file| ends_like(&file.name, &format!("include/{written}")));
+            return self.iter().position(|file| ends_like(&file.name, &format!("include/{written}")));
         }
         let file_name = paths::file_name(&written).to_lowercase();
         let rank = |other: &usize| {
-            let name = &self.0[*other].name;
+            let name = &self[*other].name;
             let fits = [*name == beside, name.eq_ignore_ascii_case(&beside), ends_like(name, &written)];
             (fits, self.preference(*other, at))
         };
-        let namesakes = (0..self.0.len()).filter(|other| ends_like(&self.0[*other].name.to_lowercase(), &file_name));
+        let namesakes = (0..self.len()).filter(|other| ends_like(&self[*other].name.to_lowercase(), &file_name));
         namesakes.max_by_key(rank)
     }
 
@@ -136,18 +137,18 @@ impl Project {
         let path = import.name.trim_start_matches('.').replace('.', "/");
         let endings = [format!("{path}.py"), paths::join(&path, "__init__.py")];
         if let Some(up) = (import.name.len() - path.len()).checked_sub(1) {
-            let package = paths::join(folder(&self.0[at].name), &"../".repeat(up));
+            let package = paths::join(folder(&self[at].name), &"../".repeat(up));
             let found = endings.iter().find_map(|ending| self.find(&paths::join(&package, ending)))?;
-            return Some((found, folder(&self.0[at].name[..package.len()])));
+            return Some((found, folder(&self[at].name[..package.len()])));
         }
         let root = |file: &'_ File| {
             let before = endings.iter().find_map(|ending| file.name.strip_suffix(ending))?;
             (before.is_empty() || before.ends_with('/')).then(|| before.trim_end_matches('/').len())
         };
-        let found = self.0.iter().enumerate().filter_map(|(other, file)| Some((other, &file.name[..root(file)?])));
+        let found = self.iter().enumerate().filter_map(|(other, file)| Some((other, &file.name[..root(file)?])));
         // A student's `old/random.py` is not what `import random` means.
-        let home = folder(&self.0[start].name);
-        let outline = self.0[start].outline();
+        let home = folder(&self[start].name);
+        let outline = self[start].outline();
         let is_added = |root: &str| {
             outline.mentions("path") && outline.strings.iter().any(|it| it.trim_matches(['.', '/']).ends_with(root))
         };
@@ -158,7 +159,7 @@ impl Project {
     }
 
     fn submodule(&self, at: usize, start: usize, import: &Import) -> Option<usize> {
-        let name = &self.0[at].name;
+        let name = &self[at].name;
         let is_root = at == start || ["mod", "lib", "main"].contains(&stem(name));
         let home = if is_root { folder(name).into() } else { paths::join(folder(name), stem(name)) };
         let endings = [".rs", "/mod.rs"].into_iter().filter(|_| !import.is_library);
@@ -167,7 +168,7 @@ impl Project {
 
     /// The `lib.rs` that Cargo would build for this program.
     pub fn library(&self, at: usize) -> Option<usize> {
-        let file = &self.0[at];
+        let file = &self[at];
         let is_module = file.outline().imports.iter().any(|import| import.name == "lib" && !import.is_library);
         let home = folder(&file.name);
         let home = if paths::file_name(home) == "bin" { folder(home) } else { home };
@@ -177,10 +178,10 @@ impl Project {
 
     /// Adds a C, C++ or Java file that defines something which the files so far mention.
     fn link_one(&self, needs: &mut ProgramFiles) {
-        let start = &self.0[needs.files[0]];
+        let start = &self[needs.files[0]];
         let is_java = start.grammar == Some(Grammar::Java);
         let is_linkable = |other: &usize| {
-            let file = &self.0[*other];
+            let file = &self[*other];
             let is_alike = match (start.grammar, file.grammar) {
                 (Some(ours), Some(theirs)) if ours.is_c_family() => theirs.is_c_family() && !file.is_header(),
                 _ => is_java && file.grammar == start.grammar,
@@ -189,21 +190,21 @@ impl Project {
                 && (!file.outline().can_start || file.outline().start_is_optional)
                 && !sidework::is_editor_file(&file.name)
         };
-        let others = (0..self.0.len()).filter(|other| !needs.files.contains(other));
+        let others = (0..self.len()).filter(|other| !needs.files.contains(other));
         let mut others: Vec<_> = others.filter(is_linkable).take(MAX_LINKED).collect();
         others.retain(|other| needs.files.iter().any(|user| self.is_used(*other, *user)));
         others.sort_by_cached_key(|other| {
-            let name = stem(&self.0[*other].name);
-            let has_header = needs.files.iter().any(|own| stem(&self.0[*own].name).eq_ignore_ascii_case(name));
+            let name = stem(&self[*other].name);
+            let has_header = needs.files.iter().any(|own| stem(&self[*own].name).eq_ignore_ascii_case(name));
             std::cmp::Reverse((has_header, self.preference(*other, needs.files[0])))
         });
         for other in others {
-            let symbols: BTreeSet<_> = self.0[other].symbols().collect();
+            let symbols: BTreeSet<_> = self[other].symbols().collect();
             let clashes = |own: &&File| own.symbols().any(|symbol| symbols.contains(&symbol));
-            let Some(own) = needs.files.iter().map(|own| &self.0[*own]).find(clashes) else {
+            let Some(own) = needs.files.iter().map(|own| &self[*own]).find(clashes) else {
                 return needs.files.push(other);
             };
-            let other = &self.0[other];
+            let other = &self[other];
             if own.name == start.name {
                 needs.unportable = Some(format!("{} was left out, since {} defines the same", other.name, own.name));
             } else if own.text != other.text {
@@ -213,7 +214,7 @@ impl Project {
     }
 
     fn is_used(&self, at: usize, user: usize) -> bool {
-        let (file, user) = (&self.0[at], &self.0[user]);
+        let (file, user) = (&self[at], &self[user]);
         let (outline, words) = (file.outline(), &user.outline().words);
         let mentions = |name: &String| name.split("::").next().is_some_and(|name| words.contains(name));
         if file.grammar == Some(Grammar::Java) {
@@ -237,7 +238,7 @@ impl Project {
 
     /// Higher for the likelier of several versions of a file.
     fn preference(&self, at: usize, user: usize) -> impl Ord + use<> {
-        let (name, user) = (&self.0[at].name, &self.0[user].name);
+        let (name, user) = (&self[at].name, &self[user].name);
         let shared = folder(name).split('/').zip(folder(user).split('/')).take_while(|(a, b)| a == b).count();
         (folder(name) == folder(user), shared, sidework::version_rank(name), std::cmp::Reverse(name.len()))
     }

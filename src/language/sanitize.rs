@@ -36,7 +36,7 @@ const UNDEFINED: &[(&[&str], &str)] = &[
 impl Language {
     /// The same language, built with the sanitizers. One that has none stays as it is.
     pub fn with_sanitizers(self: &Arc<Self>) -> Arc<Self> {
-        if self.rules.sanitize.0.is_empty() {
+        if self.rules.sanitize.is_empty() {
             return self.clone();
         }
         let make = || {

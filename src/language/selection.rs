@@ -18,6 +18,7 @@ const MAX_CODE: ByteSize = ByteSize::mib(16);
 const MAX_SIZE: ByteSize = ByteSize::mib(256);
 
 /// Files whose start has been found. What is repaired in them depends on what they are for.
+#[derive(Default)]
 pub struct Selection {
     pub language: Arc<Language>,
     project: Project,
@@ -47,9 +48,9 @@ impl Selection {
         let project = Project(code.iter().zip(&owners).map(read).collect::<Result<_>>()?);
         let mut needs = start::find(&project, &owners, wanted)?;
         let language = owners[needs.files[0]].clone().context("the start has no language")?;
-        if project.0[needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
+        if project[needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
             let is_part = |file: &File| language.owns(&file.name) && !language.is_start(&file.text);
-            let parts = (0..code.len()).filter(|at| !needs.files.contains(at) && is_part(&project.0[*at]));
+            let parts = (0..code.len()).filter(|at| !needs.files.contains(at) && is_part(&project[*at]));
             needs.files.extend(parts.collect::<Vec<_>>());
         }
         let mut selection = Self { language, project, needs, others: files, repairs };
@@ -65,19 +66,13 @@ impl Selection {
         ensure!(!files.is_empty(), Unclear(why));
         ensure!(files.len() == 1, start::several(names));
         let language = languages.get(EXECUTABLE).context("no language for executables")?.clone();
-        Ok(Self {
-            language,
-            project: Project(Vec::new()),
-            needs: ProgramFiles::default(),
-            others: files,
-            repairs: Vec::new(),
-        })
+        Ok(Self { language, others: files, ..Self::default() })
     }
 
     fn note_doubts(&mut self, wanted: &Wanted) {
         let guess = &mut self.needs.guess;
-        let needed = || self.needs.files.iter().map(|at| &self.project.0[*at]);
-        let mut parsed = self.project.0.iter().filter(|file| file.is_parsed() && self.project.0.len() > 1);
+        let needed = || self.needs.files.iter().map(|at| &self.project[*at]);
+        let mut parsed = self.project.iter().filter(|file| file.is_parsed() && self.project.len() > 1);
         if let Some(file) = parsed.find(|file| file.outline().is_unparsed) {
             guess.get_or_insert(format!("{} is too large or too unusual to tell which files it goes with", file.name));
         }
@@ -92,7 +87,7 @@ impl Selection {
             names => names.iter().any(|name| outline.words.contains(name)),
         };
         if !unknown.is_empty() && !needed().any(|file| is_work(file.outline())) {
-            let start = &self.project.0[self.needs.files[0]].name;
+            let start = &self.project[self.needs.files[0]].name;
             let unknown = list_names(unknown.iter().map(|it| &*it.name));
             guess.get_or_insert(format!("{start} was taken for the program, but it could be {unknown}"));
         }
@@ -123,14 +118,14 @@ impl Selection {
             choice.judged.extend(self.others.iter().map(|file| file.name.clone()));
             return Source { main: choice.judged[0].clone(), choice, ..Source::bare(&self.language, self.others) };
         }
-        let needed: Vec<_> = needs.files.iter().map(|at| &self.project.0[*at]).collect();
+        let needed: Vec<_> = needs.files.iter().map(|at| &self.project[*at]).collect();
         choice.judged.extend(needed.iter().map(|file| file.name.clone()));
         data_files::place(&needed, &self.others, &mut choice);
 
-        let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project.0[at].name).clone();
+        let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project[at].name).clone();
         let taken: Vec<_> = changes.renamed.values().collect();
         let mut files = self.others;
-        for (at, file) in self.project.0.iter().enumerate() {
+        for (at, file) in self.project.iter().enumerate() {
             let is_needed = needs.files.contains(&at);
             if !changes.renamed.contains_key(&at) && taken.contains(&&file.name) {
                 continue;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::{DriverSetup, EXECUTABLE, Language, Languages, Selection, Wanted, litter, paths};
@@ -134,7 +135,6 @@ impl Source {
 }
 
 pub(super) fn list_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    if names.is_empty() { "no files".into() } else { text::excerpt(names.join(", ").as_bytes(), 1, 200) }
+    let names = names.sorted().join(", ");
+    if names.is_empty() { "no files".into() } else { text::excerpt(names.as_bytes(), 1, 200) }
 }

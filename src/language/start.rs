@@ -39,8 +39,8 @@ struct Candidate<'a> {
 
 /// `languages` has each file's language. A header has none.
 pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wanted) -> Result<ProgramFiles, Unclear> {
-    let mut sources: Vec<_> = (0..project.0.len()).filter(|at| languages[*at].is_some()).collect();
-    let file = |at: &usize| &project.0[*at];
+    let mut sources: Vec<_> = (0..project.len()).filter(|at| languages[*at].is_some()).collect();
+    let file = |at: &usize| &project[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
     keep_some(&mut sources, |at| wanted.start == Some(&file(at).name));
     if let [only] = sources[..] {
@@ -144,7 +144,7 @@ fn is_main(file: &File, language: &Language) -> bool {
 fn best(mut candidates: Vec<Candidate>, project: &Project, wanted: &Wanted) -> Result<ProgramFiles, Unclear> {
     candidates.sort_by_cached_key(|it| (Reverse(it.rank(wanted)), it.file.name.len()));
     let chosen = candidates.remove(0);
-    let texts = |it: &Candidate| it.needs.files.iter().map(|at| &project.0[*at].text).collect::<Vec<_>>();
+    let texts = |it: &Candidate| it.needs.files.iter().map(|at| &project[*at].text).collect::<Vec<_>>();
     let is_copy =
         |other: &Candidate| stem(&other.file.name).contains(stem(&chosen.file.name)) && texts(other) == texts(&chosen);
     candidates.retain(|other| !is_copy(other));

@@ -38,7 +38,7 @@ pub struct Toolchain {
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let rules = &language.rules;
-        let words = [&rules.compile, &rules.run].into_iter().filter_map(|command| command.0.first());
+        let words = [&rules.compile, &rules.run].into_iter().filter_map(|command| command.first());
         let reads = rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect();
         let mut found = Self { reads, ..Self::default() };
         let mut identity = Key::new("toolchain");
@@ -46,7 +46,7 @@ impl Toolchain {
         for word in words.filter(|word| !word.contains('{')) {
             if !found.programs.contains_key(word) {
                 let mut program = on_path(word, &language.root).with_context(|| missing(word, language))?;
-                if !rules.locate.0.is_empty() {
+                if !rules.locate.is_empty() {
                     let said = probe(&program, &rules.locate.0)?;
                     program = found.follow(&said, program);
                     identity = identity.bytes(said);
@@ -56,7 +56,7 @@ impl Toolchain {
             }
             last = found.programs.get(word);
         }
-        if let Some(program) = last.filter(|_| !rules.version.0.is_empty()) {
+        if let Some(program) = last.filter(|_| !rules.version.is_empty()) {
             // A compiler that does not know the option may still compile.
             let said = probe(program, &rules.version.0).unwrap_or_default();
             found.version = said.lines().next().unwrap_or_default().into();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::runs::Runner;
+use super::Runner;
 use crate::build::{Built, Program};
 use crate::data::Data;
 use crate::language::SourceFile;
@@ -65,7 +65,7 @@ impl Pass {
 pub struct Call<'a> {
     pub command: Command,
     folder: ScratchFolder,
-    checker: &'a Checker,
+    pub checker: &'a Checker,
     role: &'static str,
 }
 
@@ -80,27 +80,6 @@ impl Runner {
             Err(why) => (format!("cannot build {path}: {why}"), String::new()),
         };
         bail!(CheckerFault { reason, said })
-    }
-
-    /// Has each of the checker's programs look at an output, until one rejects it.
-    pub(super) fn ask_checker(
-        &self,
-        checker: &Checker,
-        test: &Test,
-        pass: &Pass,
-        output: &Data,
-    ) -> Result<CheckResult> {
-        let mut checked = CheckResult { is_accepted: true, ..CheckResult::default() };
-        for program in &checker.programs {
-            let call = Call::new(self, checker, program, test, pass, Some(output))?;
-            let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
-            let own = call.checked(&self.sandbox.run_with_retries(&call.command, input)?)?;
-            checked = CheckResult { score: own.score.or(checked.score), ..own };
-            if !checked.is_accepted {
-                break;
-            }
-        }
-        Ok(checked)
     }
 }
 

@@ -1,16 +1,14 @@
 //! Running a built program so that neither load nor a shortcut decides how it ends.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
-use crate::build::{Builder, Built, OncePerKey, Program};
+use super::Runner;
+use crate::build::Program;
 use crate::data::Data;
-use crate::language::Source;
 use crate::results::Verdict;
-use crate::sandbox::{Attempt, Command, Doubt, Facts, Limit, Limits, Run, Sandbox};
+use crate::sandbox::{Attempt, Command, Doubt, Facts, Limit, Limits, Run};
 use crate::verdict::{self, Failure};
 
 /// Runs beside each other share caches and slow each other down, so a run may go this far past its
@@ -20,39 +18,7 @@ const GRACE: f64 = 1.5;
 /// How often in a row the plain build must pass a test that the build with a shortcut failed.
 const PASSES_TO_OVERRULE: usize = 8;
 
-pub struct Runner {
-    pub sandbox: Arc<Sandbox>,
-    pub builder: Builder,
-    pub jobs: usize,
-    /// The course's `.judge`.
-    pub cache: PathBuf,
-    /// The builds of checkers and the like, by their paths.
-    pub(super) staff_builds: OncePerKey<PathBuf, Result<Built, String>>,
-}
-
 impl Runner {
-    pub fn new(sandbox: Sandbox, cache: PathBuf, jobs: Option<usize>) -> Self {
-        let sandbox = Arc::new(sandbox);
-        // This heeds CPU affinity and a container's quota.
-        let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self {
-            builder: Builder::new(sandbox.clone(), &cache),
-            sandbox,
-            jobs,
-            cache,
-            staff_builds: OncePerKey::default(),
-        }
-    }
-
-    /// Builds a program that has to compile, such as the reference.
-    pub fn build_or_fail(&self, source: Result<Source>, path: &Path) -> Result<Arc<Program>> {
-        let built = source.and_then(|source| self.builder.build(&source));
-        match built.with_context(|| format!("cannot build {}", path.display()))? {
-            Built::Program(program) => Ok(program),
-            Built::Failed(messages) => bail!("{} does not compile:\n{messages}", path.display()),
-        }
-    }
-
     /// Runs a program on an input, with the reason why it failed if it did.
     pub fn run(&self, program: &Program, input: &Data, limits: Limits) -> Result<(Run, Option<Failure>)> {
         let run = |program: &Program| {

@@ -4,14 +4,13 @@ use anyhow::{Result, bail};
 
 use super::checker::{Call, CheckResult, CheckerFault, Pass};
 use super::outcome::Outcome;
-use super::runs::{self, Runner};
-use super::{dialogue, sanitized};
+use super::{Runner, dialogue, runs, sanitized};
 use crate::build::Program;
 use crate::compare;
 use crate::data::Data;
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Attempt, Command, Limit, Limits, Run};
-use crate::test::{Check, Checker, Protocol, StaffProgram, Test};
+use crate::test::{Check, Checker, Protocol, Test};
 use crate::verdict::Failure;
 
 #[derive(Clone, Copy)]
@@ -31,16 +30,17 @@ type Judged = (Run, Result<CheckResult, Failure>);
 
 impl TestRun<'_> {
     pub fn outcome(&self, explain: Explain) -> Result<Outcome> {
-        let confirmed = |program: &Program, limits| {
-            let run = |program: &Program| TestRun { program, limits, ..*self }.all_passes(explain);
-            self.runner.confirm_failure(program, run, |outcome| outcome.verdict)
-        };
-        let outcome = sanitized::judge(&self.runner.builder, self.program, self.limits, confirmed)?;
+        let outcome = sanitized::judge(*self, |run| run.confirmed(explain))?;
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && self.program.needs_runtime() {
             self.runner.builder.ensure_works(&self.program.source.language)?;
         }
         Ok(outcome)
+    }
+
+    fn confirmed(&self, explain: Explain) -> Result<Outcome> {
+        let run = |program: &Program| TestRun { program, ..*self }.all_passes(explain);
+        self.runner.confirm_failure(self.program, run, |outcome| outcome.verdict)
     }
 
     fn all_passes(&self, explain: Explain) -> Result<Outcome> {
@@ -85,7 +85,8 @@ impl TestRun<'_> {
             command.warm = false;
         }
         if let Some(checker @ Checker { interactor: Some(interactor), .. }) = &check.checker {
-            return self.converse(checker, interactor, &command, attempt, pass);
+            let call = Call::new(runner, checker, interactor, test, pass, None)?;
+            return self.converse(&call, &command, attempt, pass);
         }
         let mut run = runner.sandbox.run(&command, &pass.input, attempt)?;
         let checked = match runs::failure(program, &limits, &mut run) {
@@ -96,17 +97,9 @@ impl TestRun<'_> {
     }
 
     /// A fault of the interactor comes first, then its rejection, and then a failure of the submission.
-    fn converse(
-        &self,
-        checker: &Checker,
-        interactor: &StaffProgram,
-        command: &Command,
-        attempt: Attempt,
-        pass: &Pass,
-    ) -> Result<Judged> {
+    fn converse(&self, call: &Call, command: &Command, attempt: Attempt, pass: &Pass) -> Result<Judged> {
         let Self { runner, program, test, limits, .. } = *self;
-        let call = Call::new(runner, checker, interactor, test, pass, None)?;
-        let accepts = if checker.protocol == Protocol::Kattis { 42 } else { 0 };
+        let accepts = if call.checker.protocol == Protocol::Kattis { 42 } else { 0 };
         let (mut run, theirs) = dialogue::run(&runner.sandbox, [command, &call.command], accepts, attempt)?;
         let checked = theirs.map(|theirs| call.checked(&theirs)).transpose()?;
         let checked = match (checked, runs::failure(program, &limits, &mut run)) {
@@ -121,8 +114,8 @@ impl TestRun<'_> {
                 }
                 Err(failure)
             }
-            (Some(checked), None) if checker.programs.is_empty() => Ok(checked),
-            (Some(_), None) => Ok(runner.ask_checker(checker, test, pass, &call.output()?)?),
+            (Some(checked), None) if call.checker.programs.is_empty() => Ok(checked),
+            (Some(_), None) => Ok(runner.ask_checker(call.checker, test, pass, &call.output()?)?),
             (None, None) => bail!("the interactor was stopped before it had decided"),
         };
         Ok((run, checked))
@@ -147,5 +140,20 @@ impl Runner {
             }
             _ => CheckResult { is_accepted: true, ..CheckResult::default() },
         })
+    }
+
+    /// Has each of the checker's programs look at an output, until one rejects it.
+    fn ask_checker(&self, checker: &Checker, test: &Test, pass: &Pass, output: &Data) -> Result<CheckResult> {
+        let mut checked = CheckResult { is_accepted: true, ..CheckResult::default() };
+        for program in &checker.programs {
+            let call = Call::new(self, checker, program, test, pass, Some(output))?;
+            let input = if checker.protocol == Protocol::Kattis { output } else { &Data::default() };
+            let own = call.checked(&self.sandbox.run_with_retries(&call.command, input)?)?;
+            checked = CheckResult { score: own.score.or(checked.score), ..own };
+            if !checked.is_accepted {
+                break;
+            }
+        }
+        Ok(checked)
     }
 }

@@ -147,8 +147,8 @@ impl Sandbox {
         let reservation = self.reserve(command.limits.memory, attempt);
         let stdout = OutputPipe::new()?;
         let stderr = OutputPipe::new()?;
-        let running =
-            self.start(&reservation, command, [stdin.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()])?;
+        let streams = [stdin.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()];
+        let running = self.start(&reservation, command, streams)?;
         capture::collect(running, stdout, stderr, command.limits.output)
     }
 

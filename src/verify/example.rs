@@ -30,8 +30,8 @@ pub fn add_examples(
         let all = submissions.iter().zip(&mut results.results);
         let lacking = all.filter(|(_, graded)| graded.problem == problem.id && needs_example(graded));
         let (failing, graded): (Vec<_>, Vec<_>) = lacking.unzip();
-        for (graded, example) in graded.into_iter().zip(examples(runner, course, problem, &failing).unwrap_or_default())
-        {
+        let examples = examples(runner, course, problem, &failing).unwrap_or_default();
+        for (graded, example) in graded.into_iter().zip(examples) {
             graded.example = example;
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use super::findings::{Margin, SolutionCheck, Verification};
 use crate::build::{Built, Program};
@@ -155,7 +156,8 @@ impl Solution<'_> {
         let is_forbidden = |verdict| !rule.permitted.is_empty() && !is_among(verdict, &rule.permitted);
         let (test, outcome) =
             self.runs(outcomes).find(|(test, it)| rule.covers(&test.name) && is_forbidden(it.verdict))?;
-        Some(format!("may get only {}, but gets {} on test {}", either(&rule.permitted), outcome.verdict, test.name))
+        let permitted = rule.permitted.iter().join(" or ");
+        Some(format!("may get only {permitted}, but gets {} on test {}", outcome.verdict, test.name))
     }
 
     fn breach(&self, rule: &Rule, outcomes: &[Outcome], marks: &Marks) -> Option<String> {
@@ -166,7 +168,7 @@ impl Solution<'_> {
         if let Some(fault) = self.forbidden(rule, outcomes) {
             return Some(fault);
         } else if !rule.required.is_empty() && !any(&|outcome| is_among(outcome.verdict, &rule.required)) {
-            return Some(format!("should get {}, but does not on {place}", either(&rule.required)));
+            return Some(format!("should get {}, but does not on {place}", rule.required.iter().join(" or ")));
         } else if let Some(message) = &rule.message
             && !any(&|outcome| outcome.detail.as_ref().is_some_and(|detail| detail.message.contains(message)))
         {
@@ -211,8 +213,4 @@ fn is_among(verdict: Verdict, allowed: &[Verdict]) -> bool {
         _ => &[],
     };
     allowed.iter().any(|own| *own == verdict || also.contains(own))
-}
-
-fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
 }

@@ -1,9 +1,9 @@
 //! Checks a problem's own programs: its input validators, its checker and its graders.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::findings::Verification;
 use crate::build::Program;
@@ -12,7 +12,7 @@ use crate::grade::Task;
 use crate::problem::{KnownOutput, Problem};
 use crate::runner::{CheckerFault, Runner};
 use crate::sandbox::Ending;
-use crate::test::{Checker, StaffProgram, StatedLimits};
+use crate::test::{Checker, StaffProgram, StatedLimits, Test};
 use crate::text::{self, count};
 
 /// Says whether anything can be judged.
@@ -58,11 +58,9 @@ fn inputs(runner: &Runner, Task { problem, set }: &Task, reveal: bool, found: &m
             all_ran = false;
             continue;
         };
-        let mut seen = BTreeSet::new();
-        let tests: Vec<_> =
-            set.tests.iter().filter(|test| seen.insert((test.hash, &validator.arguments[&test.name]))).collect();
-        let objections =
-            runner.map(&tests, |test| objection(runner, &program, &validator.arguments[&test.name], &test.input))?;
+        let arguments = |test: &Test| &validator.arguments[&test.name];
+        let tests = set.tests.iter().unique_by(|test| (test.hash, arguments(test))).collect_vec();
+        let objections = runner.map(&tests, |test| objection(runner, &program, arguments(test), &test.input))?;
         let refused: Vec<_> = tests.iter().zip(objections).filter_map(|(test, said)| Some((test, said?))).collect();
         if let [(test, said), others @ ..] = &refused[..] {
             let others =

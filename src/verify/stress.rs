@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use super::shrink::shrink;
 use crate::build::Program;
@@ -46,8 +47,8 @@ impl Counterexample {
         let Outcome { verdict, reason, detail, .. } = self.outcome.clone();
         let Detail { input, answer, output, message, hint, .. } = *detail.unwrap_or_default();
         let reason = reason.filter(|_| verdict != Verdict::Wa || message.is_empty());
-        let parts: Vec<_> = reason.into_iter().chain([message, hint]).filter(|it| !it.is_empty()).collect();
-        Example { verdict, input, answer, output, message: parts.join("\n") }
+        let message = reason.into_iter().chain([message, hint]).filter(|it| !it.is_empty()).join("\n");
+        Example { verdict, input, answer, output, message }
     }
 }
 

@@ -10,10 +10,10 @@ const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool
     algorithm cmath iomanip iostream map string vector";
 
 pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
-    for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed() || !project.0[**at].is_header()) {
-        let file = &project.0[at];
+    for &at in needs.files.iter().filter(|at| project[**at].is_parsed() || !project[**at].is_header()) {
+        let file = &project[at];
         for import in &file.outline().imports {
-            let meant = match project.included(at, import).map(|found| &project.0[found].name) {
+            let meant = match project.included(at, import).map(|found| &project[found].name) {
                 Some(name) if !import.is_library && *name == paths::join(folder(&file.name), &import.name) => continue,
                 Some(name) => format!("\"{}\"", paths::relative(folder(&file.name), name)),
                 None if is_listed(STANDARD_HEADERS, &import.name) && import.name.contains(char::is_uppercase) => {
@@ -24,7 +24,7 @@ pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
             changes.repairs.push(format!("took {} in {} to mean {meant}", &file.text[import.span.clone()], file.name));
             changes.edit(at, import.span.clone(), meant);
         }
-        let start = &project.0[needs.files[0]];
+        let start = &project[needs.files[0]];
         if file.grammar != start.grammar && !file.is_header() && !needs.imported.contains(&at) {
             changes.renamed.insert(at, format!("{}.{}", file.name, paths::extension(&start.name)));
             changes.guess = Some(format!("{} was compiled in the language of {}", file.name, start.name));
@@ -34,7 +34,7 @@ pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
 
 /// A `void main` ends with whatever a register holds, and `g++` refuses it. A call of `exit` still counts.
 pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
-    let file = &project.0[at];
+    let file = &project[at];
     let is_void = |heading: &str| heading.split_whitespace().next() == Some("void");
     let mut mains = file.outline().functions.iter().filter(|function| function.is_free_main());
     let Some(main) = mains.find(|main| is_void(&file.text[main.heading.clone()])) else { return };
@@ -55,8 +55,8 @@ pub fn void_main(project: &Project, at: usize, changes: &mut Changes) {
 
 /// An `int` function that never returns anything works without an optimiser, and crashes or hangs with one.
 pub fn missing_returns(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
-    for &at in needs.files.iter().filter(|at| project.0[**at].is_parsed()) {
-        let file = &project.0[at];
+    for &at in needs.files.iter().filter(|at| project[**at].is_parsed()) {
+        let file = &project[at];
         for function in file.outline().functions.iter().filter(|function| function.name != "main") {
             let heading = &file.text[function.heading.clone()];
             // No reference can be bound to a 0.

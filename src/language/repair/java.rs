@@ -15,7 +15,7 @@ const COMPACT_SINCE: u32 = 25;
 pub fn name_after_classes(project: &Project, needs: &ProgramFiles, changes: &mut Changes) -> Result<()> {
     let mut names = Vec::new();
     for &at in &needs.files {
-        let (file, outline) = (&project.0[at], project.0[at].outline());
+        let (file, outline) = (&project[at], project[at].outline());
         let own = stem(&file.name);
         let is_name = own.chars().all(in_word)
             && own.starts_with(char::is_alphabetic)
@@ -39,7 +39,7 @@ pub fn name_after_classes(project: &Project, needs: &ProgramFiles, changes: &mut
 }
 
 pub fn start(project: &Project, needs: &ProgramFiles, language: &Language, changes: &mut Changes) {
-    let file = &project.0[needs.files[0]];
+    let file = &project[needs.files[0]];
     let (outline, own) = (file.outline(), stem(changes.renamed.get(&needs.files[0]).unwrap_or(&file.name)));
     let mains: Vec<_> = outline.functions.iter().filter(|function| function.name == "main").collect();
     let is_called = |main: &Function, name: &str| main.owners.last().is_some_and(|class| class == name);
@@ -52,7 +52,7 @@ pub fn start(project: &Project, needs: &ProgramFiles, language: &Language, chang
     changes.class = if outline.package.is_empty() { class } else { format!("{}.{class}", outline.package) };
 
     let is_new = |main: &&Function| main.is_on_object || file.text[main.heading.clone()].contains("main()");
-    let has_own_io = needs.files.iter().any(|at| project.0[*at].outline().globals.iter().any(|class| class == "IO"));
+    let has_own_io = needs.files.iter().any(|at| project[*at].outline().globals.iter().any(|class| class == "IO"));
     let uses_new_io = outline.mentions("IO") && !has_own_io;
     let is_old = || major_version(language).is_some_and(|version| version < COMPACT_SINCE);
     if (main.is_some_and(is_new) || uses_new_io) && is_old() {
@@ -64,10 +64,10 @@ pub fn start(project: &Project, needs: &ProgramFiles, language: &Language, chang
 
 /// A `nextLine()` at the end of `main` keeps a window open on Windows. Here there is no line left for it.
 fn last_pause(project: &Project, at: usize, main: &Function, changes: &mut Changes) {
-    if !project.0[at].text[main.span.clone()].contains(".nextLine();") {
+    if !project[at].text[main.span.clone()].contains(".nextLine();") {
         return;
     }
-    let syntax = Grammar::Java.parse(&project.0[at].text);
+    let syntax = Grammar::Java.parse(&project[at].text);
     let body = syntax.nodes().find(|node| node.byte_range() == main.span).and_then(|it| it.child_by_field_name("body"));
     let statements = body.into_iter().flat_map(children).rev().filter(|it| !it.kind().ends_with("comment"));
     let mut called = statements.map_while(|statement| statement.named_child(0)?.child_by_field_name("name"));
@@ -87,8 +87,8 @@ fn major_version(language: &Language) -> Option<u32> {
 fn share_input(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     let mut readers = Vec::new();
     let mut may_repeat = false;
-    for &at in needs.files.iter().filter(|at| project.0[**at].text.contains("System.in")) {
-        let syntax = Grammar::Java.parse(&project.0[at].text);
+    for &at in needs.files.iter().filter(|at| project[**at].text.contains("System.in")) {
+        let syntax = Grammar::Java.parse(&project[at].text);
         for node in syntax.nodes().filter(|node| node.kind() == "object_creation_expression") {
             let first = node.child_by_field_name("arguments").and_then(|arguments| arguments.named_child(0));
             if let Some(input) = first.filter(|first| syntax.text(*first) == "System.in") {

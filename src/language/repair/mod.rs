@@ -42,7 +42,7 @@ impl Changes {
 /// Makes the files find each other.
 pub fn links(project: &Project, needs: &ProgramFiles) -> Result<Changes> {
     let mut changes = Changes::default();
-    match needs.files.first().and_then(|start| project.0[*start].grammar) {
+    match needs.files.first().and_then(|start| project[*start].grammar) {
         Some(Grammar::C | Grammar::Cpp) => c::links(project, needs, &mut changes),
         Some(Grammar::Java) => java::name_after_classes(project, needs, &mut changes)?,
         _ => {}
@@ -53,9 +53,9 @@ pub fn links(project: &Project, needs: &ProgramFiles) -> Result<Changes> {
 /// Makes the files find each other, and the program start as it does by hand. `others` are the files that are not code.
 pub fn program(project: &Project, needs: &ProgramFiles, others: &[SourceFile], language: &Language) -> Result<Changes> {
     let mut changes = links(project, needs)?;
-    match needs.files.first().and_then(|start| project.0[*start].grammar) {
+    match needs.files.first().and_then(|start| project[*start].grammar) {
         // The course has asked for these to be compile errors.
-        Some(Grammar::C | Grammar::Cpp) if language.rules.compile.0.iter().any(|it| it.starts_with("-Werror")) => {}
+        Some(Grammar::C | Grammar::Cpp) if language.rules.compile.iter().any(|it| it.starts_with("-Werror")) => {}
         Some(Grammar::C) => c::void_main(project, needs.files[0], &mut changes),
         Some(Grammar::Cpp) => {
             c::void_main(project, needs.files[0], &mut changes);

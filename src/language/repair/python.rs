@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::{Changes, PAUSE};
@@ -22,12 +23,12 @@ pub fn start(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     if needs.files.len() == 1 {
         return;
     }
-    let (name, home) = (&project.0[start].name, folder(&project.0[start].name));
+    let (name, home) = (&project[start].name, folder(&project[start].name));
     let mut roots = BTreeSet::new();
     let mut package_roots = BTreeSet::new();
     for &at in &needs.files {
-        let is_beside_start = folder(&project.0[at].name) == home;
-        for import in &project.0[at].outline().imports {
+        let is_beside_start = folder(&project[at].name) == home;
+        for import in &project[at].outline().imports {
             match project.module(at, start, import) {
                 Some((_, root)) if !import.name.starts_with('.') => drop(roots.insert(root)),
                 Some((_, root)) if is_beside_start && !home.is_empty() => drop(package_roots.insert(root)),
@@ -40,7 +41,7 @@ pub fn start(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
         return;
     }
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let search = [home].into_iter().chain(package_root).chain(roots).map(quoted).collect::<Vec<_>>().join(", ");
+    let search = [home].into_iter().chain(package_root).chain(roots).map(quoted).join(", ");
     let run = match package_root {
         Some(root) => {
             let module = paths::join(&paths::relative(root, home), stem(name)).replace('/', ".");
@@ -58,7 +59,7 @@ pub fn start(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
 
 /// An `input()` as the very last thing keeps a window open on Windows. Here there is no line left for it.
 pub fn last_pause(project: &Project, at: usize, changes: &mut Changes) {
-    let syntax = Grammar::Python.parse(&project.0[at].text);
+    let syntax = Grammar::Python.parse(&project[at].text);
     let Some(root) = syntax.root() else { return };
     let inner = |&node: &_| match Node::kind(&node) {
         "module" | "block" | "expression_statement" => children(node).into_iter().rfind(|it| it.kind() != "comment"),
