@@ -17,7 +17,7 @@ fn sources() -> Vec<(String, String)> {
         (path.strip_prefix(shipped("src")).unwrap().display().to_string(), lines.collect::<Vec<_>>().join("\n"))
     };
     let files = files_in(&shipped("src")).into_iter().filter(|path| path.extension().is_some_and(|it| it == "rs"));
-    let is_product = |path: &str| !["template", "tests.rs", "fixtures.rs"].iter().any(|word| path.contains(word));
+    let is_product = |path: &str| !["template", "/tests.rs", "/fixtures.rs"].iter().any(|word| path.contains(word));
     files.map(|path| read(&path)).filter(|(path, _)| is_product(path)).collect()
 }
 
