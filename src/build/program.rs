@@ -159,6 +159,7 @@ impl Placeholders<'_> {
             "main" => self.path(&self.source.main),
             "binary" => self.path(BINARY),
             "dir" => self.path("."),
+            "course" => self.source.language.root.to_string_lossy().into_owned(),
             "class" => self.source.class.clone(),
             "edition" => self.source.edition().into(),
             "archive" => self.archive?.to_string_lossy().into_owned(),

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
 
 use super::Bundle;
 use crate::data::Data;
 use crate::problem::{self, Course, Problem};
+use crate::store::Hash;
 use crate::test::{SAMPLES, Test};
 use crate::text;
 use crate::units::ByteSize;
@@ -25,7 +27,7 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
     let tests = if problem.kind.tests()?.is_some() { &[] } else { tests };
     let has_tests = |at: &usize| tests.iter().any(|test| test.group == *at);
     let groups: Vec<_> = (SAMPLES + 1..problem.groups.len()).filter(has_tests).map(|at| &problem.groups[at]).collect();
-    let mut public = Vec::new();
+    let mut names = Vec::new();
     let mut taken = BTreeSet::new();
     for test in tests {
         let (file, name) = match &problem.groups[test.group].name {
@@ -41,9 +43,9 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
         };
         ensure!(taken.insert(file.clone()), "{} has two tests called `{}`; rename one", problem.id, test.name);
         bundle.add_test(&format!("{home}/{file}"), test);
-        public.extend(name.filter(|_| !test.hidden));
+        names.extend(name.map(|name| (name, test.hidden)));
     }
-    let (spec, named) = problem::write_spec(problem, &groups, public)?;
+    let (spec, named) = problem::write_spec(problem, &groups, &names)?;
     bundle.add(format!("{home}/problem.yaml"), spec);
     let programs = [&problem.reference, &problem.generator].into_iter().flatten().cloned();
     let folders = problem.paths().flat_map(|dir| ["solutions", "tests"].map(|name| dir.join(name)));
@@ -59,7 +61,7 @@ fn add_settings(course: &Course, bundle: &mut Bundle) -> Result<()> {
         if path.exists() { text::read(&path, ByteSize::mib(1))?.parse()? } else { toml::Table::new() };
     settings.remove("secret_fingerprint");
     bundle.add("judge.toml", settings.to_string());
-    let private = [".judge", "problems", "testdata", "submissions", "results"].map(|name| course.root.join(name));
+    let private = Course::FOLDERS.map(|name| course.root.join(name));
     let is_own = |path: &&PathBuf| path.starts_with(&course.root) || !SYSTEM.iter().any(|dir| path.starts_with(dir));
     for language in course.languages.iter() {
         for path in language.named_files().iter().filter(is_own) {
@@ -67,7 +69,7 @@ fn add_settings(course: &Course, bundle: &mut Bundle) -> Result<()> {
             ensure!(
                 path.is_relative(),
                 "judge.toml names {name} under [languages.{}], and no other machine will have that; \
-                 move it into the course and name it by its path from there, or take it out for the export",
+                 keep it in the course, list it in `reads` and write {{course}}/PATH in commands, or take it out for the export",
                 language.id
             );
             add_named(bundle, "", &name, &course.root.join(path), &private)?;
@@ -82,8 +84,11 @@ fn add_named(bundle: &mut Bundle, home: &str, name: &str, path: &Path, private: 
     let is_inside = inside.components().all(|part| matches!(part, Component::Normal(_)));
     ensure!(is_inside, "`{name}` cannot be exported; give it a file or folder of its own, with no `..` in its name");
     let real = path.canonicalize()?;
-    let overlaps =
-        |other: &&PathBuf| other.canonicalize().is_ok_and(|it| it.starts_with(&real) || real.starts_with(it));
+    let files: Vec<_> = WalkDir::new(path).into_iter().flatten().flat_map(|it| Hash::of_file(it.path())).collect();
+    let is_copied = |other: &Path| Hash::of_file(other).is_ok_and(|hash| files.contains(&hash));
+    let overlaps = |other: &&PathBuf| {
+        is_copied(other) || other.canonicalize().is_ok_and(|it| it.starts_with(&real) || real.starts_with(it))
+    };
     if let Some(other) = private.iter().find(overlaps) {
         bail!("{} cannot be exported, because that would give away {}", path.display(), other.display());
     }

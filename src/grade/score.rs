@@ -1,4 +1,4 @@
-//! From the outcomes of tests to verdicts and scores. Pure: nothing here runs or reads anything.
+//! From the outcomes of tests to verdicts and scores. Pure, but for a package's own grader, which the caller runs.
 
 use anyhow::{Result, bail, ensure};
 
@@ -108,6 +108,7 @@ impl Scorer<'_> {
         let group = &self.groups[test.group];
         let is_whole = matches!(group.grader, Grader::Default { aggregate: Aggregate::Whole(_), .. });
         let score = match *score {
+            _ if *verdict == Verdict::Skipped => bail!("test {} counts, but was not judged", test.name),
             _ if *verdict != Verdict::Ac => group.reject_score,
             None => group.accept_score,
             Some(_) if is_whole => bail!("the checker scored {}, whose group is pass-fail", test.name),

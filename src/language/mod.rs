@@ -87,7 +87,7 @@ pub struct Language {
     pub id: String,
     pub rules: Rules,
     /// The course, from which a relative path in a command starts.
-    root: PathBuf,
+    pub root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
     /// Set if this is a language built with the sanitizers.
     pub without_sanitizers: Option<Arc<Language>>,
@@ -122,7 +122,7 @@ impl Language {
 
     /// The files and folders that its settings name and that exist, as they are written: absolute, or from the course.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let commands = [&self.rules.compile, &self.rules.run];
+        let commands = [&self.rules.compile, &self.rules.run, &self.rules.short_run, &self.rules.sanitize];
         let programs = commands.iter().filter_map(|command| command.first()).filter(|word| word.contains('/'));
         let words = commands.iter().flat_map(|command| &command.0).chain(&self.rules.env);
         // As in `-I/path` and `-cp {dir}:/path`.
@@ -138,6 +138,24 @@ impl Language {
         }
         named.retain(|path| self.root.join(path).exists());
         named
+    }
+
+    /// Fails if a command names a file of the course that it would not find: that would look like the student's fault.
+    fn check_course_files(&self, reads: &[PathBuf]) -> Result<()> {
+        let in_course = || reads.iter().filter(|read| read.starts_with(&self.root) && **read != self.root);
+        let is_read = |path: &str| in_course().any(|read| self.root.join(path).starts_with(read));
+        let (Self { id, .. }, Rules { compile, run, .. }) = (self, &self.rules);
+        for word in compile.iter().skip(1).chain(run.iter().skip(1)).flat_map(|word| word.split([':', '=', ','])) {
+            match word.split_once("{course}/") {
+                Some((_, path)) => ensure!(is_read(path), "add {path} to `reads` under [languages.{id}] in judge.toml"),
+                None => {
+                    let path = word.trim_start_matches("-I");
+                    let is_courses = !path.starts_with('/') && is_read(path) && self.root.join(path).exists();
+                    ensure!(!is_courses, "write {{course}}/{path} for {path} under [languages.{id}] in judge.toml");
+                }
+            }
+        }
+        Ok(())
     }
 
     fn compiles_all_sources(&self) -> bool {
@@ -170,6 +188,10 @@ impl Languages {
             if change.get("run").is_some() {
                 // It stands in for the built-in command only.
                 table.remove("short_run");
+            }
+            if change.get("compile").map(toml::Value::to_string).is_some_and(|command| !command.contains('{')) {
+                // A build tool such as `make` takes neither a lone file nor a compiler's flags.
+                table.retain(|key, _| !["hello", "shortcuts", "precompile"].contains(&key));
             }
             table.extend(change.try_into::<toml::Table>()?);
             tables.push((id, table.into()));
@@ -227,7 +249,7 @@ impl Rules {
 
 pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([a-z_]+)\}").expect("a valid pattern"));
 const PLACEHOLDERS: &str = "{sources}, {included}, {main}, {binary}, {dir}, {class}, {edition}, {archive}, \
-    {memory_mib}, {heap_mib}, {stack_mib}";
+    {course}, {memory_mib}, {heap_mib}, {stack_mib}";
 
 fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(de::Error::custom)

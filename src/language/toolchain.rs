@@ -1,6 +1,6 @@
 //! Finding a language's real programs, and the folders that they must read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,15 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use wait_timeout::ChildExt;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Language;
+use super::{Language, Languages};
 use crate::store::{Hash, Key};
 use crate::text;
 
 const PROBE_TIME: Duration = Duration::from_secs(60);
+/// In a folder of `reads`, a change is noticed among this many entries. A larger one is an installation.
+const MAX_STAMPS: usize = 2000;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// The parts of an installation, such as `/opt/gcc`, that its programs use.
@@ -39,15 +42,19 @@ impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let rules = &language.rules;
         let words = [&rules.compile, &rules.run].into_iter().filter_map(|command| command.first());
-        let reads = rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect();
+        let reads: Vec<_> = rules.reads.iter().flat_map(|pattern| expand(&language.root.join(pattern))).collect();
+        language.check_course_files(&reads)?;
+        // A teacher may mend a header or a script of the course.
+        let entries = reads.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().take(MAX_STAMPS));
+        let files: BTreeSet<_> =
+            entries.flatten().filter(|it| !it.file_type().is_dir()).map(DirEntry::into_path).collect();
+        let mut identity = files.iter().fold(Key::new("toolchain"), stamp);
         let mut found = Self { reads, ..Self::default() };
-        let mut identity = Key::new("toolchain");
         let mut last = None;
         for word in words.filter(|word| !word.contains('{')) {
             if !found.programs.contains_key(word) {
                 let mut program = on_path(word, &language.root).with_context(|| missing(word, language))?;
-                if !rules.locate.is_empty() {
-                    let said = probe(&program, &rules.locate.0)?;
+                if let Some(said) = locate(word, &program, language)? {
                     program = found.follow(&said, program);
                     identity = identity.bytes(said);
                 }
@@ -124,6 +131,20 @@ impl Toolchain {
             }
         }
     }
+}
+
+/// What a program that may be a shim says of the real one. A course's own language asks as the built-in ones do.
+fn locate(word: &str, program: &Path, language: &Language) -> Result<Option<String>> {
+    let builtin = |id| Languages::new(Default::default(), &language.root).map(|all| all.get(id).cloned());
+    let (program, like) = match word {
+        // It lies beside the real `rustc`.
+        "cargo" => (on_path("rustc", &language.root).with_context(|| missing("rustc", language))?, builtin("rust")?),
+        "rustc" if language.rules.locate.is_empty() => (program.into(), builtin("rust")?),
+        "python3" if language.rules.locate.is_empty() => (program.into(), builtin("python")?),
+        _ => (program.into(), None),
+    };
+    let arguments = &like.as_deref().unwrap_or(language).rules.locate;
+    (!arguments.is_empty()).then(|| probe(&program, arguments)).transpose()
 }
 
 fn missing(word: &str, language: &Language) -> String {

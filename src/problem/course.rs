@@ -34,6 +34,9 @@ pub struct Course {
 }
 
 impl Course {
+    /// The folders that hold tests, solutions or grades.
+    pub const FOLDERS: [&str; 5] = [".judge", "problems", "testdata", "submissions", "results"];
+
     /// The course that `dir` is in. Without a `judge.toml` above it, `dir` itself serves as one.
     pub fn open(dir: &Path) -> Result<Self> {
         let dir = dir.canonicalize().with_context(|| format!("cannot open the course {}", dir.display()))?;
@@ -109,12 +112,13 @@ impl Course {
 
     /// What no program may read, wherever links and checkouts have put it.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        let parts = ["", ".judge", "problems", "testdata", "submissions", "results"].map(|part| self.root.join(part));
+        let parts = Self::FOLDERS.map(|part| self.root.join(part));
         let checkout = self.root.ancestors().find(|dir| dir.join(".git").exists()).map(|dir| dir.join(".git"));
         let linked = ["problems", "submissions"]
             .into_iter()
             .flat_map(|part| listing::list(&self.root.join(part)).unwrap_or_default());
-        parts.into_iter().chain(checkout).chain(linked.filter(|path| path.is_symlink() && path.is_dir())).collect()
+        let linked = linked.filter(|path| path.is_symlink() && path.is_dir());
+        itertools::chain!([self.root.join("")], parts, checkout, linked).collect()
     }
 
     /// `JUDGE_SECRET`, or else `.judge/secret`, which is made on first use unless one is pinned.

@@ -179,8 +179,9 @@ impl Groups {
         let later = || self.lineage(later.group);
         for at in self.lineage(failed.group) {
             let group = &self.all[at];
-            if group.stops && later().any(|own| own == at) {
-                return true;
+            // To the groups around this one, both tests are in the same child.
+            if later().any(|own| own == at) {
+                return group.stops;
             } else if !group.grader.is_strict() {
                 return false;
             } else if later().any(|own| self.all[own].requires.contains(&at)) {

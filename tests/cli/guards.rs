@@ -432,7 +432,7 @@ fn a_folder_in_tmp_works_or_costs_no_marks() {
 
 /// Asserts that the folder `work` builds with these settings of a language and then solves `sum`, confined or not.
 fn assert_builds(course: &Course, language: &str) {
-    course.write("judge.toml", format!("{language}shortcuts = []\nhello = ''\n"));
+    course.write("judge.toml", language);
     // A build is cached for all confined modes at once.
     let build = |mode: &str| {
         let _ = fs::remove_dir_all(course.path(".judge"));
@@ -451,9 +451,7 @@ fn cargo_builds_in_each_mode() {
     let course = Course::with_sum();
     course.write("work/Cargo.toml", "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n");
     course.write("work/src/main.rs", crate::languages::RUST);
-    let compile = format!("['{}', 'build', '--offline']", env!("CARGO"));
-    let run = "'{dir}/target/debug/sum'";
-    assert_builds(&course, &format!("[languages.rust]\ncompile = {compile}\nrun = {run}\nlocate = []\n"));
+    assert_builds(&course, "[languages.rust]\ncompile = 'cargo build --offline'\nrun = '{dir}/target/debug/sum'\n");
 }
 
 #[test]
@@ -465,6 +463,8 @@ fn a_makefile_can_install_in_each_mode() {
     );
     course.write("work/sum.c", crate::languages::C);
     assert_builds(&course, "[languages.c]\ncompile = 'make'\nrun = '{dir}/sum'\n");
+    course.write("work/sum.c", "int main() { typo }");
+    assert_eq!(course.judge(&["run", "sum", "work", "--json"]).json()["results"][0]["verdict"], "CE");
 }
 
 #[test]

@@ -134,6 +134,18 @@ fn a_function_keeps_its_words_and_arguments_in_an_export() {
 }
 
 #[test]
+fn an_export_judges_its_tests_in_the_same_order() {
+    let course = Course::new();
+    let spec = "reference: echo.py\ntests: { public: 0, hidden: 4 }\ninput: [n: { type: int, min: 1, max: 1e9 }]\n";
+    course.write("problems/echo/problem.yaml", spec);
+    course.write("problems/echo/echo.py", "print(input())");
+    course.write("problems/echo/tests/tricky.in", "77\n");
+    for result in exported(&course, "echo", "a.py", "assert input() == '77'") {
+        assert_verdict(&result, "WA");
+    }
+}
+
+#[test]
 fn an_exact_comparison_is_as_strict_in_an_export_and_in_the_cache() {
     let course = Course::with_sum();
     course.write("problems/sum/reference.py", "print(sum(map(int, input().split())), end='')");
@@ -164,6 +176,54 @@ fn an_export_holds_the_files_that_the_languages_name_or_is_refused() {
         "no other machine will have that",
     );
     refused("reads = ['problems']".into(), "would give away");
+}
+
+#[test]
+fn a_course_file_in_a_command_is_found_exported_and_watched() {
+    let course = Course::with_sum();
+    let settings = "[languages.toy]\nextensions = ['toy']\nrun = 'python3 {course}/tools/run.py {main}'\n";
+    course.write("tools/run.py", "print(0)");
+    for (unusable, advice) in [
+        (settings.into(), "add tools/run.py to `reads`"),
+        (settings.replace("{course}/", "") + "reads = ['tools']", "write {course}/tools/run.py"),
+    ] {
+        course.write("judge.toml", unusable);
+        let result = course.run("sum", "a.toy", PYTHON);
+        assert!(result["verdict"] == "JE" && result["message"].as_str().unwrap().contains(advice), "{result}");
+    }
+    course.write("judge.toml", format!("{settings}reads = ['tools']"));
+    assert_verdict(&course.run("sum", "a.toy", PYTHON), "WA");
+    course.write("tools/run.py", "import sys\nexec(open(sys.argv[1]).read())");
+    exported(&course, "sum", "a.toy", PYTHON).iter().for_each(|result| assert_verdict(result, "AC"));
+}
+
+#[test]
+fn an_exact_comparison_is_the_same_in_a_package() {
+    let course = Course::new();
+    course.write("problems/typed/problem.yaml", "compare: exact\n");
+    course.write("problems/typed/tests/1.ans", "7");
+    course.write("problems/printed/problem.yaml", "compare: exact\nreference: r.py\n");
+    course.write("problems/printed/r.py", "print(input(), end='\\r\\n')");
+    for (problem, right, wrong) in [("typed", "\\n", " \\n"), ("printed", "\\r\\n", "\\n")] {
+        course.write(&format!("problems/{problem}/tests/1.in"), "7\n");
+        let package = format!("problems/{problem}package");
+        course.judge(&["export", problem, "--to", "icpc", "--out", &package]).exits(0);
+        for place in [problem, &package] {
+            assert_verdict(&course.run(place, "a.py", format!("print(input(), end='{right}')")), "AC");
+            assert_verdict(&course.run(place, "a.py", format!("print(input(), end='{wrong}')")), "WA");
+        }
+    }
+}
+
+#[test]
+fn a_copy_of_the_reference_does_not_leave_with_the_checker() {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.yaml", "reference: r.py\ncompare: { checker: check }\n");
+    course.write("problems/sum/check/main.py", "exit(42)");
+    for name in ["r.py", "check/r.py.bak"] {
+        course.write(&format!("problems/sum/{name}"), PYTHON);
+    }
+    course.judge(&["export", "sum", "--to", "public", "--out", "out"]).exits(2).says("would give away");
 }
 
 #[test]

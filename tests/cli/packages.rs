@@ -145,6 +145,13 @@ fn subtasks(settings: &str, root: &str, more: &[(&str, &str)]) -> Course {
 }
 
 #[test]
+fn a_group_that_continues_does_so_inside_one_that_breaks() {
+    let files = [("data/secret/testdata.yaml", "on_reject: continue\naccept_score: 25")];
+    let course = package("type: scoring", &["secret/1", "secret/2", "secret/3", "secret/4"], &files);
+    assert_earns(&course, &echo_but("1", "n = 0"), "WA", json!(75));
+}
+
+#[test]
 fn legacy_groups_are_scored_by_their_flags() {
     let course = subtasks("", "", &[]);
     assert_earns(&course, &echo_but("1", "n = 0"), "AC", json!(100));

@@ -2,6 +2,7 @@
 """An output validator. It takes the default validator's flags, and differs from it only on numbers:
 
 one may stand inside a token, a zero may have a sign, and two integers must be equal whatever the tolerance.
+With `forgive_file_end`, it also accepts the answer ended by one line feed.
 """
 
 import math
@@ -77,9 +78,11 @@ def tokens(text: bytes) -> List[bytes]:
 
 def main() -> None:
     with open(sys.argv[2], "rb") as answer:
-        expected = tokens(answer.read())
+        typed = answer.read()
+    answers = [typed, typed.rstrip() + b"\n"] if "forgive_file_end" in FLAGS else [typed]
     got = tokens(sys.stdin.buffer.read())
-    sys.exit(42 if len(expected) == len(got) and all(map(matches, expected, got)) else 43)
+    is_right = any(len(it) == len(got) and all(map(matches, it, got)) for it in map(tokens, answers))
+    sys.exit(42 if is_right else 43)
 
 
 main()

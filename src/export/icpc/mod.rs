@@ -23,7 +23,7 @@ use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
 use crate::store::Key;
 use crate::store::listing::file_name;
-use crate::test::{Check, Compare, Test};
+use crate::test::{Check, Test};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -37,7 +37,7 @@ struct Writer<'a> {
 pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
     let problem = &task.problem;
     // What no spec can state came from a package already.
-    crate::problem::write_spec(problem, &[], Vec::new())?;
+    crate::problem::write_spec(problem, &[], &[])?;
     if let Some(work) = problem.kind.description()?.not_a_program {
         anyhow::bail!("{} takes {work}, and a package takes whole programs", problem.id);
     }
@@ -66,7 +66,7 @@ impl Writer<'_> {
     }
 
     fn settings(&mut self) -> Result<()> {
-        let Problem { id, name, limits, check: Check { compare, checker, .. }, .. } = self.problem;
+        let Problem { id, name, limits, check, .. } = self.problem;
         let hash = Key::new("package uuid").bytes(id).bytes(name).finish().short();
         let uuid = format!("{}-{}-4{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..]);
         let mib = |size: ByteSize| size.0.div_ceil(1 << 20);
@@ -75,7 +75,7 @@ impl Writer<'_> {
         if self.is_scored() {
             text += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
         }
-        text += &match (checker, flags(compare)) {
+        text += &match (&check.checker, flags(check)) {
             (Some(checker), _) if checker.interactor.is_some() => "validation: custom interactive\n".into(),
             (Some(_), _) => "validation: custom\n".into(),
             (None, flags) if flags.is_empty() => flags,
@@ -92,11 +92,14 @@ impl Writer<'_> {
 
     /// Whether the format's default validator could give another verdict than `judge` does.
     fn needs_own_comparison(&self) -> Result<bool> {
-        let (Compare::Tokens(rules), None) = (&self.problem.check.compare, &self.problem.check.checker) else {
-            return Ok(false);
-        };
-        if rules.has_tolerance() || rules.spaces_count {
-            return Ok(rules.has_tolerance());
+        let Check { compare, checker, forgives_file_ends } = &self.problem.check;
+        let rules = compare.as_tokens();
+        if checker.is_some() || rules.has_tolerance() {
+            return Ok(checker.is_none());
+        }
+        if rules.spaces_count {
+            let has_return = |test: &Test| Ok(test.answer.bytes()?.contains(&b'\r'));
+            return Ok(*forgives_file_ends || self.runner.map(&self.task.set.tests, has_return)?.contains(&true));
         }
         let has_zero = |test: &Test| Ok(compare::has_signed_zero(&test.answer.bytes()?));
         Ok(self.runner.map(&self.task.set.tests, has_zero)?.contains(&true))
@@ -188,11 +191,12 @@ impl Writer<'_> {
     }
 }
 
-fn flags(compare: &Compare) -> String {
-    let rules = compare.as_tokens();
+fn flags(check: &Check) -> String {
+    let rules = check.compare.as_tokens();
     let flags = [
         (!rules.ignore_case).then(|| "case_sensitive".into()),
         rules.spaces_count.then(|| "space_change_sensitive".into()),
+        (rules.spaces_count && check.forgives_file_ends).then(|| "forgive_file_end".into()),
         rules.absolute.map(|most| format!("float_absolute_tolerance {most:e}")),
         rules.relative.map(|most| format!("float_relative_tolerance {most:e}")),
     ];

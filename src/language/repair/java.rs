@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Changes, PAUSE};
 use crate::language::paths::{self, folder, stem};
-use crate::language::project::{ProgramFiles, Project};
+use crate::language::project::{File, ProgramFiles, Project};
 use crate::language::{DRIVER, Language, SourceFile, Unclear};
 use crate::syntax::{Function, Grammar, Node, Syntax, children, in_word};
 
@@ -72,7 +72,11 @@ fn last_pause(project: &Project, at: usize, main: &Function, changes: &mut Chang
     let statements = body.into_iter().flat_map(children).rev().filter(|it| !it.kind().ends_with("comment"));
     let mut called = statements.map_while(|statement| statement.named_child(0)?.child_by_field_name("name"));
     let last = called.find(|name| syntax.text(*name) != "close");
-    if let Some(name) = last.filter(|name| syntax.text(*name) == "nextLine" && syntax.code.contains("new Scanner")) {
+    let is_scanner = |call: Node| syntax.code.contains(&format!("Scanner {}", syntax.field(call, "object")));
+    let has_own = project[at].outline().functions.iter().any(|function| function.name == "nextLine");
+    if let Some(name) =
+        last.filter(|it| syntax.text(*it) == "nextLine" && !has_own && it.parent().is_some_and(is_scanner))
+    {
         changes.edit(at, name.byte_range(), "hasNextLine");
         changes.repairs.push(PAUSE.into());
     }
@@ -85,6 +89,14 @@ fn major_version(language: &Language) -> Option<u32> {
 
 /// At a keyboard, input comes a line at a time, so each new `Scanner` gets the next line. From a file the first takes all.
 fn share_input(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
+    // These count on getting all of the input at once.
+    let reads_blocks = |file: &File| {
+        [".ready()", ".available()"].iter().any(|call| file.text.contains(call))
+            || file.text.matches(".read(").count() > file.text.matches(".read()").count()
+    };
+    if needs.files.iter().any(|at| reads_blocks(&project[*at])) {
+        return;
+    }
     let mut readers = Vec::new();
     let mut may_repeat = false;
     for &at in needs.files.iter().filter(|at| project[**at].text.contains("System.in")) {
@@ -119,7 +131,10 @@ fn is_made_once(syntax: &Syntax, node: Node, is_scanner: bool, depth: usize) -> 
         ("method_declaration", name) => {
             let is_call = |it: &Node| it.kind() == "method_invocation" && syntax.field(*it, "name") == name;
             let calls: Vec<_> = syntax.nodes().filter(is_call).collect();
-            Some(matches!(calls[..], [call] if depth < 4 && is_made_once(syntax, call, is_scanner, depth + 1)))
+            Some(
+                name == "run" && calls.is_empty()
+                    || matches!(calls[..], [call] if depth < 4 && is_made_once(syntax, call, is_scanner, depth + 1)),
+            )
         }
         ("constructor_declaration", _) => Some(!is_scanner),
         ("field_declaration", _) => Some(!is_scanner || syntax.text(around).contains("static ")),

@@ -141,7 +141,8 @@ impl Lineage {
             tests[at].hidden = false;
         }
         // Public tests come first, so that their failures are seen.
-        tests.sort_by_key(|test| test.hidden);
+        let order = spec.order.as_deref().unwrap_or_default();
+        tests.sort_by_cached_key(|test| (test.hidden, order.iter().position(|name| *name == test.name)));
         if spec.reference.is_none() {
             if let Some(test) = tests.iter().find(|test| test.answer.is_none()) {
                 let message = format!("{} has no .ans or .out file; add one, or a `reference`", test.path.display());

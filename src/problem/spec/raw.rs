@@ -34,6 +34,8 @@ pub struct RawSpec {
     pub tests: Option<Counts>,
     /// The names of hand-written tests that students may see, as they see samples.
     pub public: Option<Vec<String>>,
+    /// The names of hand-written tests, in the order in which they are judged.
+    pub order: Option<Vec<String>>,
     pub limits: Option<RawLimits>,
     /// The input, an entry for each line.
     pub input: Option<RawInput>,
@@ -69,7 +71,7 @@ impl RawSpec {
             ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
         }
         nearest!(name extends reference generator validator tests public input require groups compare function proof
-            sanitize constant_answer verbatim)
+            order sanitize constant_answer verbatim)
     }
 
     /// A proof is about all inputs, so it keeps nothing that makes or judges tests.

@@ -14,8 +14,12 @@ use crate::test::{Check, StaffProgram, StatedLimits};
 use crate::units::ByteSize;
 
 /// The spec's text, and the files that it names with where each lies. It has these of the problem's `groups`, and
-/// `public` names the tests that students may see.
-pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Result<(String, Vec<(String, PathBuf)>)> {
+/// `tests` are the names of those in `tests/`, in order, each with whether it is hidden.
+pub fn write(
+    problem: &Problem,
+    groups: &[&Group],
+    tests: &[(String, bool)],
+) -> Result<(String, Vec<(String, PathBuf)>)> {
     let cannot = || format!("{} has rules that a spec cannot state; copy its own folder", problem.id);
     ensure!(problem.timing.is_none() && problem.groups.iter().all(|group| group.parent.is_none()), cannot());
     let kind = problem.kind.description().with_context(cannot)?;
@@ -37,7 +41,9 @@ pub fn write(problem: &Problem, groups: &[&Group], public: Vec<String>) -> Resul
         scoring: group.scoring(),
     };
     set("groups", to_value(groups.iter().map(|group| (&group.name, raw(group))).collect::<IndexMap<_, _>>())?);
-    set("public", public.into());
+    set("public", tests.iter().filter(|(_, hidden)| !hidden).map(|(name, _)| &**name).collect());
+    // The first failure gives the verdict.
+    set("order", tests.iter().map(|(name, _)| &**name).collect());
 
     let Check { compare, forgives_file_ends, checker } = &problem.check;
     let mut named = |role: &str, program: &StaffProgram| {
