@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::oracle::Oracle;
 use super::recipe::Recipe;
+use super::stored::Faults;
 use crate::compare;
 use crate::data::Data;
 use crate::problem::{Group, Problem};
@@ -48,7 +49,9 @@ pub fn check_repeatable(oracle: &Oracle, tests: &[Test]) -> Result<()> {
     let check = &oracle.problem.check;
     for test in tests.iter().take(3).filter(|_| check.checker.is_none()) {
         let is_same = oracle.runner.accepts(check, test, &oracle.answer(&test.input, true)?)?;
-        ensure!(is_same, "the reference gives two answers to one input; make it repeat, or add a `checker`");
+        let fault =
+            "the reference is not deterministic: it gives two answers to one input. Mend it, or add a `checker`.";
+        ensure!(is_same, Faults(vec![fault.into()]));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod cache;
 mod grader;
 mod job;
 mod score;
+mod task;
 mod timing;
 mod worklist;
 
@@ -17,44 +18,18 @@ use std::thread;
 use anyhow::{Context, Result};
 
 pub use job::{Event, Options};
-pub use score::{Mark, Marks};
+pub use score::Marks;
+pub use task::Task;
 pub use timing::TimeLimit;
 
 use crate::build::Program;
 use crate::class::Submission;
-use crate::problem::Problem;
-use crate::results::{ProblemInfo, Results};
+use crate::results::Results;
 use crate::runner::{Outcome, Runner};
-use crate::test::TestSet;
 use job::Job;
 use worklist::Worklist;
 
-/// A problem with its tests.
-#[derive(Clone)]
-pub struct Task {
-    pub problem: Problem,
-    pub set: TestSet,
-}
-
 impl Task {
-    pub fn info(&self) -> ProblemInfo {
-        let problem = &self.problem;
-        ProblemInfo {
-            problem: problem.id.clone(),
-            name: problem.name.clone(),
-            set: self.set.id.clone(),
-            max_score: problem.groups.root.points,
-            time_limit_ms: problem.limits.time.as_millis() as u64,
-            memory_limit_kib: problem.limits.memory.0 >> 10,
-        }
-    }
-
-    /// The outcome of the test at `at`, and of as many more as the same run answers.
-    fn judge_from(&self, runner: &Runner, program: &Program, at: usize) -> Result<Vec<Outcome>> {
-        let limits = self.problem.limits_for(&program.source.language);
-        self.problem.judge_first(runner, program, &self.set.tests[at..], limits)
-    }
-
     /// One program's outcome on each test, for a caller that needs them whole.
     pub fn outcomes(&self, runner: &Runner, program: &Program, all_tests: bool) -> Vec<Outcome> {
         let mut worklist = Worklist::new(runner, self, &program.source.language, program.key, all_tests);
@@ -62,12 +37,6 @@ impl Task {
             worklist.record(at, self.judge_from(runner, program, at));
         }
         worklist.finish()
-    }
-
-    /// An error is a JE.
-    pub fn marks(&self, runner: &Runner, outcomes: &[Outcome]) -> Result<Marks> {
-        let ask_grader = |program: &_, arguments: &_, marks: &_| grader::ask(runner, program, arguments, marks);
-        score::marks(&self.problem.groups, &self.set.tests, outcomes, &ask_grader)
     }
 }
 

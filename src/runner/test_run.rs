@@ -30,7 +30,8 @@ type Judged = (Run, Result<CheckResult, Failure>);
 
 impl TestRun<'_> {
     pub fn outcome(&self, explain: Explain) -> Result<Outcome> {
-        let outcome = sanitized::judge(*self, |run| run.confirmed(explain))?;
+        let confirmed = |program: &Program, limits| TestRun { program, limits, ..*self }.confirmed(explain);
+        let outcome = sanitized::judge(&self.runner.builder, self.program, self.limits, confirmed)?;
         // A runtime that cannot start looks like a program that crashes.
         if outcome.verdict == Verdict::Re && self.program.needs_runtime() {
             self.runner.builder.ensure_works(&self.program.source.language)?;

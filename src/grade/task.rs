@@ -1,0 +1,43 @@
+//! A problem with its tests.
+
+use anyhow::Result;
+
+use super::grader;
+use super::score::{self, Marks};
+use crate::build::Program;
+use crate::problem::Problem;
+use crate::results::ProblemInfo;
+use crate::runner::{Outcome, Runner};
+use crate::test::TestSet;
+
+#[derive(Clone)]
+pub struct Task {
+    pub problem: Problem,
+    pub set: TestSet,
+}
+
+impl Task {
+    pub fn info(&self) -> ProblemInfo {
+        let problem = &self.problem;
+        ProblemInfo {
+            problem: problem.id.clone(),
+            name: problem.name.clone(),
+            set: self.set.id.clone(),
+            max_score: problem.groups.root.points,
+            time_limit_ms: problem.limits.time.as_millis() as u64,
+            memory_limit_kib: problem.limits.memory.0 >> 10,
+        }
+    }
+
+    /// The outcome of the test at `at`, and of as many more as the same run answers.
+    pub(super) fn judge_from(&self, runner: &Runner, program: &Program, at: usize) -> Result<Vec<Outcome>> {
+        let limits = self.problem.limits_for(&program.source.language);
+        self.problem.judge_first(runner, program, &self.set.tests[at..], limits)
+    }
+
+    /// An error is a JE.
+    pub fn marks(&self, runner: &Runner, outcomes: &[Outcome]) -> Result<Marks> {
+        let ask_grader = |program: &_, arguments: &_, marks: &_| grader::ask(runner, program, arguments, marks);
+        score::marks(&self.problem.groups, &self.set.tests, outcomes, &ask_grader)
+    }
+}
