@@ -189,7 +189,8 @@ impl Languages {
                 // It stands in for the built-in command only.
                 table.remove("short_run");
             }
-            if change.get("compile").map(toml::Value::to_string).is_some_and(|command| !command.contains('{')) {
+            let compile = change.get("compile").map(toml::Value::to_string).unwrap_or_default();
+            if compile.contains(char::is_alphabetic) && !compile.contains('{') {
                 // A build tool such as `make` takes neither a lone file nor a compiler's flags.
                 table.retain(|key, _| !["hello", "shortcuts", "precompile"].contains(&key));
             }

@@ -99,9 +99,14 @@ fn a_judge_error_is_never_cached() {
     );
     course.write("judge.toml", runtime);
     course.write("a.py", PYTHON);
-    tools.write("lib/start", "exit 1");
+    // With one size and time, so that the toolchain seems unchanged.
+    let start = |code: &str| {
+        let path = tools.write("lib/start", format!("{code:20}"));
+        fs::File::open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    start("exit 1");
     course.judge(&["run", "sum", "a.py"]).exits(2).says("does not work on this machine");
-    tools.write("lib/start", "exec python3 $0");
+    start("exec python3 $0");
     course.judge(&["run", "sum", "a.py"]).exits(0);
 }
 
