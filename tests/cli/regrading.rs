@@ -99,14 +99,9 @@ fn a_judge_error_is_never_cached() {
     );
     course.write("judge.toml", runtime);
     course.write("a.py", PYTHON);
-    // With one size and time, so that the toolchain seems unchanged.
-    let start = |code: &str| {
-        let path = tools.write("lib/start", format!("{code:20}"));
-        fs::File::open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-    };
-    start("exit 1");
+    tools.write_unnoticed("lib/start", "exit 1");
     course.judge(&["run", "sum", "a.py"]).exits(2).says("does not work on this machine");
-    start("exec python3 $0");
+    tools.write_unnoticed("lib/start", "exec python3 $0");
     course.judge(&["run", "sum", "a.py"]).exits(0);
 }
 

@@ -257,8 +257,9 @@ fn a_rerun_tries_a_compile_error_again() {
     let settings =
         format!("[languages.c]\ncompile = 'gcc -I{folder} -o {{binary}} {{sources}}'\nreads = ['{folder}']\n");
     course.write("judge.toml", settings);
+    library.write_unnoticed("course.h", "#error");
     assert_verdict(&course.run("sum", "a.c", format!("#include <course.h>\n{C}")), "CE");
-    library.write("course.h", "");
+    library.write_unnoticed("course.h", "");
     course.judge(&["run", "sum", "a.c"]).exits(1);
     course.judge(&["run", "sum", "a.c", "--rerun"]).exits(0);
     course.judge(&["run", "sum", "a.c"]).exits(0);

@@ -48,6 +48,12 @@ impl Course {
         path
     }
 
+    /// Always with one size and time, so that a toolchain that reads the file seems unchanged.
+    pub fn write_unnoticed(&self, name: &str, line: &str) {
+        let path = self.write(name, format!("{line:40}"));
+        fs::File::open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+
     pub fn write_executable(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.write(name, content);
         fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
