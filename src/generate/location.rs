@@ -20,14 +20,21 @@ pub struct Location<'a> {
 impl<'a> Location<'a> {
     /// The stored set of a version from `oldest` on, or else the place for a new one. `key` covers the secret and the
     /// hand-written tests.
-    pub fn find(runner: &'a Runner, course: &Course, problem: &'a Problem, key: Key, oldest: u32) -> Result<Self> {
-        let home = Recipe::of(course, problem)?.home(course, problem);
+    pub fn find(
+        runner: &'a Runner,
+        course: &Course,
+        problem: &'a Problem,
+        recipe: Recipe,
+        key: Key,
+        oldest: u32,
+    ) -> Result<Self> {
+        let home = recipe.home(course, problem);
         let hardening = Hardening::read(problem)?.identity()?;
         let mut all = Vec::new();
         for version in (oldest..=VERSION).rev() {
             // A recipe does not say whether there is an interactor, which leaves the answers empty. So a set that
             // differs only in this from a stored one has a second name.
-            let first_name = Recipe::under(version, course, problem)?.0;
+            let first_name = if version == VERSION { recipe.0 } else { Recipe::under(version, course, problem)?.0 };
             let second_name =
                 Key::new("answers").hash(first_name).bytes([problem.check.is_interactive().into()]).finish();
             for name in [first_name, second_name] {

@@ -65,7 +65,8 @@ struct SetBuilder<'a> {
 impl SetBuilder<'_> {
     fn set(&self, course: &Course, key: Key, earlier: EarlierSet) -> Result<TestSet> {
         let oldest = if earlier == EarlierSet::Renew { VERSION } else { 1 };
-        let Location { version, public, hidden } = Location::find(self.runner, course, self.problem, key, oldest)?;
+        let Location { version, public, hidden } =
+            Location::find(self.runner, course, self.problem, self.recipe, key, oldest)?;
         let id = hidden.id.clone();
         let renew = format!("`judge gen {} --renew`", self.problem.id);
         let (public, hidden) = if version == VERSION {
