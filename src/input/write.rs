@@ -5,9 +5,28 @@ use crate::expr::{self, VariableId};
 
 impl Input {
     pub fn render(&self, values: &Values) -> Vec<u8> {
+        self.render_parts(values, self.grammar())
+    }
+
+    /// Only the outermost variables and repeats whose names are wanted, each in its place.
+    pub fn render_only(&self, values: &Values, is_wanted: &dyn Fn(&str) -> bool) -> Vec<u8> {
+        self.render_parts(values, &self.only(self.grammar(), is_wanted))
+    }
+
+    fn only(&self, parts: &[Part], is_wanted: &dyn Fn(&str) -> bool) -> Vec<Part> {
+        let kept = |part: &Part| match part {
+            Part::Line(inner) => Some(self.only(inner, is_wanted)).filter(|kept| !kept.is_empty()).map(Part::Line),
+            Part::Block(id) => is_wanted(&self.blocks[*id].name).then(|| part.clone()),
+            Part::Variable(id) => is_wanted(&self.variables[*id].name).then(|| part.clone()),
+            _ => None,
+        };
+        parts.iter().filter_map(kept).collect()
+    }
+
+    fn render_parts(&self, values: &Values, parts: &[Part]) -> Vec<u8> {
         let out = Vec::with_capacity(values.size() * 4);
         let mut writer = Writer { values, out, line_start: 0, items: &[], edges: &[] };
-        writer.parts(&mut Cursor::over(self, values), self.grammar());
+        writer.parts(&mut Cursor::over(self, values), parts);
         writer.out
     }
 }
