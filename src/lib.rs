@@ -22,6 +22,8 @@ pub mod syntax;
 
 pub mod language;
 
+pub mod rules;
+
 #[allow(unsafe_code)]
 pub mod sandbox;
 

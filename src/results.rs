@@ -238,6 +238,12 @@ pub struct Detail {
     pub message: String,
     /// A usual slip that explains it, such as a prompt printed before the answer.
     pub hint: String,
+    /// The command line, if the test has arguments.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    /// The test's files, each under its name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub files: String,
     pub input: String,
     pub answer: String,
     pub output: String,
@@ -249,6 +255,11 @@ pub struct Detail {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
     pub verdict: Verdict,
+    /// These two are as in [`Detail`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub files: String,
     pub input: String,
     pub answer: String,
     pub output: String,

@@ -86,6 +86,17 @@ pub fn excerpt(bytes: &[u8], lines: usize, size: usize) -> String {
     out
 }
 
+/// `de ad be ef`.
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+}
+
+/// A word as it is typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=.,/:@%".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+}
+
 /// Whether a spreadsheet would take a cell with this text for a formula.
 pub fn is_formula(cell: &[u8]) -> bool {
     matches!(cell.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', _, ..])

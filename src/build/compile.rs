@@ -1,5 +1,7 @@
 //! Running a compiler in the sandbox, and saying why it failed.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -24,8 +26,11 @@ pub const STARTUP_PY: &str = include_str!("startup.py");
 
 /// The language's own command, with no shortcut.
 pub fn plain_command(source: &Source) -> Result<Command> {
-    Placeholders { source, dir: "".as_ref(), memory: LIMITS.memory, archive: None }
-        .command(&source.language.rules.compile, LIMITS)
+    let placeholders = Placeholders { source, dir: "".as_ref(), memory: LIMITS.memory, archive: None };
+    let mut command = placeholders.command(&source.language.rules.compile, LIMITS)?;
+    // `stdbuf` reaches only a program that loads the C library.
+    command.argv.retain(|word| word != "-static" || source.keyboard.is_none());
+    Ok(command)
 }
 
 /// The same without the flags that make errors of warnings.
@@ -63,7 +68,11 @@ pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<ScratchFolder> {
     let startup =
         (source.language.rules.startup == Startup::Python).then(|| SourceFile::new(program::STARTUP, STARTUP_PY));
     for file in source.files.iter().chain(&startup) {
-        file.data.save(&folder.path().join(&file.name))?;
+        let path = folder.path().join(&file.name);
+        file.data.save(&path)?;
+        if source.language.has_build_tool() && file.data.head(2)? == b"#!" {
+            fs::set_permissions(path, Permissions::from_mode(0o755))?;
+        }
     }
     Ok(folder)
 }

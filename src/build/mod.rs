@@ -8,6 +8,7 @@ mod compile;
 mod headers;
 mod program;
 mod shortcut_cache;
+mod tool;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -90,6 +91,10 @@ impl Builder {
 
     fn entry(&self, source: &Source, shortcuts: Shortcuts) -> Result<EntryName> {
         let mut files = Key::new(concat!("build ", env!("CARGO_PKG_VERSION"))).settings(&(&source.main, &source.class));
+        files = files.settings(&(
+            source.keyboard.is_some(),
+            source.language.has_build_tool().then_some(&source.language.rules.run),
+        ));
         for file in source.files.iter().chain(&source.choice.data) {
             files = files.bytes(&file.name).hash(file.data.hash()?);
         }
@@ -168,7 +173,8 @@ impl Builder {
         }
         let plain = compile::plain_command(source)?;
         let mut quick = plain.clone();
-        if shortcuts == Shortcuts::On {
+        // `stdbuf` does not reach a static program.
+        if shortcuts == Shortcuts::On && source.keyboard.is_none() {
             quick = with_shortcut(quick, language, store::load(&self.shortcut_choice_file(language)?).unwrap_or(0));
         }
         let mut took_shortcut = quick != plain;
@@ -187,7 +193,8 @@ impl Builder {
         if !run.facts.succeeded() {
             return compile::failure_message(&run).map(Err);
         }
-        Ok(Ok(Compiled { folder, took_shortcut }))
+        let finished = if language.has_build_tool() { tool::finish(&folder, source)? } else { Ok(()) };
+        Ok(finished.map(|()| Compiled { folder, took_shortcut }))
     }
 
     /// Notes the first shortcut that builds `hello`: not every machine has gold, or static libraries.
@@ -208,6 +215,8 @@ impl Builder {
     /// Fails if the language cannot build and run its own smallest program here. A student is
     /// blamed for a compile error or a crash only after this has passed.
     pub fn ensure_works(&self, language: &Arc<Language>) -> Result<()> {
+        // A problem's own commands may need its files.
+        let language = language.of_course.as_ref().filter(|usual| usual.toolchain().is_ok()).unwrap_or(language);
         let run_hello = || self.run_hello(language).map_err(|error| format!("{error:#}"));
         let outcome = self.working.get(full_name(language), run_hello);
         let name = &language.rules.name;
@@ -249,9 +258,9 @@ impl Builder {
     }
 }
 
-/// A language with the sanitizers has the id of the one without.
+/// A language with the sanitizers, or with a problem's changes, has the id of the one without.
 fn full_name(language: &Language) -> String {
-    language.id.clone() + &language.rules.name
+    format!("{} {} {:?}", language.id, language.rules.name, language.rules.compile)
 }
 
 fn with_shortcut(mut command: Command, language: &Language, at: usize) -> Command {

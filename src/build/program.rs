@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use itertools::Itertools;
 use regex_lite::Captures;
 
-use crate::language::{PLACEHOLDER, Source, Startup, Words};
+use crate::language::{PLACEHOLDER, Source, Startup, Words, paths};
 use crate::sandbox::{Command, Facts, Limit, Limits};
 use crate::store::Hash;
 use crate::units::ByteSize;
@@ -105,6 +106,9 @@ impl Program {
         let placeholders =
             Placeholders { source: &self.source, dir: &self.dir, memory, archive: self.archive.as_deref() };
         let mut command = placeholders.command(template, limits)?;
+        if self.source.language.of_course.is_some() {
+            command.argv.iter_mut().skip(1).for_each(|word| *word = self.with_built_paths(word));
+        }
         command.reads.push(self.dir.clone());
         command.data = self.data.clone();
         if rules.startup == Startup::Python {
@@ -113,6 +117,31 @@ impl Program {
             command.env.push(format!("JUDGE_DEPTH={}", (memory.0 / PYTHON_FRAME).clamp(1000, 1 << 30)));
         }
         Ok(command)
+    }
+
+    /// A problem's own `run` is written as for the folder of the build, as in `java -cp .:lib/a.jar Main`.
+    fn with_built_paths(&self, word: &str) -> String {
+        let is_built = |part: &str| {
+            let is_code = self.source.language.owns(part) || paths::extension(part) == "jar";
+            let path = self.dir.join(part.trim_end_matches('*'));
+            !part.is_empty() && (path.is_dir() && part != self.source.class || is_code && path.is_file())
+        };
+        word.split(':')
+            .map(|part| if is_built(part) { self.dir.join(part).display().to_string() } else { part.into() })
+            .join(":")
+    }
+
+    /// How a student would start it.
+    pub fn usual_command(&self) -> Vec<String> {
+        let Source { language, main, class, choice, .. } = &self.source;
+        let start = if Source::is_own(main) { main } else { choice.judged.first().unwrap_or(main) };
+        match language.rules.run.first() {
+            Some(runtime) if self.needs_runtime() => {
+                vec![paths::file_name(runtime).into(), if language.rules.classes { class } else { start }.clone()]
+            }
+            Some(path) if path.starts_with("{dir}/") => vec![path.replacen("{dir}", ".", 1)],
+            _ => vec![format!("./{}", paths::stem(start))],
+        }
     }
 
     /// Whether one of the machine's programs runs it.
@@ -159,6 +188,10 @@ impl Placeholders<'_> {
             "main" => self.path(&self.source.main),
             "binary" => self.path(BINARY),
             "dir" => self.path("."),
+            "classpath" => {
+                let jars = self.source.choice.provided.iter().filter(|name| paths::extension(name) == "jar");
+                [self.path(".")].into_iter().chain(jars.map(|name| self.path(name))).join(":")
+            }
             "course" => self.source.language.root.to_string_lossy().into_owned(),
             "class" => self.source.class.clone(),
             "edition" => self.source.edition().into(),

@@ -1,10 +1,13 @@
 //! What to look for in a class's files.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
 use super::files::{ListedFile, Storage};
+use crate::language::is_version_of;
+use crate::problem::Problem;
 use crate::syntax;
 
 #[derive(Clone, Debug, Default)]
@@ -21,11 +24,29 @@ pub struct ReadOptions {
     pub due: Option<DateTime>,
     /// The source extensions of the known languages, without the dot.
     pub extensions: Vec<String>,
+    /// Each problem's `submit`, by its id.
+    pub submitted: BTreeMap<String, Vec<String>>,
     /// A private folder to unpack into. It must outlive the grading.
     pub scratch: PathBuf,
 }
 
 impl ReadOptions {
+    /// For these problems, with the extensions and the names of files that they ask for.
+    pub fn of(problems: &[Problem]) -> Self {
+        let rules = || problems.iter().map(|problem| &problem.source_rules);
+        Self {
+            problems: problems.iter().map(|problem| problem.id.clone()).collect(),
+            extensions: rules().flat_map(|rules| rules.languages.extensions()).collect(),
+            submitted: rules().map(|rules| (rules.problem.clone(), rules.staff_files.submit.clone())).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether the problem's `submit` has this file's name.
+    pub(super) fn submits(&self, problem: &str, path: &str) -> bool {
+        self.submitted.get(problem).is_some_and(|names| names.iter().any(|name| is_version_of(path, name)))
+    }
+
     pub(super) fn known(&self) -> impl Iterator<Item = &str> {
         self.problems.iter().chain(&self.others).map(String::as_str)
     }

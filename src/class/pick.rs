@@ -91,7 +91,26 @@ impl<'a> AttemptFiles<'a> {
 
     /// Whether any file is named after `problem`.
     pub fn names(&self, problem: &str) -> bool {
-        self.files.iter().any(|file| file.claim.is_some_and(|(_, claimed)| claimed == problem))
+        let is_claimed = |file: &ClaimedFile| file.claim.is_some_and(|(_, claimed)| claimed == problem);
+        self.files.iter().any(is_claimed) || !self.submitted(problem).is_empty()
+    }
+
+    /// The files that the problem's `submit` names. One in the problem's own folder comes before one in another's.
+    fn submitted(&self, problem: &str) -> BTreeSet<usize> {
+        let named = (0..self.files.len()).filter(|at| self.options.submits(problem, &self.files[*at].file.path));
+        let named: Vec<_> = named.filter(|at| !matches!(self.files[*at].file.content, Storage::Link)).collect();
+        let folder = |at: &usize| self.files[*at].claim.filter(|(claim, _)| *claim == Claim::Folder).map(|it| it.1);
+        let name = |at: &usize| self.files[*at].file.name();
+        let has_own = |at: &usize| named.iter().any(|other| folder(other) == Some(problem) && name(other) == name(at));
+        // Another problem's `main.c` is that problem's, unless that one names it too.
+        let is_shared = |other: &str, at: &usize| {
+            self.options.submits(other, name(at)) || !self.options.submitted.contains_key(other)
+        };
+        let counts = |at: &&usize| match folder(at) {
+            Some(own) if own == problem => true,
+            other => !has_own(at) && other.is_none_or(|other| is_shared(other, at)),
+        };
+        named.iter().filter(counts).copied().collect()
     }
 
     /// The places of the files that a program may need, and that `is_wanted` holds for.
@@ -104,6 +123,11 @@ impl<'a> AttemptFiles<'a> {
     }
 
     fn choose(&self, problem: &str) -> BTreeSet<usize> {
+        let submitted = self.submitted(problem);
+        if submitted.is_empty() { self.choose_by_name(problem) } else { &submitted | &self.choose_by_name(problem) }
+    }
+
+    fn choose_by_name(&self, problem: &str) -> BTreeSet<usize> {
         let has_work = |files: &BTreeSet<usize>| files.iter().any(|at| self.files[*at].is_work);
         let is_file = |it: &ClaimedFile| it.is_work || !matches!(it.file.content, Storage::Link);
         let is_claimed = |it: &ClaimedFile| it.claim.is_some_and(|(_, name)| name == problem);
@@ -215,6 +239,7 @@ fn claim<'a>(path: &str, options: &'a ReadOptions) -> Option<(Claim, &'a str)> {
     let mention = || [stem].into_iter().chain(folders.rsplit('/')).find_map(|part| mentioned_problem(part, options));
     (folder.map(|problem| (Claim::Folder, problem)))
         .or_else(|| Some((Claim::File, file()?)))
+        .or_else(|| Some((Claim::File, options.known().find(|problem| options.submits(problem, path))?)))
         .or_else(|| Some((Claim::Mention, mention()?)))
 }
 

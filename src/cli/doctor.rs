@@ -108,7 +108,7 @@ fn language(runner: &Runner, language: &Arc<Language>) -> Check {
 /// Few problems ask for them, so their absence is not a fault.
 fn sanitizers(runner: &Runner, languages: &Languages) -> Option<Check> {
     let c = languages.get("c").filter(|c| c.toolchain().is_ok())?;
-    Some(match runner.builder.run_hello(&c.with_sanitizers()) {
+    Some(match runner.builder.run_hello(&c.with_sanitizers(Default::default())) {
         Ok(()) => Check::new("sanitizers", Status::Ok, "for problems with `sanitize: true`"),
         Err(error) => {
             let message = format!("`sanitize: true` needs the compiler's libasan and libubsan: {error:#}");

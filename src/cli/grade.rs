@@ -92,9 +92,14 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 
     let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.output.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
-    let (extensions, scratch) = (course.languages.extensions(), runner.sandbox.scratch().into());
-    let read_options =
-        class::ReadOptions { problems: ids, others, only, student: args.student, due: args.due, extensions, scratch };
+    let read_options = class::ReadOptions {
+        others,
+        only,
+        student: args.student,
+        due: args.due,
+        scratch: runner.sandbox.scratch().into(),
+        ..class::ReadOptions::of(&problems)
+    };
     let mut class = Class::read(&source, &read_options)?;
     note_gaps(&class, &read_options);
     problems.retain(|problem| class.submissions.iter().any(|submission| submission.problem == problem.id));
@@ -106,6 +111,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let is_cut_short = deadline.is_some_and(|deadline| Instant::now() >= deadline);
     if !is_cut_short {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
+        tasks
+            .iter()
+            .filter_map(|task| verify::prompts_note(&runner, task, &class.submissions, &results))
+            .for_each(note);
     }
     results.shard = shard;
     output::publish(results, &out, gradebook, &read_options.problems, is_cut_short, &args.output, global)

@@ -42,12 +42,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     // An archive, or a student's copy of the course, holds more than the work.
     let submission = if is_archive || path.join("judge.toml").exists() {
         let options = class::ReadOptions {
-            problems: vec![problem.id.clone()],
             others: course.problem_ids()?,
             student: Some(student.into()),
-            extensions: course.languages.extensions(),
             scratch: runner.sandbox.scratch().into(),
-            ..class::ReadOptions::default()
+            ..class::ReadOptions::of(slice::from_ref(&problem))
         };
         Class::read(&path, &options)?.submissions.remove(0)
     } else {

@@ -79,16 +79,18 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 
 /// With the input and the answer uncut.
 fn whole(oracle: &Oracle, program: &Program, failure: &Counterexample, passed: usize) -> Result<Value> {
-    let (test, example) = (&failure.test, failure.example());
+    let (test, example) = (&oracle.problem.routed(&failure.test)?, failure.example());
     let all = |data: &Data| data.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     // The outcome has only an excerpt of the output.
     let mut output = example.output;
     if !output.is_empty() {
-        let (run, _) = oracle.runner.run(program, &test.input, oracle.problem.limits_for(&program.source.language))?;
-        output = text::excerpt(&run.stdout.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE);
+        let setup = test.whole_setup();
+        let execution =
+            oracle.runner.execute(program, &setup, &[], oracle.problem.limits_for(&program.source.language))?;
+        output = text::excerpt(&execution.output(program)?.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE);
     }
     Ok(json!({
-        "found": true, "input": all(&test.input)?, "answer": all(&test.answer)?, "output": output,
+        "found": true, "arguments": test.setup.arguments, "input": all(&test.input)?, "answer": all(&test.answer)?, "output": output,
         "verdict": example.verdict, "message": example.message, "passed": passed,
     }))
 }

@@ -37,7 +37,11 @@ pub fn around(how: &Compare, answer: (&Data, u64), output: (&Data, u64)) -> Resu
 fn key(how: &Compare, line: &[u8]) -> Vec<u8> {
     let Compare::Tokens(rules) = how else { return line.into() };
     let line = if rules.ignore_case { line.to_ascii_lowercase() } else { line.into() };
-    if rules.spaces_count { line } else { words(&line).join(&b' ') }
+    match rules {
+        _ if rules.forgives_line_ends => line.trim_ascii_end().into(),
+        _ if rules.spaces_count => line,
+        _ => words(&line).join(&b' '),
+    }
 }
 
 struct Window {
@@ -74,7 +78,8 @@ impl Window {
         let shown = text::excerpt(&line[from..], 1, WIDTH).replace('\t', "→");
         let trimmed = shown.trim_end_matches(' ');
         let trailing_spaces = "·".repeat(shown.len() - trimmed.len());
-        let is_unended = how.spaces_count() && line.len() == whole.len() && line.len() - from <= WIDTH;
+        let ends_count = how.spaces_count() && !how.as_tokens().forgives_line_ends;
+        let is_unended = ends_count && line.len() == whole.len() && line.len() - from <= WIDTH;
         let cut = if from > 0 { "…" } else { "" };
         format!("{cut}{trimmed}{trailing_spaces}{}", if is_unended { " (no line feed)" } else { "" })
     }

@@ -1,8 +1,11 @@
 //! Whether an output matches its answer and, if not, how to show it. Bytes throughout, in bounded memory.
 
 mod diff;
+pub mod files;
 mod hints;
 mod numbers;
+pub mod partial;
+pub mod prompts;
 mod tokens;
 
 use std::io::BufRead;
@@ -62,6 +65,15 @@ pub fn mixes_numbers(how: &Compare, answer: &Data) -> Result<bool> {
     let kinds: Vec<_> =
         numbers.filter(|token| numbers::value(token).is_some()).map(|token| token.contains(&b'.')).collect();
     Ok(kinds.contains(&true) && kinds.contains(&false))
+}
+
+/// The number of the first line near the start of an answer that is indented, or has a gap between two tokens.
+pub fn first_laid_out_line(answer: &Data) -> Result<Option<usize>> {
+    let is_laid_out = |line: &[u8]| {
+        let line = line.trim_ascii_end();
+        line.starts_with(b" ") || line.contains(&b'\t') || line.windows(2).any(|pair| pair == b"  ")
+    };
+    Ok(answer.head(1 << 16)?.split(|byte| *byte == b'\n').position(is_laid_out).map(|index| index + 1))
 }
 
 fn first_difference(a: &mut impl BufRead, b: &mut impl BufRead) -> Result<Option<u64>> {
@@ -155,6 +167,16 @@ mod tests {
         assert!(message(icpc, "0.00", "-0.00").is_some());
         assert!(message(close, "$3.50", "$3.5").is_some());
         assert_eq!(message(close, "1000000007", "1000000008"), None);
+    }
+
+    #[test]
+    fn lines_keep_their_layout_but_not_their_ends() {
+        let lines = Tokens { spaces_count: true, forgives_line_ends: true, ..Tokens::default() };
+        assert_eq!(message(lines, " #\n\n## #\n", " # \r\n \t\n## #"), None);
+        assert_eq!(message(lines, "#\n", "#\n\n \n"), None);
+        for output in ["#\n\n## #\n", " #\n## #\n", " #\n\n##  #\n", "\n #\n\n## #\n", " #\n\n ## #\n"] {
+            assert!(message(lines, " #\n\n## #\n", output).is_some(), "{output:?}");
+        }
     }
 
     #[test]

@@ -57,6 +57,7 @@ struct Scanner<'a> {
     reader: Box<dyn Reader + 'a>,
     /// Whether a run of spaces is a token too.
     spaces_count: bool,
+    forgives_line_ends: bool,
     offset: u64,
     /// Empty at the end.
     token: Vec<u8>,
@@ -68,8 +69,16 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn new(data: &'a Data, rules: &Tokens) -> Result<Self> {
-        let (reader, spaces_count) = (data.open()?, rules.spaces_count);
-        Ok(Self { reader, spaces_count, offset: 0, token: Vec::new(), continues: false, is_split: false })
+        let (reader, Tokens { spaces_count, forgives_line_ends, .. }) = (data.open()?, *rules);
+        Ok(Self {
+            reader,
+            spaces_count,
+            forgives_line_ends,
+            offset: 0,
+            token: Vec::new(),
+            continues: false,
+            is_split: false,
+        })
     }
 
     fn start(&self) -> u64 {
@@ -94,6 +103,20 @@ impl<'a> Scanner<'a> {
     }
 
     fn advance(&mut self) -> Result<()> {
+        self.read_token()?;
+        if self.forgives_line_ends && self.token.first().is_some_and(|byte| is_space(*byte)) {
+            let last_line = memchr::memrchr(b'\n', &self.token).map_or(0, |at| at + 1);
+            let indent = self.token.split_off(last_line);
+            self.token.retain(|byte| *byte == b'\n');
+            self.token.extend(indent);
+            if self.reader.fill_buf()?.is_empty() {
+                self.token.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn read_token(&mut self) -> Result<()> {
         self.token.clear();
         self.is_split = false;
         self.continues = false;

@@ -1,6 +1,7 @@
 //! A course whose one problem has its tests as files. It needs no secret, reference or generator, and has none.
 
 use std::collections::BTreeSet;
+use std::iter::repeat;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -8,9 +9,10 @@ use walkdir::WalkDir;
 
 use super::Bundle;
 use crate::data::Data;
-use crate::problem::{self, Course, Problem};
+use crate::language::{SourceFile, StaffFiles};
+use crate::problem::{self, Course, Group, Problem};
 use crate::store::Hash;
-use crate::test::{SAMPLES, Test};
+use crate::test::{self, SAMPLES, Test};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -26,32 +28,64 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
     // A kind's own tests come from the spec.
     let tests = if problem.kind.tests()?.is_some() { &[] } else { tests };
     let has_tests = |at: &usize| tests.iter().any(|test| test.group == *at);
-    let groups: Vec<_> = (SAMPLES + 1..problem.groups.len()).filter(has_tests).map(|at| &problem.groups[at]).collect();
-    let mut names = Vec::new();
-    let mut taken = BTreeSet::new();
-    for test in tests {
-        let (file, name) = match &problem.groups[test.group].name {
-            // With no other test, the samples have to carry the points.
-            _ if test.group == SAMPLES && !groups.is_empty() => (format!("samples/{}", test.name), None),
-            _ if groups.len() < 2 => (format!("tests/{}", test.name), Some(test.name.clone())),
-            group => {
-                // A test in a group's folder gets the group's name before its own.
-                let short = test.name.replacen(&format!("{group}-"), "", 1);
-                let short = if tests.iter().any(|other| other.name == short) { test.name.clone() } else { short };
-                (format!("tests/{group}/{short}"), Some(format!("{group}-{short}")))
-            }
-        };
-        ensure!(taken.insert(file.clone()), "{} has two tests called `{}`; rename one", problem.id, test.name);
-        bundle.add_test(&format!("{home}/{file}"), test);
-        names.extend(name.map(|name| (name, test.hidden)));
-    }
+    let is_kept = |at: &usize| {
+        has_tests(at) || !problem.groups[*at].rules.is_empty() && tests.iter().any(|it| it.group != SAMPLES)
+    };
+    let groups: Vec<_> = (SAMPLES + 1..problem.groups.len()).filter(is_kept).map(|at| &problem.groups[at]).collect();
+    let (files, names) = match problem.kind.test_files(tests)? {
+        Some(files) => (files, tests.iter().map(|test| (test.name.clone(), test.hidden)).collect()),
+        None => test_files(problem, &groups, tests)?,
+    };
+    files.into_iter().for_each(|file| bundle.add(format!("{home}/{}", file.name), file.data));
     let (spec, named) = problem::write_spec(problem, &groups, &names)?;
     bundle.add(format!("{home}/problem.yaml"), spec);
     let programs = [&problem.reference, &problem.generator].into_iter().flatten().cloned();
     let folders = problem.paths().flat_map(|dir| ["solutions", "tests"].map(|name| dir.join(name)));
     let private: Vec<_> = programs.chain(folders).collect();
     named.iter().try_for_each(|(name, path)| add_named(&mut bundle, &home, name, path, &private))?;
+    let StaffFiles { provided, starter, .. } = &problem.source_rules.staff_files;
+    for (folder, file) in itertools::chain(repeat("provided").zip(provided), repeat("starter").zip(starter)) {
+        let is_copy = |path: &&PathBuf| Hash::of_file(path).ok() == file.data.hash().ok();
+        if let Some(path) = problem.reference.iter().find(is_copy) {
+            bail!("{folder}/{} cannot be exported, because that would give away {}", file.name, path.display());
+        }
+        bundle.add(format!("{home}/{folder}/{}", file.name), file.data.clone());
+    }
     Ok(bundle)
+}
+
+/// The files of the tests, and the names that those in `tests/` then have, each with whether it is hidden.
+fn test_files(problem: &Problem, groups: &[&Group], tests: &[&Test]) -> Result<(Vec<SourceFile>, Vec<(String, bool)>)> {
+    let (mut files, mut names) = (Vec::new(), Vec::new());
+    let (mut named_samples, mut named_tests) = (Vec::new(), Vec::new());
+    let mut taken = BTreeSet::new();
+    for &test in tests {
+        let group = &problem.groups[test.group].name;
+        // With no other test, the samples have to carry the points.
+        let is_sample = test.group == SAMPLES && !groups.is_empty();
+        let (file, name) = match test {
+            _ if is_sample => (format!("samples/{}", test.name), test.name.clone()),
+            _ if groups.len() < 2 || !test.is_plain() => (format!("tests/{}", test.name), test.name.clone()),
+            _ => {
+                // A test in a group's folder gets the group's name before its own.
+                let short = test.name.replacen(&format!("{group}-"), "", 1);
+                let short = if tests.iter().any(|other| other.name == short) { test.name.clone() } else { short };
+                (format!("tests/{group}/{short}"), format!("{group}-{short}"))
+            }
+        };
+        ensure!(taken.insert(file.clone()), "{} has two tests called `{}`; rename one", problem.id, test.name);
+        names.extend((!is_sample).then(|| (name.clone(), test.hidden)));
+        let stated = if is_sample { test.charged_to } else { Some(test.group) }.map(|at| &*problem.groups[at].name);
+        let stated = stated.filter(|name| groups.iter().any(|group| group.name == *name));
+        match (test.is_plain(), is_sample) {
+            (true, _) => files.extend(test::files::of(&file, test)),
+            (false, true) => named_samples.push((name, stated, test)),
+            (false, false) => named_tests.push((name, stated, test)),
+        }
+    }
+    files.extend(problem::write_named_tests("samples/named.yaml", &named_samples)?);
+    files.extend(problem::write_named_tests("tests/named.yaml", &named_tests)?);
+    Ok((files, names))
 }
 
 /// The course's languages with the files that they name, without its pinned secret or its comments.

@@ -32,9 +32,7 @@ impl Bundle {
     }
 
     fn add_test(&mut self, name: &str, test: &Test) {
-        let [input, answer] = files::names(name);
-        self.add(input, test.input.clone());
-        self.add(answer, test.answer.clone());
+        files::of(name, test).into_iter().for_each(|file| self.add(file.name, file.data));
     }
 
     pub fn add_executable(&mut self, name: impl Into<String>, data: impl Into<Data>) {

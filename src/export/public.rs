@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Bundle, frozen};
 use crate::grade::Task;
+use crate::language::{SourceFile, StaffFiles};
 use crate::problem::Course;
 
 /// What the course keeps in this folder, such as the students' workflow, is copied as it is.
@@ -16,7 +17,14 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task) -> Result<Bundle> {
     ensure!(!tests.is_empty(), "{} has no public test; add one to its samples/", problem.id);
     let mut bundle = frozen::course(course, problem, &tests)?;
     bundle.add("README.md", include_str!("public.md").replace("$ID", &problem.id).replace("$NAME", &problem.name));
-    for starter in problem.kind.handouts() {
+    let StaffFiles { provided, starter, .. } = &problem.source_rules.staff_files;
+    let is_taken = |file: &SourceFile| {
+        let language = problem.source_rules.languages.of_file(&file.name);
+        problem.source_rules.taken.is_empty()
+            || language.is_none_or(|it| problem.source_rules.taken.contains_key(&it.id))
+    };
+    // With the staff's files beside them, so that students can build their work by hand.
+    for starter in problem.kind.handouts().into_iter().filter(is_taken).chain(starter.clone()).chain(provided.clone()) {
         bundle.add(format!("starter/{}", starter.name), starter.data);
     }
     for (from, to) in [(FOR_STUDENTS, ""), (BINARY, BINARY)].into_iter().filter(|it| course.path(it.0).exists()) {

@@ -9,11 +9,12 @@ use itertools::Itertools;
 
 use crate::build::{Built, Program};
 use crate::data::Data;
-use crate::language::Source;
+use crate::language::{Source, paths};
 use crate::problem::Problem;
 use crate::results::Verdict;
-use crate::runner::Runner;
+use crate::runner::{Execution, Runner};
 use crate::sandbox::{Limits, Run};
+use crate::test::Setup;
 use crate::units::ByteSize;
 use crate::verdict::Failure;
 use crate::{store, text};
@@ -37,6 +38,9 @@ impl<'a> Oracle<'a> {
         if let Some(source) = driven {
             reference = match runner.builder.build(&source)? {
                 Built::Program(program) => Some(program),
+                Built::Failed(messages) if problem.kind.is_whole_program() => {
+                    bail!("the reference does not compile:\n{messages}")
+                }
                 Built::Failed(messages) => bail!("the reference does not compile with its driver:\n{messages}"),
             };
         }
@@ -54,19 +58,51 @@ impl<'a> Oracle<'a> {
         Limits::new(time, usual.memory.max(ByteSize::mib(1024)), usual.output)
     }
 
-    /// The reference's answer. A failure quotes neither a hidden input nor what was printed on it.
+    /// The reference's answer, as a generated test holds it.
     pub fn answer(&self, input: &Data, is_hidden: bool) -> Result<Data> {
-        if self.problem.check.is_interactive() {
+        let Problem { channels, check, .. } = self.problem;
+        if check.is_interactive() {
             return Ok(Data::default());
         }
+        let setup = channels.setup(self.problem.input.as_ref(), input)?;
+        let execution =
+            self.execute(&setup, &channels.writes, &|exit| channels.exits.contains(&exit), input, is_hidden)?;
+        let product = execution.product(self.reference()?)?;
+        if channels.packs_answers() { product.pack() } else { Ok(product.stdout) }
+    }
+
+    /// Runs the reference, which may end with 0 or with an exit code that `may_exit` allows.
+    /// A failure quotes neither a hidden input nor what was printed on it.
+    pub fn execute(
+        &self,
+        setup: &Setup,
+        writes: &[String],
+        may_exit: &dyn Fn(i32) -> bool,
+        input: &Data,
+        is_hidden: bool,
+    ) -> Result<Execution> {
         let reference = self.reference()?;
-        let (run, failure) = self.runner.run(reference, input, self.limits(reference))?;
-        let Some(failure) = failure else { return Ok(run.stdout) };
+        if let Some(stdin) = setup.stdin.as_ref().filter(|_| self.problem.check.ignores_prompts) {
+            check_typed_size(stdin)?;
+        }
+        let execution = self.runner.execute(reference, setup, writes, self.limits(reference))?;
+        let is_unwritten = |pattern: &&String| !execution.written.iter().any(|file| paths::fits(&file.name, pattern));
+        let chosen_exit = execution.exit.filter(|_| !execution.has_crashed);
+        let fault = match (&execution.failure, writes.iter().find(is_unwritten)) {
+            (None, None) => return Ok(execution),
+            (None, Some(name)) => format!("does not write {name}"),
+            (Some(_), _) if chosen_exit.is_some_and(may_exit) => return Ok(execution),
+            (Some(failure), _) => format!("fails with {}", explain(failure)),
+        };
+        let advice = chosen_exit.filter(|exit| *exit != 0 && !setup.arguments.is_empty());
+        let advice = advice
+            .map(|exit| format!("\nIf submissions should end so too, say `exits: [{exit}]`."))
+            .unwrap_or_default();
         let path = self.runner.cache.join("failed").join(format!("{}.in", store::Hash::random()?.short()));
         store::write_with(&path, |file| input.copy_to(file))?;
         let name = self.problem.reference.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        let said = complaint(&run, is_hidden);
-        bail!("the reference {name} fails with {}{said}\nThe input is saved as {}", explain(&failure), path.display())
+        let said = complaint(&execution.run, is_hidden);
+        bail!("the reference {name} {fault}{said}\nThe input is saved as {}{advice}", path.display())
     }
 
     /// What the generator prints when it reads `request`.
@@ -91,6 +127,18 @@ impl<'a> Oracle<'a> {
         ensure!(failure.verdict == Verdict::Re, "the validator fails with {}", explain(&failure));
         Ok(Some(format!("the validator refuses it{}", complaint(&run, is_hidden))))
     }
+}
+
+/// Each line costs a program a wait.
+pub fn check_typed_size(input: &Data) -> Result<()> {
+    const MAX_LINES: usize = 2000;
+    const MAX_SIZE: ByteSize = ByteSize::kib(256);
+    let fits = input.size()? <= MAX_SIZE.0 && memchr::memchr_iter(b'\n', &input.bytes()?).count() <= MAX_LINES;
+    ensure!(
+        fits,
+        "with `prompts: ignore` an input has at most {MAX_LINES} lines and {MAX_SIZE}; lower a `max`, or shorten the test"
+    );
+    Ok(())
 }
 
 fn explain(failure: &Failure) -> String {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::Input;
@@ -31,26 +32,40 @@ impl Recipe {
     pub(super) fn under(version: u32, course: &Course, problem: &Problem) -> Result<Self> {
         #[rustfmt::skip]
         let Problem {
-            groups, reference, generator, validator, kind, counts: Counts { public, hidden, search },
+            groups, reference, generator, validator, kind, channels, source_rules, counts: Counts { public, hidden, search },
             // Covered by each group's input, and by the ids in `location`.
             input: _, typed_input: _, check: _, stored: _, complete_set: _,
             // These change no input and no answer.
-            id: _, name: _, dir: _, parents: _, archive: _, statement: _, limits: _, timing: _, source_rules: _,
+            id: _, name: _, dir: _, parents: _, archive: _, statement: _, limits: _, timing: _,
             constant_answer: _, expectations: _,
         } = problem;
         let mut key = Key::new("recipe").bytes(format!("{version} {:?}", [public, hidden, search]));
         for Group { name, input, .. } in groups.iter() {
             key = key.bytes(name).bytes(input.as_ref().map_or("", Input::identity));
         }
-        for path in [reference, generator, validator] {
+        let driven = problem.driven_reference()?;
+        for (path, source) in [(reference, driven.as_ref()), (generator, None), (validator, None)] {
             key = match path {
-                Some(path) => with_program(key, path, &course.languages)
+                Some(path) => with_program(key, path, source, &course.languages)
                     .with_context(|| format!("cannot use {}", path.display()))?,
                 None => key.bytes(""),
             };
         }
-        if let Some(source) = problem.driven_reference()? {
+        if let Some(source) = driven {
             key = key.bytes(kind.answer_identity(&source)?);
+        }
+        if !channels.is_empty() {
+            key = key.bytes(serde_json::to_vec(channels)?);
+        }
+        if source_rules.uses_keyboard {
+            key = key.bytes("prompts are ignored");
+        }
+        for (id, change) in source_rules.taken.iter().filter(|(_, change)| !change.is_empty()) {
+            key = key.bytes(id).bytes(serde_json::to_vec(change)?);
+        }
+        for file in &source_rules.staff_files.provided {
+            // Git may have changed the line ends.
+            key = key.bytes(&file.name).bytes(file.data.bytes()?.replace("\r\n", "\n"));
         }
         Ok(Self(key.finish()))
     }
@@ -72,8 +87,8 @@ impl Recipe {
 }
 
 /// Adds a program's language, and its files as they were saved: a repair must not change a set's name.
-fn with_program(key: Key, path: &Path, languages: &Languages) -> Result<Key> {
-    let source = Source::read(path, languages)?;
+fn with_program(key: Key, path: &Path, source: Option<&Source>, languages: &Languages) -> Result<Key> {
+    let source = source.map_or_else(|| Source::read(path, languages), |source| Ok(source.clone()))?;
     let is_executable = !source.language.owns(&source.main);
     let mut hashes = BTreeSet::new();
     for entry in WalkDir::new(path).into_iter().filter_entry(is_hashed) {

@@ -35,15 +35,21 @@ pub fn tests_with(runner: &Runner, course: &Course, problem: &Problem, earlier: 
         return Ok(set.clone());
     }
     let set = || {
+        if let Some(set) = problem.kind.list_tests(runner, &problem.source_rules, problem.limits)? {
+            return Ok(set);
+        }
         let recipe = Recipe::of(course, problem)?;
         let secret = problem.reference.as_ref().map(|_| course.secret()).transpose()?;
         let secret = secret.as_ref().map_or("", |secret| secret.expose());
         let stored = stored::tests(runner, problem, Key::new("stored").hash(recipe.0).bytes(secret))?;
         let id = stored.iter().fold(Key::new("set").bytes(secret), |key, test| key.hash(test.hash));
-        let set = match problem.is_generated() {
+        let mut set = match problem.is_generated() {
             true => SetBuilder { runner, problem, recipe, secret, stored: &stored }.set(course, id, earlier)?,
             false => TestSet { id: id.finish().short(), tests: stored },
         };
+        if !problem.channels.is_empty() {
+            set.tests = runner.map(&set.tests, |test| problem.routed(test))?;
+        }
         for (index, group) in problem.groups.iter().enumerate().skip(SAMPLES + 1) {
             ensure!(set.tests.iter().any(|test| test.group == index), "the group `{}` has no tests", group.name);
         }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::oracle::Oracle;
+use super::presentation;
 use super::recipe::Recipe;
 use super::stored::Faults;
 use crate::compare;
@@ -12,13 +13,10 @@ use crate::problem::{Group, Problem};
 use crate::results::Verdict;
 use crate::runner::{CheckerFault, Runner};
 use crate::store::{self, Key};
-use crate::test::{Compare, SAMPLES, Test, TestSet, Tokens};
+use crate::test::{Compare, SAMPLES, Test, TestSet};
 
 /// Each fault, with what to do about it. A set that has none is remembered.
 pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet) -> Result<Vec<String>> {
-    if problem.reference.is_none() {
-        return Ok(Vec::new());
-    }
     let key = Key::new("sound").hash(recipe.0).hash(problem.verdict_key(runner));
     let of_test = |test: &Test| (test.hash, test.group, problem.has_typed_answer(test));
     let key = key.settings(&problem.constant_answer).settings(&set.tests.iter().map(of_test).collect_vec());
@@ -26,15 +24,15 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
     if store::load(&record) == Some(true) {
         return Ok(Vec::new());
     }
-    let mut faults = Vec::new();
+    let mut faults = presentation::faults(runner, problem, set)?;
     if problem.is_generated() && problem.generator.is_none() {
         for group in &problem.groups[SAMPLES + 1..] {
             faults.extend(trivial_inputs(problem, group, set)?.filter(|fault| !faults.contains(fault)));
         }
     }
-    if problem.check.checker.is_some() {
+    if problem.check.checker.is_some() && problem.reference.is_some() {
         faults.extend(rejected_reference(runner, problem, set)?);
-    } else if faults.is_empty() && !problem.constant_answer {
+    } else if faults.is_empty() && !problem.constant_answer && problem.reference.is_some() {
         faults.extend(constant_answer(problem, set)?);
     }
     if faults.is_empty() {
@@ -94,11 +92,16 @@ fn rejected_reference(runner: &Runner, problem: &Problem, set: &TestSet) -> Resu
 fn constant_answer(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
     let scored: Vec<_> = set.tests.iter().filter(|test| test.group != SAMPLES).collect();
     let Some(first) = scored.iter().find(|test| !problem.has_typed_answer(test)) else { return Ok(None) };
+    // An exit code or a file may be all that a test is about.
+    let has_more = scored.iter().any(|test| test.setup.exit != 0 || !test.setup.writes.is_empty());
+    if has_more && (!problem.is_generated() || !scored.iter().map(|test| test.expectation().ok()).all_equal()) {
+        return Ok(None);
+    }
     let all_accept = |how: &Compare, output: &Data| {
         let mismatches = scored.iter().map(|test| compare::compare(how, &test.answer, output));
         mismatches.process_results(|mut mismatches| mismatches.all(|mismatch| mismatch.is_none()))
     };
-    if all_accept(&Compare::Tokens(Tokens::default()), &Data::default())? {
+    if !has_more && all_accept(&Compare::default(), &Data::default())? {
         let advice = "Make it read the input and print the answer. If it is only a function, the spec's `function` must name it.";
         return Ok(Some(format!("the reference prints nothing, so an empty program would get full marks.\n{advice}")));
     }

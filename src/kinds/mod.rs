@@ -3,14 +3,19 @@
 pub mod function;
 pub mod program;
 pub mod proof;
+pub mod unit;
 
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 
-use crate::language::{DRIVER, Languages, Selection, Source, SourceFile, Wanted};
-use crate::runner::{Outcome, TestRun};
+use crate::language::{
+    DRIVER, Gathered, Languages, Sanitize, Selection, Source, SourceFile, StaffFiles, Unclear, Wanted,
+};
+use crate::rules::CodeRules;
+use crate::runner::{Outcome, Runner, TestRun};
 use crate::test::{StatedLimits, Test, TestSet};
 
 /// All that the rest of `judge` may ask of a problem's kind.
@@ -30,6 +35,26 @@ pub trait Kind: Debug + Send + Sync {
 
     /// Its own tests, in place of the problem's.
     fn tests(&self) -> Result<Option<TestSet>> {
+        Ok(None)
+    }
+
+    /// The same, where something has to be run to list them.
+    fn list_tests(
+        &self,
+        _runner: &Runner,
+        _source_rules: &SourceRules,
+        _limits: StatedLimits,
+    ) -> Result<Option<TestSet>> {
+        Ok(None)
+    }
+
+    /// Whether it reads `samples/` and `tests/` itself.
+    fn reads_test_folders(&self) -> bool {
+        false
+    }
+
+    /// What an export holds of these tests, by paths in the problem's folder, if that is not inputs and answers.
+    fn test_files(&self, _tests: &[&Test]) -> Result<Option<Vec<SourceFile>>> {
         Ok(None)
     }
 
@@ -53,6 +78,11 @@ pub trait Kind: Debug + Send + Sync {
         Vec::new()
     }
 
+    /// Whether the work reads and prints by itself, so that it can have prompts, arguments and files.
+    fn is_whole_program(&self) -> bool {
+        false
+    }
+
     /// How a spec asks for it.
     fn description(&self) -> Result<Description>;
 }
@@ -63,8 +93,14 @@ pub struct SourceRules {
     pub languages: Languages,
     /// The problem's id, which files may be named after.
     pub problem: String,
+    /// The only languages that it takes, by their ids, each with the problem's own change to it. Empty for all.
+    pub taken: IndexMap<String, toml::Table>,
+    pub staff_files: StaffFiles,
+    pub rules: CodeRules,
     pub takes_no_input: bool,
-    pub sanitize: bool,
+    /// Whether input is typed to the program.
+    pub uses_keyboard: bool,
+    pub sanitize: Option<Sanitize>,
     /// The file to start in, if that is known.
     pub start: Option<String>,
 }
@@ -82,24 +118,63 @@ pub struct Description {
 }
 
 impl SourceRules {
-    /// Finds the work among the files. `functions` are the names that it may have, if it is not a program.
-    pub fn select(
-        &self,
-        mut files: Vec<SourceFile>,
-        functions: &[String],
-        handouts: &[SourceFile],
-    ) -> Result<Selection> {
+    /// With no rule at all.
+    pub fn new(languages: Languages, problem: &str) -> Self {
+        Self {
+            languages,
+            problem: problem.into(),
+            taken: IndexMap::new(),
+            staff_files: StaffFiles::default(),
+            rules: CodeRules::default(),
+            takes_no_input: false,
+            uses_keyboard: false,
+            sanitize: None,
+            start: None,
+        }
+    }
+
+    /// The student's files that count, in their places and without the staff's.
+    pub fn gather(&self, mut files: Vec<SourceFile>) -> Result<Gathered> {
         for file in &mut files {
             // A driver quotes these names, and has some of its own.
             file.name =
                 file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_").replace(DRIVER, "judge-driver");
         }
-        let Self { languages, problem, takes_no_input, sanitize, start } = self;
-        let wanted = Wanted { problem, takes_no_input: *takes_no_input, functions, handouts, start: start.as_deref() };
-        let mut selection = Selection::new(files, languages, &wanted)?;
-        if *sanitize {
-            selection.language = selection.language.with_sanitizers();
+        self.staff_files.gather(files)
+    }
+
+    /// Finds the work among the files. `functions` are the names that it may have, if it is not a program.
+    pub fn select(&self, files: Vec<SourceFile>, functions: &[String], handouts: &[SourceFile]) -> Result<Selection> {
+        let taken: Vec<_> = self.taken.keys().cloned().collect();
+        let wanted = Wanted {
+            problem: &self.problem,
+            takes_no_input: self.takes_no_input,
+            functions,
+            handouts: &[handouts, &self.staff_files.starter].concat(),
+            start: self.start.as_deref(),
+            provided: &self.staff_files.provided,
+            languages: &taken,
+        };
+        let mut selection = Selection::of(self.gather(files)?, &self.languages, &wanted)?;
+        let (language, taken_ids) = (&selection.language, taken.join(", "));
+        let is_taken = taken.is_empty() || taken.contains(&language.id);
+        ensure!(is_taken, Unclear(format!("it is in {}, and the problem takes only {taken_ids}", language.rules.name)));
+        if let Some(sanitize) = self.sanitize {
+            selection.language = selection.language.with_sanitizers(sanitize);
         }
         Ok(selection)
+    }
+
+    /// The rules for a reference with these files. It need keep none of the students' rules, nor their language.
+    pub fn for_reference(&self, files: &[SourceFile]) -> Self {
+        let mut relaxed = Self { taken: IndexMap::new(), rules: CodeRules::default(), ..self.clone() };
+        let language = |name: &str| self.languages.of_file(name).map(|language| &language.id);
+        let is_like_theirs = |name: &String| files.iter().any(|it| language(&it.name) == language(name));
+        let named = || self.staff_files.submit.iter().filter(|name| language(name).is_some());
+        if named().next().is_some() && !named().any(is_like_theirs) {
+            relaxed.staff_files.submit.clear();
+            relaxed.start = None;
+        }
+        relaxed
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::paths;
+use crate::data::Data;
 use crate::syntax::Grammar;
 
 const NAMES: &str = "__MACOSX __pycache__ node_modules site-packages venv CMakeFiles htmlcov Thumbs.db desktop.ini";
@@ -29,6 +30,11 @@ pub fn is_litter(name: &str) -> bool {
 /// Whether files with this extension are a compiler's output.
 pub fn is_built(extension: &str) -> bool {
     BUILT.split(' ').any(|it| it == extension)
+}
+
+/// Whether it is a program that was built for Linux or macOS.
+pub fn is_native(data: &Data) -> bool {
+    data.head(4).is_ok_and(|head| head == b"\x7fELF" || head == b"\xcf\xfa\xed\xfe")
 }
 
 /// Drops the files that only their neighbours show to be made by a tool.

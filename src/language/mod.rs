@@ -2,6 +2,7 @@
 
 mod data_files;
 mod driver_setup;
+mod keyboard;
 pub mod litter;
 pub mod paths;
 pub mod project;
@@ -10,6 +11,7 @@ mod sanitize;
 mod selection;
 pub mod sidework;
 mod source;
+mod staff_files;
 mod start;
 mod toolchain;
 
@@ -18,17 +20,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 use regex_lite::Regex;
 use serde::{Deserialize, Deserializer, de};
 
 pub use driver_setup::{DRIVER, DriverSetup};
-pub use sanitize::Finding;
+pub use keyboard::{Keyboard, Typing};
+pub use sanitize::{Finding, Leaks, Sanitize};
 pub use selection::Selection;
 pub use source::{Choice, Source, SourceFile, Unclear};
+pub use staff_files::{Gathered, StaffFiles, is_version_of};
 pub use start::Wanted;
 pub use toolchain::Toolchain;
 
 use crate::syntax::Grammar;
+use crate::text;
 use crate::units::ByteSize;
 
 /// The language of a ready-built program or a script with a `#!` line.
@@ -89,6 +95,8 @@ pub struct Language {
     /// The course, from which a relative path in a command starts.
     pub root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
+    /// Set if a problem has changed the language: as the course has it.
+    pub of_course: Option<Arc<Language>>,
     /// Set if this is a language built with the sanitizers.
     pub without_sanitizers: Option<Arc<Language>>,
     sanitized: OnceLock<Arc<Language>>,
@@ -158,6 +166,13 @@ impl Language {
         Ok(())
     }
 
+    /// Whether its commands know the files themselves, as `make` does, so that none has to be chosen.
+    pub fn has_build_tool(&self) -> bool {
+        let Rules { compile, run, .. } = &self.rules;
+        let names_a_file = |word: &String| ["{sources}", "{main}", "{class}"].iter().any(|it| word.contains(it));
+        !compile.is_empty() && !compile.iter().chain(&run.0).any(names_a_file)
+    }
+
     fn compiles_all_sources(&self) -> bool {
         self.rules.compile.iter().any(|word| word == "{sources}")
     }
@@ -175,7 +190,12 @@ impl fmt::Debug for Language {
 }
 
 #[derive(Clone, Debug, derive_more::Deref)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    #[deref]
+    all: Vec<Arc<Language>>,
+    /// What they were made from, by their ids.
+    tables: Arc<toml::Table>,
+}
 
 impl Languages {
     /// The built-in languages with a course's changes, key by key. Its own languages claim extensions first.
@@ -183,25 +203,40 @@ impl Languages {
         let mut builtin: toml::Table = include_str!("builtin.toml").parse()?;
         let mut tables = Vec::new();
         for (id, change) in changes {
-            let id = builtin_id(&id, &builtin);
-            let mut table = builtin.remove(&id).map_or(Ok(toml::Table::new()), toml::Value::try_into)?;
-            if change.get("run").is_some() {
-                // It stands in for the built-in command only.
-                table.remove("short_run");
-            }
-            let compile = change.get("compile").map(toml::Value::to_string).unwrap_or_default();
-            if compile.contains(char::is_alphabetic) && !compile.contains('{') {
-                // A build tool such as `make` takes neither a lone file nor a compiler's flags.
-                table.retain(|key, _| !["hello", "shortcuts", "precompile"].contains(&key));
-            }
-            table.extend(change.try_into::<toml::Table>()?);
-            tables.push((id, table.into()));
+            let id = known_id(&id, &builtin);
+            tables.push((id.clone(), changed(builtin.remove(&id).as_ref(), change)?));
         }
-        let language = |(id, table): (String, toml::Value)| {
-            let rules = Rules::checked(&id, table).with_context(|| format!("languages.{id}"))?;
-            Ok(Arc::new(Language::new(&id, rules, root)))
+        tables.extend(builtin);
+        let language =
+            |(id, table): &(String, toml::Value)| Ok(Arc::new(Language::new(id, Rules::checked(id, table)?, root)));
+        Ok(Self {
+            all: tables.iter().map(language).collect::<Result<_>>()?,
+            tables: Arc::new(tables.into_iter().collect()),
+        })
+    }
+
+    fn only(language: &Arc<Language>) -> Self {
+        Self { all: vec![language.clone()], tables: Arc::default() }
+    }
+
+    /// Puts a language first, so that it claims its extensions, with a problem's own change to it. Gives its id.
+    pub fn take(&mut self, typed: &str, mut change: toml::Table) -> Result<String> {
+        let id = known_id(typed, &self.tables);
+        let of_course = self.get(&id).cloned();
+        let ids = || self.iter().map(|language| &language.id);
+        let unknown = || format!("`{typed}` is not one of {}{}", ids().join(", "), text::suggestion(typed, ids()));
+        ensure!(of_course.is_some() || change.contains_key("extensions"), unknown());
+        let language = match of_course {
+            Some(language) if change.is_empty() => language,
+            of_course => {
+                start_in_the_build(&mut change)?;
+                let rules = Rules::checked(&id, &changed(self.tables.get(&id), change.into())?)?;
+                Arc::new(Language { of_course, ..Language::new(&id, rules, &self[0].root) })
+            }
         };
-        tables.into_iter().chain(builtin).map(language).collect::<Result<_>>().map(Self)
+        self.all.retain(|other| other.id != id);
+        self.all.insert(0, language);
+        Ok(id)
     }
 
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
@@ -217,8 +252,41 @@ impl Languages {
     }
 }
 
+fn changed(settings: Option<&toml::Value>, change: toml::Value) -> Result<toml::Value> {
+    let mut table = settings.and_then(toml::Value::as_table).cloned().unwrap_or_default();
+    if change.get("run").is_some() {
+        // It stands in for the built-in command only.
+        table.remove("short_run");
+    }
+    let compile = change.get("compile").map(toml::Value::to_string).unwrap_or_default();
+    if compile.contains(char::is_alphabetic) && !compile.contains("{sources}") && !compile.contains("{main}") {
+        // A build tool such as `make` takes neither a lone file nor a compiler's flags.
+        table.retain(|key, _| !["hello", "shortcuts", "precompile"].contains(&key));
+    }
+    table.extend(change.try_into::<toml::Table>()?);
+    Ok(table.into())
+}
+
+/// In a problem's own commands, `./speller` is a file of the build and not of the course.
+fn start_in_the_build(change: &mut toml::Table) -> Result<()> {
+    for key in ["compile", "run"] {
+        let Some(command) = change.get_mut(key) else { continue };
+        let Words(mut words) = command.clone().try_into()?;
+        let builds_first = words.first().is_some_and(|first| ["make", "cargo"].contains(&first.as_str()));
+        ensure!(
+            key != "run" || !builds_first,
+            "`run` starts what `compile` has built, like `./speller`; or leave it out"
+        );
+        if let Some(first) = words.first_mut().filter(|first| first.contains('/') && !first.starts_with(['/', '{'])) {
+            *first = format!("{{dir}}/{}", paths::join("", first));
+        }
+        *command = words.into();
+    }
+    Ok(())
+}
+
 /// `"C++"` and `python3` mean the built-in `cpp` and `python`.
-fn builtin_id(typed: &str, builtin: &toml::Table) -> String {
+fn known_id(typed: &str, builtin: &toml::Table) -> String {
     let plain = |name: &str| name.to_lowercase().replace(' ', "");
     let named = |table: &toml::Value| table.get("name").and_then(toml::Value::as_str).map(plain);
     let found = builtin.iter().find(|(id, table)| **id == plain(typed) || named(table) == Some(plain(typed)));
@@ -226,7 +294,11 @@ fn builtin_id(typed: &str, builtin: &toml::Table) -> String {
 }
 
 impl Rules {
-    fn checked(id: &str, table: toml::Value) -> Result<Self> {
+    fn checked(id: &str, table: &toml::Value) -> Result<Self> {
+        Self::from_table(id, table.clone()).with_context(|| format!("languages.{id}"))
+    }
+
+    fn from_table(id: &str, table: toml::Value) -> Result<Self> {
         let mut rules: Self = table.try_into()?;
         if rules.name.is_empty() {
             rules.name = id.into();
@@ -249,7 +321,7 @@ impl Rules {
 }
 
 pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([a-z_]+)\}").expect("a valid pattern"));
-const PLACEHOLDERS: &str = "{sources}, {included}, {main}, {binary}, {dir}, {class}, {edition}, {archive}, \
+const PLACEHOLDERS: &str = "{sources}, {included}, {main}, {binary}, {dir}, {class}, {classpath}, {edition}, {archive}, \
     {course}, {memory_mib}, {heap_mib}, {stack_mib}";
 
 fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {

@@ -35,6 +35,23 @@ pub fn join(folder: &str, path: &str) -> String {
     parts.join("/")
 }
 
+/// Refuses a name that would lead out of its folder.
+pub fn check_relative(path: &str) -> Result<(), String> {
+    let is_plain = !path.is_empty() && join("", path) == path.trim_end_matches('/') && !path.contains(char::is_control);
+    if is_plain { Ok(()) } else { Err(format!("`{path}` must be a name like `out.txt` or `data/out.txt`")) }
+}
+
+/// Whether a path fits a pattern, in which `*` stands for any text without a `/`.
+pub fn fits(path: &str, pattern: &str) -> bool {
+    let fits_part = |(part, pattern): (&str, &str)| {
+        let Some((head, tail)) = pattern.split_once('*') else { return part == pattern };
+        let (middle, tail) = tail.rsplit_once('*').unwrap_or(("", tail));
+        let inner = part.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
+        middle.split('*').fold(inner, |rest, piece| Some(rest?.split_once(piece)?.1)).is_some()
+    };
+    path.split('/').count() == pattern.split('/').count() && path.split('/').zip(pattern.split('/')).all(fits_part)
+}
+
 /// The way from `folder` to `path`.
 pub fn relative(mut folder: &str, path: &str) -> String {
     let mut up = String::new();

@@ -19,6 +19,8 @@ pub struct File {
     pub was_converted: bool,
     /// Whether that was no Unicode encoding, and so had to be guessed.
     pub is_encoding_guessed: bool,
+    /// Whether it is the staff's.
+    pub is_provided: bool,
     outline: OnceCell<Outline>,
 }
 
@@ -120,7 +122,8 @@ impl Project {
         let beside = paths::join(folder(&self[at].name), &written);
         let ends_like = |name: &str, end: &str| name == end || name.ends_with(&format!("/{end}"));
         if import.is_library {
-            return self.iter().position(|file| ends_like(&file.name, &format!("include/{written}")));
+            let path = |file: &File| if file.is_provided { written.clone() } else { format!("include/{written}") };
+            return self.iter().position(|file| ends_like(&file.name, &path(file)));
         }
         let file_name = paths::file_name(&written).to_lowercase();
         let rank = |other: &usize| {
@@ -196,7 +199,7 @@ impl Project {
         others.sort_by_cached_key(|other| {
             let name = stem(&self[*other].name);
             let has_header = needs.files.iter().any(|own| stem(&self[*own].name).eq_ignore_ascii_case(name));
-            std::cmp::Reverse((has_header, self.preference(*other, needs.files[0])))
+            std::cmp::Reverse((self[*other].is_provided, has_header, self.preference(*other, needs.files[0])))
         });
         for other in others {
             let symbols: BTreeSet<_> = self[other].symbols().collect();
@@ -207,7 +210,7 @@ impl Project {
             let other = &self[other];
             if own.name == start.name {
                 needs.unportable = Some(format!("{} was left out, since {} defines the same", other.name, own.name));
-            } else if own.text != other.text {
+            } else if own.text != other.text && !own.is_provided {
                 needs.guess = Some(format!("{} was used, and not {}, which defines the same", own.name, other.name));
             }
         }

@@ -8,7 +8,9 @@ use super::{Language, Source, Words};
 use crate::text;
 
 /// Finding leaks needs `ptrace`, which the sandbox refuses. A small quarantine keeps freed memory from piling up.
-const ENV: [&str; 2] = ["ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32", "UBSAN_OPTIONS=print_stacktrace=1"];
+/// `stdbuf` loads a library before theirs.
+const ENV: [&str; 2] =
+    ["ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32:verify_asan_link_order=0", "UBSAN_OPTIONS=print_stacktrace=1"];
 
 /// Words of a report, and ours for them. The first that fits counts.
 const ADDRESS: &[(&[&str], &str)] = &[
@@ -33,9 +35,24 @@ const UNDEFINED: &[(&[&str], &str)] = &[
     (&[""], "undefined behaviour"),
 ];
 
+/// What a problem asks of the sanitizers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sanitize {
+    pub leaks: Leaks,
+}
+
+/// Which memory that was never freed fails a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Leaks {
+    #[default]
+    None,
+    Lost,
+    All,
+}
+
 impl Language {
     /// The same language, built with the sanitizers. One that has none stays as it is.
-    pub fn with_sanitizers(self: &Arc<Self>) -> Arc<Self> {
+    pub fn with_sanitizers(self: &Arc<Self>, _asked: Sanitize) -> Arc<Self> {
         if self.rules.sanitize.is_empty() {
             return self.clone();
         }
@@ -46,7 +63,12 @@ impl Language {
             // They do not work in a static program, but it starts sooner with their own libraries built in.
             rules.shortcuts = vec![Words(vec!["-static-libasan".into(), "-static-libubsan".into()])];
             rules.env.extend(ENV.map(String::from));
-            Arc::new(Self { without_sanitizers: Some(self.clone()), ..Self::new(&self.id, rules, &self.root) })
+            let of_course = self.of_course.clone();
+            Arc::new(Self {
+                without_sanitizers: Some(self.clone()),
+                of_course,
+                ..Self::new(&self.id, rules, &self.root)
+            })
         };
         self.sanitized.get_or_init(make).clone()
     }

@@ -8,8 +8,9 @@ use super::paths::extension;
 use super::project::{File, ProgramFiles, Project};
 use super::repair::{self, Changes};
 use super::source::{Choice, Source, SourceFile, Unclear, list_names};
+use super::staff_files::strip_common_folders;
 use super::start::{self, Wanted};
-use super::{EXECUTABLE, Language, Languages, data_files, sidework};
+use super::{EXECUTABLE, Gathered, Keyboard, Language, Languages, data_files, litter, sidework};
 use crate::syntax::{self, Grammar, Outline};
 use crate::text;
 use crate::units::ByteSize;
@@ -26,34 +27,51 @@ pub struct Selection {
     /// The files that are not code.
     others: Vec<SourceFile>,
     repairs: Vec<String>,
+    provided: Vec<SourceFile>,
 }
 
 impl Selection {
     /// The error is an [`Unclear`] when the files are at fault.
     pub fn new(mut files: Vec<SourceFile>, languages: &Languages, wanted: &Wanted) -> Result<Self> {
-        let mut repairs = Vec::new();
         files.sort_by(|a, b| a.name.cmp(&b.name));
         strip_common_folders(&mut files)?;
+        Self::of(Gathered { files, ..Gathered::default() }, languages, wanted)
+    }
+
+    /// Of files that already have their places.
+    pub fn of(gathered: Gathered, languages: &Languages, wanted: &Wanted) -> Result<Self> {
+        let Gathered { mut files, mut repairs, guess } = gathered;
         repair_extensions(&mut files, languages, &mut repairs);
-        let is_code =
-            |file: &mut SourceFile| languages.of_file(&file.name).is_some() || syntax::is_header(extension(&file.name));
-        let code: Vec<_> = files.extract_if(.., is_code).collect();
+        let is_source = |file: &SourceFile| languages.of_file(&file.name).is_some();
+        let is_header = |file: &SourceFile| syntax::is_header(extension(&file.name));
+        let provided = wanted.provided.to_vec();
+        if !files.iter().any(|file| is_source(file) || is_header(file) && provided.iter().any(is_source)) {
+            return Ok(Self { provided, ..Self::executable(files, languages)? });
+        }
+        files.retain(|file| provided.iter().all(|other| other.name != file.name));
+        files.extend(provided.clone());
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        let code: Vec<_> = files.extract_if(.., |file| is_source(file) || is_header(file)).collect();
         check_size(&code, &files)?;
         let owners: Vec<_> = code.iter().map(|file| languages.of_file(&file.name).cloned()).collect();
-        if owners.iter().all(Option::is_none) {
-            files.extend(code);
-            return Self::executable(files, languages);
-        }
         let read = |(file, owner): (&SourceFile, &Option<Arc<Language>>)| read_code(file, owner.as_deref());
-        let project = Project(code.iter().zip(&owners).map(read).collect::<Result<_>>()?);
+        let mut project = Project(code.iter().zip(&owners).map(read).collect::<Result<_>>()?);
+        for file in &mut project.0 {
+            file.is_provided = provided.iter().any(|other| other.name == file.name);
+        }
         let mut needs = start::find(&project, &owners, wanted)?;
+        needs.guess = guess.or(needs.guess);
         let language = owners[needs.files[0]].clone().context("the start has no language")?;
         if project[needs.files[0]].grammar.is_none() && language.compiles_all_sources() {
             let is_part = |file: &File| language.owns(&file.name) && !language.is_start(&file.text);
             let parts = (0..code.len()).filter(|at| !needs.files.contains(at) && is_part(&project[*at]));
             needs.files.extend(parts.collect::<Vec<_>>());
         }
-        let mut selection = Self { language, project, needs, others: files, repairs };
+        if language.has_build_tool() {
+            // `make` would take a program that was handed in for one that it has built.
+            files.retain(|file| provided.iter().any(|it| it.name == file.name) || !litter::is_native(&file.data));
+        }
+        let mut selection = Self { language, project, needs, others: files, repairs, provided };
         selection.note_doubts(wanted);
         Ok(selection)
     }
@@ -81,7 +99,8 @@ impl Selection {
             guess.get_or_insert(format!("{} is not UTF-8, so the letters in its strings were guessed", file.name));
         }
         let may_be_work = |name: &str| sidework::may_hide_code(name) || name == format!("{}.txt", wanted.problem);
-        let unknown: Vec<_> = self.others.iter().filter(|file| may_be_work(&file.name)).collect();
+        let is_own = |file: &&SourceFile| wanted.provided.iter().all(|other| other.name != file.name);
+        let unknown: Vec<_> = self.others.iter().filter(is_own).filter(|file| may_be_work(&file.name)).collect();
         let is_work = |outline: &Outline| match wanted.functions {
             [] => outline.reads_input,
             names => names.iter().any(|name| outline.words.contains(name)),
@@ -95,8 +114,24 @@ impl Selection {
 
     /// A whole program, repaired so that it does here what it does on the student's machine.
     pub fn program(self) -> Result<Source> {
-        let changes = repair::program(&self.project, &self.needs, &self.others, &self.language)?;
+        let changes = self.program_changes()?;
         Ok(self.finish(changes))
+    }
+
+    /// The same, to be run as at a keyboard.
+    pub fn program_at_keyboard(self) -> Result<Source> {
+        let mut changes = self.program_changes()?;
+        repair::flush_prompts(&self.project, &self.needs, &mut changes);
+        let needed: Vec<_> = self.needs.files.iter().map(|at| &self.project[*at]).collect();
+        let keyboard = Some(Keyboard::for_files(&needed));
+        Ok(Source { keyboard, ..self.finish(changes) })
+    }
+
+    fn program_changes(&self) -> Result<Changes> {
+        match self.language.has_build_tool() {
+            true => Ok(Changes::default()),
+            false => repair::program(&self.project, &self.needs, &self.others, &self.language),
+        }
     }
 
     /// Code for a driver to call.
@@ -114,13 +149,17 @@ impl Selection {
         let needs = self.needs;
         let unportable = changes.unportable.or(needs.unportable);
         let mut choice = Choice { guess: needs.guess.or(changes.guess), unportable, ..Choice::default() };
+        choice.provided.extend(self.provided.iter().map(|file| file.name.clone()));
+        choice.data.extend(self.provided.iter().filter(|file| extension(&file.name) != "jar").cloned());
         if needs.files.is_empty() {
             choice.judged.extend(self.others.iter().map(|file| file.name.clone()));
             return Source { main: choice.judged[0].clone(), choice, ..Source::bare(&self.language, self.others) };
         }
         let needed: Vec<_> = needs.files.iter().map(|at| &self.project[*at]).collect();
-        choice.judged.extend(needed.iter().map(|file| file.name.clone()));
-        data_files::place(&needed, &self.others, &mut choice);
+        choice.judged.extend(needed.iter().filter(|file| !file.is_provided).map(|file| file.name.clone()));
+        let own_data: Vec<_> =
+            self.others.iter().filter(|file| !choice.provided.contains(&file.name)).cloned().collect();
+        data_files::place(&needed, &own_data, &mut choice);
 
         let name = |at: usize| changes.renamed.get(&at).unwrap_or(&self.project[at].name).clone();
         let taken: Vec<_> = changes.renamed.values().collect();
@@ -133,7 +172,7 @@ impl Selection {
             if !is_needed || needs.imported.contains(&at) && file.grammar.is_some_and(Grammar::is_c_family) {
                 choice.uncompiled.push(name(at));
             }
-            if is_needed && file.was_converted {
+            if is_needed && file.was_converted && !file.is_provided {
                 self.repairs.push(format!("saved {} as plain UTF-8", file.name));
             }
             let edits = changes.edits.get(&at).cloned().unwrap_or_default();
@@ -171,26 +210,6 @@ fn read_code(file: &SourceFile, language: Option<&Language>) -> Result<File> {
         code.text = repair::declared_as_utf8(&code.text);
     }
     Ok(code)
-}
-
-/// People hand in the folder around their work, too. One that Python imports from is a part of it.
-fn strip_common_folders(files: &mut [SourceFile]) -> Result<()> {
-    while let Some((top, _)) = files.first().and_then(|file| file.name.split_once('/')) {
-        let top = top.to_string();
-        if !files.iter().all(|file| file.name.starts_with(&format!("{top}/"))) {
-            break;
-        }
-        let imports = [format!("from {top}."), format!("from {top} "), format!("import {top}."), "from .".into()];
-        let is_module = files.iter().any(|file| file.name == format!("{top}/{top}.py"));
-        for file in files.iter().filter(|file| !is_module && extension(&file.name) == "py") {
-            let code = String::from_utf8_lossy(&file.data.head(1 << 16)?).into_owned();
-            if imports.iter().any(|import| code.contains(import)) {
-                return Ok(());
-            }
-        }
-        files.iter_mut().for_each(|file| drop(file.name.drain(..=top.len())));
-    }
-    Ok(())
 }
 
 /// Mends `a.PY`, and `Main.java.txt` where nothing else is a source.

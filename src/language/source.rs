@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{DriverSetup, EXECUTABLE, Language, Languages, Selection, Wanted, litter, paths};
+use super::{DriverSetup, EXECUTABLE, Keyboard, Language, Languages, Selection, Wanted, litter, paths};
 use crate::data::Data;
 use crate::store::{Hash, Key};
 use crate::text;
@@ -43,6 +43,8 @@ pub struct Source {
     pub repairs: Vec<String>,
     pub choice: Choice,
     pub driver: DriverSetup,
+    /// Set if its input is typed to it.
+    pub keyboard: Option<Keyboard>,
 }
 
 /// What was made of the files that were handed in.
@@ -50,6 +52,8 @@ pub struct Source {
 pub struct Choice {
     /// The files that make up the program, as the student named them.
     pub judged: Vec<String>,
+    /// The staff's files.
+    pub provided: Vec<String>,
     /// Sources that are no part of the program, or that another file includes.
     pub uncompiled: Vec<String>,
     /// Its data files, under the names that they have in a run's working folder.
@@ -104,7 +108,7 @@ impl Source {
 
     /// A whole program in a language that is already known.
     pub fn new(language: &Arc<Language>, files: Vec<SourceFile>) -> Result<Self> {
-        Self::from_files(files, &Languages(vec![language.clone()]))
+        Self::from_files(files, &Languages::only(language))
     }
 
     /// The files as they are, for a caller that will say where the program starts.

@@ -24,6 +24,10 @@ pub struct Wanted<'a> {
     pub handouts: &'a [SourceFile],
     /// The file to start in, if that is known.
     pub start: Option<&'a str>,
+    /// The staff's files, which are laid over the student's.
+    pub provided: &'a [SourceFile],
+    /// The ids of the only languages that it takes. Empty for all.
+    pub languages: &'a [String],
 }
 
 struct Candidate<'a> {
@@ -43,6 +47,21 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
     let file = |at: &usize| &project[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
     keep_some(&mut sources, |at| wanted.start == Some(&file(at).name));
+    let is_taken = |at: &usize| wanted.languages.contains(&language(at).id);
+    if sources.iter().any(|at| is_taken(at) && !file(at).is_provided) {
+        sources.retain(is_taken);
+    }
+    let has_own = |id: &str| {
+        sources.iter().all(|at| file(at).is_provided)
+            || sources.iter().any(|at| !file(at).is_provided && language(at).id == id)
+    };
+    if let Some(first) = sources.iter().find(|at| language(at).has_build_tool() && has_own(&language(at).id)) {
+        let others = (0..project.len()).filter(|other| other != first);
+        return Ok(ProgramFiles { files: [*first].into_iter().chain(others).collect(), ..ProgramFiles::default() });
+    }
+    if !wanted.functions.is_empty() || !keep_some(&mut sources, |at| is_staff_start(project, *at, language(at))) {
+        keep_some(&mut sources, |at| !file(at).is_provided);
+    }
     if let [only] = sources[..] {
         return Ok(project.needs(only));
     }
@@ -85,6 +104,22 @@ fn keep_some<T>(items: &mut Vec<T>, is_kept: impl Fn(&T) -> bool) -> bool {
     let any = items.iter().any(&is_kept);
     items.retain(|item| !any || is_kept(item));
     any
+}
+
+/// Whether it is a staff file that starts a program, of which the student writes a part.
+fn is_staff_start(project: &Project, at: usize, language: &Language) -> bool {
+    let file = &project[at];
+    if !file.is_provided || !can_start(file, language) {
+        return false;
+    }
+    match file.grammar {
+        // Only there does a `main` show what a file is for. Elsewhere, a library has one to try it out.
+        Some(grammar @ (Grammar::C | Grammar::Cpp | Grammar::Rust)) if !file.outline().start_is_optional => {
+            let is_alike = |other: Grammar| other == grammar || other.is_c_family() && grammar.is_c_family();
+            project.iter().any(|other| !other.is_provided && other.grammar.is_some_and(is_alike))
+        }
+        _ => project.needs(at).files.iter().any(|needed| !project[*needed].is_provided),
+    }
 }
 
 fn is_handout(file: &File, wanted: &Wanted) -> bool {

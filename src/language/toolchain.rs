@@ -50,6 +50,14 @@ impl Toolchain {
             entries.flatten().filter(|it| !it.file_type().is_dir()).map(DirEntry::into_path).collect();
         let mut identity = files.iter().fold(Key::new("toolchain"), stamp);
         let mut found = Self { reads, ..Self::default() };
+        // A build tool goes on to call the course's compiler.
+        if let Some(usual) = language.of_course.as_ref().and_then(|usual| usual.toolchain().ok()) {
+            found.programs = usual.programs.clone();
+            found.reads.extend(usual.reads.clone());
+            found.env = usual.env.iter().filter(|setting| !setting.starts_with("PATH=")).cloned().collect();
+            found.version = usual.version.clone();
+            identity = identity.hash(usual.identity);
+        }
         let mut last = None;
         for word in words.filter(|word| !word.contains('{')) {
             if !found.programs.contains_key(word) {
@@ -73,6 +81,7 @@ impl Toolchain {
         let path = dirs.filter(|dir| !SYSTEM_PATH.contains(dir)).chain([SYSTEM_PATH]).join(":");
         // The C library takes the first value of a name, so the course's own come first.
         found.env = [rules.env.clone(), vec![format!("PATH={path}"), "LANG=C.UTF-8".into()], found.env].concat();
+        found.env.extend(found.programs.contains_key("cargo").then(|| "CARGO_NET_OFFLINE=true".into()));
         let packages = found.reads.iter().filter(|path| path.to_string_lossy().ends_with("-packages"));
         found.identity = found.programs.values().chain(packages).fold(identity, stamp).finish();
         Ok(found)
@@ -141,6 +150,7 @@ fn locate(word: &str, program: &Path, language: &Language) -> Result<Option<Stri
         "cargo" => (on_path("rustc", &language.root).with_context(|| missing("rustc", language))?, builtin("rust")?),
         "rustc" if language.rules.locate.is_empty() => (program.into(), builtin("rust")?),
         "python3" if language.rules.locate.is_empty() => (program.into(), builtin("python")?),
+        "make" | "sh" | "bash" => return Ok(None),
         _ => (program.into(), None),
     };
     let arguments = &like.as_deref().unwrap_or(language).rules.locate;

@@ -19,7 +19,7 @@ use crate::language::{Language, Source};
 use crate::runner::{Outcome, Runner, TestRun};
 use crate::sandbox::Limits;
 use crate::store::{Hash, Key};
-use crate::test::{Check, StatedLimits, Test, TestSet};
+use crate::test::{Channels, Check, Setup, StatedLimits, Test, TestSet};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -46,6 +46,7 @@ pub struct Problem {
     pub input: Option<Input>,
     /// The same as it was typed, with its conditions.
     pub typed_input: Option<(RawInput, Vec<String>)>,
+    pub channels: Channels,
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
@@ -97,11 +98,23 @@ pub struct StoredTest {
     /// As in [`Test`].
     pub charged_to: Option<usize>,
     pub hidden: bool,
-    /// Its `.in` file.
+    /// Its `.in` file, or the YAML file that it is in.
     pub path: PathBuf,
     pub input: Data,
     /// Without one, the reference gives it.
     pub answer: Option<Data>,
+    pub named: Option<NamedTest>,
+}
+
+/// What a test in a YAML file has besides. It is not held to the problem's `input`.
+#[derive(Clone, Debug, Default)]
+pub struct NamedTest {
+    /// With the files that it must write whose contents are stated.
+    pub setup: Setup,
+    /// Without one, the reference gives it.
+    pub exit: Option<i32>,
+    /// The names or patterns of the files whose contents the reference gives.
+    pub writes: Vec<String>,
 }
 
 impl Problem {
@@ -118,6 +131,11 @@ impl Problem {
     /// Whether a person wrote the test's answer. The reference is judged on such a test when it is first read.
     pub fn has_typed_answer(&self, test: &Test) -> bool {
         self.stored_as(test).is_some_and(|stored| stored.answer.is_some())
+    }
+
+    /// Whether the test's answer is all that the reference prints, given only the test's input.
+    pub fn is_plainly_compared(&self, test: &Test) -> bool {
+        test.is_plain() && !self.check.ignores_prompts && !self.kind.reads_test_folders()
     }
 
     /// Where its files lie.
@@ -144,10 +162,12 @@ impl Problem {
         }
     }
 
-    /// The reference with its kind's driver. `None` if it is to be built as a whole program.
+    /// The reference with its kind's driver or the problem's own build. `None` if it is built as it is.
     pub fn driven_reference(&self) -> Result<Option<Source>> {
         let Some(path) = &self.reference else { return Ok(None) };
-        self.kind.reference(Source::list(path)?, &self.source_rules)
+        let files = Source::list(path)?;
+        let source_rules = self.source_rules.for_reference(&files);
+        self.kind.reference(files, &source_rules).with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// Runs a program on a test and gives the verdict. An error is a JE.
@@ -169,7 +189,13 @@ impl Problem {
         limits: Limits,
     ) -> Result<Vec<Outcome>> {
         log::info!("judging {} on test {} of {}", program.name(), tests[0].name, self.id);
-        self.kind.judge(&TestRun { runner, program, check: &self.check, test: &tests[0], limits }, &tests[1..])
+        let test = &self.routed(&tests[0])?;
+        self.kind.judge(&TestRun { runner, program, check: &self.check, test, limits }, &tests[1..])
+    }
+
+    /// A generated test with its arguments, its files and its exit code apart.
+    pub fn routed(&self, test: &Test) -> Result<Test> {
+        self.channels.route(self.input.as_ref(), test)
     }
 
     /// Covers all that turns a run into a verdict, besides the program, the test and the limits. Nothing is built for it.

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Input;
+use crate::rules::CodeRules;
 use crate::test::{SAMPLES, StaffProgram, Test};
 use crate::units::Points;
 
@@ -44,6 +45,10 @@ pub struct Group {
     /// The problem's input, with the group's own `conditions`.
     pub input: Option<Input>,
     pub conditions: Vec<String>,
+    /// Patterns for the names of its hand-written tests.
+    pub patterns: Vec<String>,
+    /// Breaking one costs its points.
+    pub rules: CodeRules,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -129,6 +134,8 @@ impl Group {
             reject_score: 0.0,
             input: None,
             conditions: Vec::new(),
+            patterns: Vec::new(),
+            rules: CodeRules::default(),
         }
     }
 

@@ -9,8 +9,8 @@ mod pattern;
 mod spec;
 pub mod yaml;
 
-pub use checked::{Counts, Problem, StoredTest, Timing};
+pub use checked::{Counts, NamedTest, Problem, StoredTest, Timing};
 pub use course::{Course, Secret};
 pub use expectations::{Bound, Expectations, KnownOutput, KnownSolution, Notes, Rule, Validator};
 pub use groups::{Aggregate, Grader, Group, Groups, Scoring, Verdicts};
-pub use spec::{RawSpec, write as write_spec};
+pub use spec::{RawSpec, write as write_spec, write_named_tests};

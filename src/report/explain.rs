@@ -97,7 +97,8 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let Some(detail) = &test.detail else { return section.note(reason) };
     let repeats_title = test.verdict == Verdict::Wa && !detail.message.is_empty();
     let section = section.note(if repeats_title { "" } else { reason }).note(&detail.message).note(&detail.hint);
-    let mut section = Section { hint: &detail.hint, ..section }.quote("Input", &detail.input);
+    let section = Section { hint: &detail.hint, ..section }.quote("Command", &detail.command);
+    let mut section = section.quote("Files", &detail.files).quote("Input", &detail.input);
     match detail.diff.as_str() {
         "" => section = section.quote("Answer", &detail.answer).quote("Output", &detail.output),
         text => section.quotes.push(Quote { label: "Difference (- answer, + output)", text, is_diff: true }),
@@ -108,6 +109,8 @@ pub fn failure(test: &TestResult) -> Section<'_> {
 pub fn example(example: &Example) -> Section<'_> {
     Section::new(format!("A small input that fails: {}", example.verdict.meaning()))
         .note(&example.message)
+        .quote("Command", &example.command)
+        .quote("Files", &example.files)
         .quote("Input", &example.input)
         .quote("Answer", &example.answer)
         .quote("Output", &example.output)

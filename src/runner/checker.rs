@@ -57,7 +57,7 @@ pub struct Pass {
 
 impl Pass {
     pub fn first(test: &Test) -> Self {
-        Self { input: test.input.clone(), feedback: Vec::new() }
+        Self { input: test.stdin().clone(), feedback: Vec::new() }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod checker;
 mod dialogue;
+mod execution;
+mod keyboard;
 mod outcome;
 mod runs;
 mod sanitized;
@@ -15,6 +17,7 @@ use std::thread;
 use anyhow::{Context, Result, bail};
 
 pub use checker::{CheckerFault, Score};
+pub use execution::Execution;
 pub use outcome::Outcome;
 pub use test_run::TestRun;
 

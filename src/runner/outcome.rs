@@ -3,21 +3,26 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::checker::{CheckerFault, Score};
 use crate::build::Program;
 use crate::data::Data;
-use crate::language::Finding;
+use crate::language::{Finding, SourceFile};
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Facts, Run};
-use crate::test::Test;
+use crate::test::saved::is_binary_file;
+use crate::test::{AnswerForm, Test};
 use crate::text;
 use crate::verdict::Failure;
 
 /// How much of a test or an output is quoted.
 const EXCERPT_LINES: usize = 12;
 const EXCERPT_SIZE: usize = 600;
+const EXCERPT_FILES: usize = 4;
+/// Of a binary file.
+const EXCERPT_BYTES: usize = 128;
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -67,8 +72,8 @@ impl Outcome {
         }
     }
 
-    pub fn wrong(test: &Test, run: &Run, detail: Detail) -> Result<Self> {
-        Ok(Self { detail: Some(with_excerpts(detail, test, run)?), ..Self::new(Verdict::Wa, &run.facts) })
+    pub fn wrong(program: &Program, test: &Test, run: &Run, detail: Detail) -> Result<Self> {
+        Ok(Self { detail: Some(with_excerpts(detail, program, test, run)?), ..Self::new(Verdict::Wa, &run.facts) })
     }
 
     pub fn failed(program: &Program, test: &Test, run: &Run, failure: Failure) -> Result<Self> {
@@ -77,7 +82,7 @@ impl Outcome {
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
-        let mut detail = with_excerpts(detail, test, shown)?;
+        let mut detail = with_excerpts(detail, program, test, shown)?;
         let Failure { verdict, reason, public_reason } = failure;
         let mut outcome = Self { reason: Some(reason), public_reason, ..Self::new(verdict, &run.facts) };
         if let Some(found) = Finding::in_report(&stderr, &program.source).filter(|_| verdict == Verdict::Re) {
@@ -91,10 +96,38 @@ impl Outcome {
     }
 }
 
-fn with_excerpts(detail: Detail, test: &Test, run: &Run) -> Result<Box<Detail>> {
-    let start = |data: &Data| data.head(EXCERPT_SIZE + 1).map(|head| text::excerpt(&head, EXCERPT_LINES, EXCERPT_SIZE));
-    let (input, answer, output) = (start(&test.input)?, start(&test.answer)?, start(&run.stdout)?);
-    Ok(Box::new(Detail { input, answer, output, stderr: end_of(&run.stderr), ..detail }))
+fn with_excerpts(detail: Detail, program: &Program, test: &Test, run: &Run) -> Result<Box<Detail>> {
+    let (input, output) = (start_of(test.stdin())?, start_of(&run.stdout)?);
+    let answer = if test.setup.answer_form == AnswerForm::Whole { start_of(&test.answer)? } else { String::new() };
+    let (command, files) = (command_line(program, &test.setup.arguments), files_shown(&test.setup.files)?);
+    Ok(Box::new(Detail { command, files, input, answer, output, stderr: end_of(&run.stderr), ..detail }))
+}
+
+fn start_of(data: &Data) -> Result<String> {
+    Ok(text::excerpt(&data.head(EXCERPT_SIZE + 1)?, EXCERPT_LINES, EXCERPT_SIZE))
+}
+
+fn command_line(program: &Program, arguments: &[String]) -> String {
+    if arguments.is_empty() {
+        return String::new();
+    }
+    let words = program.usual_command().into_iter().chain(arguments.iter().cloned());
+    text::excerpt(words.map(|word| text::shell_word(&word)).join(" ").as_bytes(), 4, EXCERPT_SIZE)
+}
+
+fn files_shown(files: &[SourceFile]) -> Result<String> {
+    let mut shown = String::new();
+    for file in files.iter().take(EXCERPT_FILES) {
+        let size = file.data.size()? as usize;
+        let mut content = start_of(&file.data)?;
+        if is_binary_file(file)? {
+            content = file.data.head(EXCERPT_BYTES)?.chunks(16).map(text::hexadecimal).join("\n");
+            content.extend((size > EXCERPT_BYTES).then_some('…'));
+        }
+        shown += &format!("{} ({})\n", text::printable(file.name.as_bytes()), text::count(size, "byte"));
+        shown.extend(content.lines().map(|line| format!("  {line}\n")));
+    }
+    Ok(shown)
 }
 
 /// A crash is reported last.

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::checker::{Call, CheckResult, CheckerFault, Pass};
+use super::execution::{Execution, ProgramCall};
 use super::outcome::Outcome;
 use super::{Runner, dialogue, runs, sanitized};
 use crate::build::Program;
@@ -10,7 +11,7 @@ use crate::compare;
 use crate::data::Data;
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Attempt, Command, Limit, Limits, Run};
-use crate::test::{Check, Checker, Protocol, Test};
+use crate::test::{AnswerForm, Check, Checker, Protocol, Test};
 use crate::verdict::Failure;
 
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ impl TestRun<'_> {
             let (outcome, next) = match checked {
                 Err(failure) => (Outcome::failed(self.program, self.test, &run, failure)?, None),
                 Ok(checked) if !checked.is_accepted => {
-                    (explain(Outcome::wrong(self.test, &run, checked.detail)?, &run.stdout)?, None)
+                    (explain(Outcome::wrong(self.program, self.test, &run, checked.detail)?, &run.stdout)?, None)
                 }
                 Ok(CheckResult { detail, score, next, .. }) => {
                     // `verify` may look for the checker's message.
@@ -75,26 +76,46 @@ impl TestRun<'_> {
 
     fn attempt(&self, mut command: Command, attempt: Attempt, pass: &Pass) -> Result<Judged> {
         let Self { runner, program, check, test, limits } = *self;
-        command.argv.extend(test.setup.arguments.iter().cloned());
-        let folder = (!test.setup.files.is_empty()).then(|| runner.sandbox.folder()).transpose()?;
-        if let Some(folder) = &folder {
-            for file in &test.setup.files {
-                file.data.save(&folder.path().join(&file.name))?;
-                command.limits.disk.0 += file.data.size()?;
-            }
-            command.dir = Some(folder.path().into());
-            command.warm = false;
-        }
         if let Some(checker @ Checker { interactor: Some(interactor), .. }) = &check.checker {
+            let _folder = runner.set_up(&mut command, &test.setup, &[])?;
             let call = Call::new(runner, checker, interactor, test, pass, None)?;
             return self.converse(&call, &command, attempt, pass);
         }
-        let mut run = runner.sandbox.run(&command, &pass.input, attempt)?;
-        let checked = match runs::failure(program, &limits, &mut run) {
-            Some(failure) => Err(failure),
-            None => Ok(runner.check_output(check, test, pass, &run.stdout)?),
+        let writes: Vec<_> = test.setup.writes.iter().map(|file| file.name.clone()).collect();
+        let call = ProgramCall { program, limits, setup: &test.setup, stdin: &pass.input, writes: &writes };
+        let mut execution = call.attempt(runner, command, attempt)?;
+        let expected = test.setup.exit;
+        let checked = match (execution.exit, execution.failure.take()) {
+            (Some(exit), _) if exit == expected => Ok(self.check_product(&mut execution, pass)?),
+            (_, Some(failure)) if expected == 0 || execution.exit.is_none() || execution.has_crashed => Err(failure),
+            (exit, _) => {
+                let message = format!("expected exit code {expected}, got {}", exit.unwrap_or_default());
+                Ok(rejection(Detail { message, ..Detail::default() }))
+            }
         };
-        Ok((run, checked))
+        Ok((execution.run, checked))
+    }
+
+    /// The output, and then the files. The output loses its prompts, so that feedback shows what was compared.
+    fn check_product(&self, execution: &mut Execution, pass: &Pass) -> Result<CheckResult> {
+        let Self { runner, program, check, test, .. } = *self;
+        let mut checked = None;
+        if execution.has_waited() {
+            let is_compared = check.checker.is_none() && test.setup.answer_form == AnswerForm::Whole;
+            let answer = is_compared.then(|| test.answer.bytes()).transpose()?;
+            checked = execution.with_transcript(program, |transcript| {
+                let readings = transcript.readings(answer.as_deref());
+                let mut results = readings.map(|output| runner.check_output(check, test, pass, &output.into()));
+                results.find(|result| !result.as_ref().is_ok_and(|checked| !checked.is_accepted)).transpose()
+            })??;
+            execution.run.stdout = execution.output(program)?;
+        }
+        let checked = checked.map_or_else(|| runner.check_output(check, test, pass, &execution.run.stdout), Ok)?;
+        if !checked.is_accepted {
+            return Ok(checked);
+        }
+        let wrong_file = compare::files::first_wrong(&check.compare, &test.setup.writes, &execution.written)?;
+        Ok(wrong_file.map_or(checked, rejection))
     }
 
     /// A fault of the interactor comes first, then its rejection, and then a failure of the submission.
@@ -123,6 +144,10 @@ impl TestRun<'_> {
     }
 }
 
+fn rejection(detail: Detail) -> CheckResult {
+    CheckResult { detail, ..CheckResult::default() }
+}
+
 impl Runner {
     /// Whether a given output would be accepted on a test, or in its first pass.
     pub fn accepts(&self, check: &Check, test: &Test, output: &Data) -> Result<bool> {
@@ -130,16 +155,22 @@ impl Runner {
     }
 
     fn check_output(&self, check: &Check, test: &Test, pass: &Pass, output: &Data) -> Result<CheckResult> {
-        if let Some(checker) = &check.checker {
-            return self.ask_checker(checker, test, pass, output);
-        }
         let how = test.setup.compare.as_ref().unwrap_or(&check.compare);
+        let accepted = || CheckResult { is_accepted: true, ..CheckResult::default() };
+        match (test.setup.answer_form, &check.checker) {
+            (AnswerForm::Whole, None) => {}
+            (AnswerForm::Whole, Some(checker)) => return self.ask_checker(checker, test, pass, output),
+            (AnswerForm::Any, _) => return Ok(accepted()),
+            (form, _) => {
+                return Ok(compare::partial::lack(how, form, &test.answer, output)?.map_or_else(accepted, rejection));
+            }
+        }
         let forgives_end = check.forgives_file_ends && how.spaces_count();
         Ok(match compare::compare(how, &test.answer, output)? {
             Some(mismatch) if !(forgives_end && compare::differs_only_at_the_end(how, &test.answer, output)?) => {
-                CheckResult { detail: compare::explain(how, mismatch, &test.answer, output)?, ..CheckResult::default() }
+                rejection(compare::explain(how, mismatch, &test.answer, output)?)
             }
-            _ => CheckResult { is_accepted: true, ..CheckResult::default() },
+            _ => accepted(),
         })
     }
 

@@ -13,7 +13,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::{Errno, retry_on_intr};
 use tempfile::NamedTempFile;
 
-use super::{Limit, Run, Running};
+use super::{Command, Limit, Reservation, Run, Running, Sandbox};
 use crate::data::Data;
 use crate::units::ByteSize;
 
@@ -79,31 +79,66 @@ impl OutputPipe {
     }
 }
 
-pub fn collect(running: Running, stdout: OutputPipe, mut stderr: OutputPipe, limit: ByteSize) -> Result<Run> {
-    let mut stdout = SpooledOutput { pipe: stdout, file: None, spilled: 0, scratch: running.sandbox.scratch() };
-    // Most runs end before a pipe could fill, and then one wake-up is enough.
-    let [mut ended] = wait_readable([Some(running.as_fd())], Some(Instant::now() + Duration::from_millis(2)))?;
-    while !ended {
-        let sources = [running.as_fd(), stdout.pipe.reader.as_fd(), stderr.reader.as_fd()];
-        let [done, printed, logged] = wait_readable(sources.map(Some), None)?;
-        ended = done;
+/// A run under way, and what it has printed so far.
+pub struct Capture<'a> {
+    pub running: Running<'a>,
+    stdout: SpooledOutput<'a>,
+    stderr: OutputPipe,
+    limit: ByteSize,
+}
+
+impl<'a> Capture<'a> {
+    pub fn start(
+        sandbox: &'a Sandbox,
+        reservation: &Reservation,
+        command: &Command,
+        stdin: BorrowedFd,
+    ) -> Result<Self> {
+        let stdout = OutputPipe::new()?;
+        let stderr = OutputPipe::new()?;
+        let running = sandbox.start(reservation, command, [stdin, stdout.writer.as_fd(), stderr.writer.as_fd()])?;
+        let stdout = SpooledOutput { pipe: stdout, file: None, spilled: 0, scratch: sandbox.scratch() };
+        Ok(Self { running, stdout, stderr, limit: command.limits.output })
+    }
+
+    /// Waits for output or for the end, at most until `deadline`. Says whether the run goes on.
+    pub fn step(&mut self, deadline: Option<Instant>) -> Result<bool> {
+        let sources = [self.running.as_fd(), self.stdout.pipe.reader.as_fd(), self.stderr.reader.as_fd()];
+        let [has_ended, printed, logged] = wait_readable(sources.map(Some), deadline)?;
         if printed {
-            stdout.read()?;
+            self.stdout.read()?;
         }
         if logged {
-            stderr.read_keeping_ends()?;
+            self.stderr.read_keeping_ends()?;
         }
-        if stdout.size() > limit.0 {
-            running.stop()?;
-            break;
+        if self.stdout.size() > self.limit.0 {
+            return self.running.stop().map(|()| false);
         }
+        Ok(!has_ended)
     }
-    let mut facts = running.finish()?;
-    while stdout.size() <= limit.0 && stdout.read()? {}
-    if stdout.size() > limit.0 {
-        facts.exceeded = Some(Limit::Output);
+
+    /// The size of all that it has printed.
+    pub fn printed(&mut self) -> Result<u64> {
+        self.stdout.drain(self.limit)?;
+        Ok(self.stdout.size())
     }
-    Ok(Run { facts, stdout: stdout.finish()?, stderr: stderr.into_ends()? })
+
+    pub fn until_ended(mut self) -> Result<Run> {
+        // Most runs end before a pipe could fill, and then one wake-up is enough.
+        let soon = Instant::now() + Duration::from_millis(2);
+        let [has_ended] = wait_readable([Some(self.running.as_fd())], Some(soon))?;
+        while !has_ended && self.step(None)? {}
+        self.finish()
+    }
+
+    pub fn finish(mut self) -> Result<Run> {
+        let mut facts = self.running.finish()?;
+        self.stdout.drain(self.limit)?;
+        if self.stdout.size() > self.limit.0 {
+            facts.exceeded = Some(Limit::Output);
+        }
+        Ok(Run { facts, stdout: self.stdout.finish()?, stderr: self.stderr.into_ends()? })
+    }
 }
 
 /// Standard output: in memory while it is short, and then in a file.
@@ -124,6 +159,11 @@ impl SpooledOutput<'_> {
             self.spill()?;
         }
         self.pipe.read()
+    }
+
+    fn drain(&mut self, limit: ByteSize) -> Result<()> {
+        while self.size() <= limit.0 && self.read()? {}
+        Ok(())
     }
 
     fn spill(&mut self) -> Result<()> {

@@ -7,6 +7,7 @@ mod budget;
 mod capture;
 mod command;
 mod handle;
+mod keyboard;
 mod launcher;
 mod linux;
 mod posix;
@@ -145,11 +146,7 @@ impl Sandbox {
     pub fn run(&self, command: &Command, input: &Data, attempt: Attempt) -> Result<Run> {
         let stdin = linux::input_file(input)?;
         let reservation = self.reserve(command.limits.memory, attempt);
-        let stdout = OutputPipe::new()?;
-        let stderr = OutputPipe::new()?;
-        let streams = [stdin.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()];
-        let running = self.start(&reservation, command, streams)?;
-        capture::collect(running, stdout, stderr, command.limits.output)
+        capture::Capture::start(self, &reservation, command, stdin.as_fd())?.until_ended()
     }
 
     /// Waits until `memory` is free or, for an attempt alone, until nothing else runs.

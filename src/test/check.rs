@@ -13,11 +13,15 @@ use super::StatedLimits;
 use crate::language::Source;
 use crate::units::ByteSize;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Check {
     pub compare: Compare,
     /// Whether people typed the answers, so that the white space at the end of a file says nothing.
     pub forgives_file_ends: bool,
+    /// Whether the spec leaves open if the layout of an output counts.
+    pub is_layout_unstated: bool,
+    /// Whether input is typed to a program, and what it prints to ask for it does not count.
+    pub ignores_prompts: bool,
     /// Takes the place of `compare`.
     pub checker: Option<Checker>,
 }
@@ -44,6 +48,12 @@ pub enum Compare {
     Exact,
 }
 
+impl Default for Compare {
+    fn default() -> Self {
+        Self::Tokens(Tokens::default())
+    }
+}
+
 impl Compare {
     /// The same as far as tokens can say it.
     pub fn as_tokens(&self) -> Tokens {
@@ -62,6 +72,8 @@ impl Compare {
 pub struct Tokens {
     pub ignore_case: bool,
     pub spaces_count: bool,
+    /// Where they count, all but those at the end of a line or of the output.
+    pub forgives_line_ends: bool,
     /// Tolerances for numbers. Meeting either is enough.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,

@@ -3,11 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::Test;
+use crate::language::SourceFile;
 use crate::store::listing::{has_extension, stem};
 
 /// The files of the input and of the answer of a test that is saved as `name`.
 pub fn names(name: &str) -> [String; 2] {
     [format!("{name}.in"), format!("{name}.ans")]
+}
+
+pub fn of(name: &str, test: &Test) -> [SourceFile; 2] {
+    let [input, answer] = names(name);
+    [SourceFile::new(input, test.input.clone()), SourceFile::new(answer, test.answer.clone())]
 }
 
 /// The answers among a folder's entries, by the names of their tests. An `.ans` comes before an `.out`.

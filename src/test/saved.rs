@@ -9,6 +9,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Compare;
 use crate::data::Data;
+use crate::language::SourceFile;
+use crate::language::paths::extension;
 use crate::text;
 
 /// How much is read at a time, and how much the encoding is told from.
@@ -69,6 +71,14 @@ impl Cleanup {
         }
         Ok(!chunk.is_empty())
     }
+}
+
+/// Whether a file that a program reads or writes counts byte for byte. A short one may look like text by chance.
+pub fn is_binary_file(file: &SourceFile) -> Result<bool> {
+    let extensions = ["bin", "raw", "wav", "bmp", "png", "jpg", "jpeg", "gif", "zip", "gz", "img", "pcm"];
+    let head = file.data.head(CHUNK)?;
+    let is_unicode = str::from_utf8(&head).err().is_none_or(|error| error.error_len().is_none());
+    Ok(extensions.contains(&&*extension(&file.name).to_lowercase()) || is_binary(&head) || !is_unicode)
 }
 
 /// The encoding that a file's first bytes state. They alone decode to nothing, or as UTF-16.

@@ -16,12 +16,17 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
     for (index, group) in task.problem.groups.iter().enumerate().skip(SAMPLES + 1) {
         let tests: Vec<_> = scored.iter().copied().filter(|test| test.group == index).collect();
         let mut answers = BTreeMap::<_, Vec<&Test>>::new();
-        for (test, hash) in tests.iter().zip(runner.map(&tests, |test| test.answer.hash())?) {
+        for (test, hash) in tests.iter().zip(runner.map(&tests, |test| test.expectation())?) {
             answers.entry(hash).or_default().push(test);
         }
         let Some(commonest) = answers.values().max_by_key(|same| same.len()) else { continue };
         let constant = &commonest[0].answer;
-        let passes = |test: &&Test| runner.accepts(&task.problem.check, test, constant);
+        let passes = |test: &&Test| match test.setup.writes.is_empty() && commonest[0].setup.writes.is_empty() {
+            true => {
+                Ok(test.setup.exit == commonest[0].setup.exit && runner.accepts(&task.problem.check, test, constant)?)
+            }
+            false => anyhow::Ok(answers.len() == 1),
+        };
         let must_vary = group.points.0 > 0.0 && !task.problem.constant_answer;
         let first_failure = || tests.iter().map(passes).find(|passed| !matches!(passed, Ok(true))).transpose();
         if must_vary && task.problem.check.has_one_output() && first_failure()?.is_none() {

@@ -6,6 +6,7 @@ mod findings;
 mod harden;
 mod mutants;
 mod mutation;
+mod prompts;
 mod reference;
 mod shrink;
 mod solutions;
@@ -17,6 +18,7 @@ use anyhow::Result;
 pub use example::add_examples;
 pub use findings::{Bound, GroupCoverage, Margin, Mutant, SolutionCheck, Strength, Verification};
 pub use harden::{Hardened, harden};
+pub use prompts::note as prompts_note;
 pub use stress::{Budget, Counterexample, Stress};
 
 use crate::compare;
@@ -47,7 +49,7 @@ pub fn verify(runner: &Runner, course: &Course, problem: Problem, options: Optio
     }
     let origin = task.settle_time_limit(runner, || {})?;
     found.warnings.extend((origin == TimeLimit::Guessed).then(|| task.time_limit_note(origin)));
-    if task.problem.complete_set.is_none() {
+    if task.problem.complete_set.is_none() && !task.problem.kind.reads_test_folders() {
         coverage::check(runner, &task, options.reveal, &mut found)?;
     }
     let reference = task.problem.reference.as_ref().map(|_| reference::rerun(runner, &task, &mut found)).transpose()?;

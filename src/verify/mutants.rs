@@ -19,7 +19,9 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
     let source = &oracle.reference()?.source;
     let grammar = source.language.grammar().unwrap_or(Grammar::Cpp);
     let mut all = Vec::new();
-    let is_setters = |name: &str| source.language.owns(name) && Source::is_own(name);
+    let is_setters = |name: &str| {
+        source.language.owns(name) && Source::is_own(name) && !source.choice.provided.iter().any(|it| it == name)
+    };
     for (index, file) in source.files.iter().enumerate().filter(|(_, file)| is_setters(&file.name)) {
         all.extend(mutation::mutations(&file.text()?, grammar).into_iter().map(|it| (index, it)));
     }

@@ -22,7 +22,7 @@ pub fn rerun(runner: &Runner, task: &Task, found: &mut Verification) -> Result<R
     let reference = oracle.reference()?;
     let limits = oracle.limits(reference);
     let runs = runner.map(&task.set.tests, |test| {
-        if task.problem.check.checker.is_some() {
+        if task.problem.check.checker.is_some() || !task.problem.is_plainly_compared(test) {
             let outcome = task.problem.judge_within(runner, reference, test, limits)?;
             let facts = Facts { cpu: outcome.cpu(), memory: ByteSize::kib(outcome.memory_kib), ..Facts::default() };
             return Ok((facts, outcome.verdict == Verdict::Ac));

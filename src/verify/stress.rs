@@ -45,10 +45,10 @@ impl Counterexample {
     /// With excerpts of the input, the answer and the output.
     pub fn example(&self) -> Example {
         let Outcome { verdict, reason, detail, .. } = self.outcome.clone();
-        let Detail { input, answer, output, message, hint, .. } = *detail.unwrap_or_default();
+        let Detail { command, files, input, answer, output, message, hint, .. } = *detail.unwrap_or_default();
         let reason = reason.filter(|_| verdict != Verdict::Wa || message.is_empty());
         let message = reason.into_iter().chain([message, hint]).filter(|it| !it.is_empty()).join("\n");
-        Example { verdict, input, answer, output, message }
+        Example { verdict, command, files, input, answer, output, message }
     }
 }
 

@@ -3,6 +3,7 @@
 
 one may stand inside a token, a zero may have a sign, and two integers must be equal whatever the tolerance.
 With `forgive_file_end`, it also accepts the answer ended by one line feed.
+With `forgive_line_ends`, white space at the end of a line or of the output does not count.
 """
 
 import math
@@ -73,6 +74,8 @@ def matches(expected: bytes, got: bytes) -> bool:
 def tokens(text: bytes) -> List[bytes]:
     if "case_sensitive" not in FLAGS:
         text = text.lower()
+    if "forgive_line_ends" in FLAGS:
+        text = b"\n".join(line.rstrip() for line in text.split(b"\n")).rstrip()
     return re.findall(rb"\s+|\S+", text) if SPACES_COUNT else text.split()
 
 

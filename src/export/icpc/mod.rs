@@ -17,13 +17,14 @@ use crate::class::Submission;
 use crate::compare;
 use crate::data::Data;
 use crate::grade::{self, Task};
+use crate::kinds::SourceRules;
 use crate::language::Source;
 use crate::problem::{Problem, Scoring};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
 use crate::store::Key;
 use crate::store::listing::file_name;
-use crate::test::{Check, Test};
+use crate::test::{AnswerForm, Check, Setup, Test};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -41,6 +42,19 @@ pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
     if let Some(work) = problem.kind.description()?.not_a_program {
         anyhow::bail!("{} takes {work}, and a package takes whole programs", problem.id);
     }
+    let SourceRules { taken, staff_files, rules, uses_keyboard, .. } = &problem.source_rules;
+    let features = [
+        (
+            task.set.tests.iter().any(has_more_than_an_answer),
+            "tests with arguments, files, exit codes or partial answers",
+        ),
+        (*uses_keyboard, "`prompts: ignore`"),
+        (!staff_files.provided.is_empty() || taken.values().any(|change| !change.is_empty()), "a build of its own"),
+        (!rules.is_empty() || problem.groups.iter().any(|group| !group.rules.is_empty()), "`rules`"),
+    ];
+    if let Some((_, feature)) = features.iter().find(|(is_used, _)| *is_used) {
+        anyhow::bail!("{} has {feature}, which a legacy package cannot hold", problem.id);
+    }
     let passes = problem.check.checker.as_ref().map_or(1, |checker| checker.passes);
     ensure!(passes == 1, "{} has several passes, which a legacy package cannot hold", problem.id);
     let mut writer = Writer { runner, task, problem, bundle: Bundle::default() };
@@ -51,6 +65,11 @@ pub fn bundle(runner: &Runner, task: &Task) -> Result<Bundle> {
     problem.check.checker.iter().try_for_each(|checker| writer.checker(checker))?;
     writer.submissions()?;
     Ok(writer.bundle)
+}
+
+fn has_more_than_an_answer(test: &Test) -> bool {
+    let Setup { arguments, files, exit, writes, answer_form, .. } = &*test.setup;
+    !arguments.is_empty() || !files.is_empty() || *exit != 0 || !writes.is_empty() || *answer_form != AnswerForm::Whole
 }
 
 impl Writer<'_> {
@@ -92,9 +111,9 @@ impl Writer<'_> {
 
     /// Whether the format's default validator could give another verdict than `judge` does.
     fn needs_own_comparison(&self) -> Result<bool> {
-        let Check { compare, checker, forgives_file_ends } = &self.problem.check;
+        let Check { compare, checker, forgives_file_ends, .. } = &self.problem.check;
         let rules = compare.as_tokens();
-        if checker.is_some() || rules.has_tolerance() {
+        if checker.is_some() || rules.has_tolerance() || rules.forgives_line_ends {
             return Ok(checker.is_none());
         }
         if rules.spaces_count {
@@ -197,6 +216,7 @@ fn flags(check: &Check) -> String {
         (!rules.ignore_case).then(|| "case_sensitive".into()),
         rules.spaces_count.then(|| "space_change_sensitive".into()),
         (rules.spaces_count && check.forgives_file_ends).then(|| "forgive_file_end".into()),
+        rules.forgives_line_ends.then(|| "forgive_line_ends".into()),
         rules.absolute.map(|most| format!("float_absolute_tolerance {most:e}")),
         rules.relative.map(|most| format!("float_relative_tolerance {most:e}")),
     ];

@@ -67,7 +67,7 @@ fn shell(template: &Words, source: &Source, dir: &str) -> String {
         "{sources}" => source.code().map(|file| path(&file.name)).join(" "),
         "{main}" => path(&source.main),
         "{binary}" => path("program"),
-        "{dir}" => dir.into(),
+        "{dir}" | "{classpath}" => dir.into(),
         "{edition}" => source.edition().into(),
         "{class}" => quoted(&source.class),
         _ => quoted(&SIZES.iter().fold(word.clone(), |word, size| word.replace(size, "512"))),

@@ -19,7 +19,9 @@ pub struct WholeProgram {
 
 impl Kind for WholeProgram {
     fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
-        let mut source = source_rules.select(files, &[], &[])?.program()?;
+        let selection = source_rules.select(files, &[], &[])?;
+        let mut source =
+            if source_rules.uses_keyboard { selection.program_at_keyboard() } else { selection.program() }?;
         if let Some(provided) = self.provided.get(&source.language.id) {
             source = with_provided(source, provided);
         }
@@ -33,6 +35,17 @@ impl Kind for WholeProgram {
             return Err(Unclear(format!("it is in {name}, and the problem takes only {taken}")).into());
         }
         Ok(source)
+    }
+
+    fn reference(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Option<Source>> {
+        let SourceRules { taken, staff_files, uses_keyboard, .. } = source_rules;
+        let has_own_build = taken.values().any(|change| !change.is_empty()) || !staff_files.provided.is_empty();
+        let source = || self.source(files, &SourceRules { sanitize: None, ..source_rules.clone() });
+        (has_own_build || *uses_keyboard).then(source).transpose()
+    }
+
+    fn is_whole_program(&self) -> bool {
+        true
     }
 
     fn description(&self) -> Result<Description> {

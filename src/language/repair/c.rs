@@ -13,6 +13,7 @@ pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
     for &at in needs.files.iter().filter(|at| project[**at].is_parsed() || !project[**at].is_header()) {
         let file = &project[at];
         for import in &file.outline().imports {
+            let is_provided = project.included(at, import).is_some_and(|found| project[found].is_provided);
             let meant = match project.included(at, import).map(|found| &project[found].name) {
                 Some(name) if !import.is_library && *name == paths::join(folder(&file.name), &import.name) => continue,
                 Some(name) => format!("\"{}\"", paths::relative(folder(&file.name), name)),
@@ -21,7 +22,8 @@ pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
                 }
                 None => continue,
             };
-            changes.repairs.push(format!("took {} in {} to mean {meant}", &file.text[import.span.clone()], file.name));
+            let repair = format!("took {} in {} to mean {meant}", &file.text[import.span.clone()], file.name);
+            changes.repairs.extend((!is_provided).then_some(repair));
             changes.edit(at, import.span.clone(), meant);
         }
         let start = &project[needs.files[0]];

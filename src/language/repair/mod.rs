@@ -2,6 +2,7 @@
 
 mod c;
 mod java;
+mod prompts;
 mod python;
 mod rust;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+pub use prompts::flush as flush_prompts;
 pub use python::declared_as_utf8;
 
 use super::project::{ProgramFiles, Project};

@@ -286,7 +286,8 @@ impl Reader<'_> {
         let extras = path.with_extension("files");
         let files = if extras.is_dir() { self.files.beneath(&extras)? } else { Vec::new() };
         let hidden = keys.0.get("full_feedback").map_or(!name.starts_with("sample/"), |shown| !is_yes(shown));
-        let setup = Setup { arguments: words(keys.get(&["args"])), files, compare, checker_arguments };
+        let setup =
+            Setup { arguments: words(keys.get(&["args"])), files, compare, checker_arguments, ..Setup::default() };
         let input = self.content(path, true)?;
         self.found.tests.push(Test::new(&name, group, hidden, input, answer)?.with_setup(setup)?);
         self.found.validator_args.insert(name, keys.get(&["input_validator_args", "input_validator_flags"]).clone());

@@ -25,7 +25,7 @@ use crate::kinds::program::WholeProgram;
 use crate::language::Languages;
 use crate::store::Key;
 use crate::store::listing::file_name;
-use crate::test::{Check, Checker, Compare, Protocol, SAMPLES, Test, TestSet};
+use crate::test::{Channels, Check, Checker, Compare, Protocol, SAMPLES, Test, TestSet};
 use crate::text;
 use crate::units::ByteSize;
 use data::arguments_for;
@@ -59,7 +59,7 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
         notes.warnings.push("there is no statement".into());
     }
     let compare = data.tests[0].setup.compare.clone().unwrap_or(Compare::Exact);
-    let check = Check { compare, forgives_file_ends: false, checker };
+    let check = Check { compare, checker, ..Check::default() };
     let labelled = |path: PathBuf| (files.label(&path), Data::File(path));
     let expectations = Expectations {
         solutions: jury::read(&files, settings.version, &mut notes)?,
@@ -73,8 +73,7 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
     let takes_no_input =
         !check.is_interactive() && data.tests.iter().all(|test| test.input.size().is_ok_and(|size| size == 0));
     let kind = WholeProgram { provided: files.includes()?, languages: settings.languages, uses_contest_python: true };
-    let source_rules =
-        SourceRules { languages: files.languages, problem: id.into(), takes_no_input, sanitize: false, start: None };
+    let source_rules = SourceRules { takes_no_input, ..SourceRules::new(files.languages, id) };
     Ok(Problem {
         id: id.into(),
         name: settings.name.or_else(|| title(statement?)).unwrap_or_else(|| id.into()),
@@ -90,6 +89,7 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
         groups: data.groups,
         complete_set: Some(TestSet { id: set_id.finish().short(), tests: data.tests }),
         input: None,
+        channels: Channels::default(),
         typed_input: None,
         reference: None,
         generator: None,

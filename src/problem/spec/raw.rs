@@ -12,8 +12,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::input::RawInput;
 use crate::kinds::function::RawFunction;
 use crate::kinds::proof::RawProof;
+use crate::kinds::unit::RawUnit;
+use crate::language::{Leaks, Sanitize};
 use crate::problem::checked::Counts;
 use crate::problem::groups::Scoring;
+use crate::rules::CodeRules;
 use crate::test::Protocol;
 
 /// A problem for `judge`.
@@ -50,8 +53,29 @@ pub struct RawSpec {
     pub function: Option<RawFunction>,
     /// Students hand in a C starter with a proof added. It takes the place of tests.
     pub proof: Option<RawProof>,
-    /// Build C and C++ submissions with AddressSanitizer and UndefinedBehaviorSanitizer.
-    pub sanitize: Option<bool>,
+    /// Students hand in code for the unit tests in `samples/` and `tests/`, which are written for this framework.
+    pub unit: Option<RawUnit>,
+    /// The only languages that it takes, like `[c]`, or with its own settings: `{ c: { compile: make } }`.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub languages: Option<ListOrMap<toml::Table>>,
+    /// The student's files that count: names, patterns like `src/*.rs`, or folders like `src/`.
+    pub submit: Option<Vec<String>>,
+    /// The file that the program starts in, where several of those in `provided/` could be meant.
+    pub start: Option<String>,
+    /// The command line: variables of `input`, and words like `-n` or `out.txt`.
+    pub arguments: Option<Vec<String>>,
+    /// The file that takes the place of standard input, like `[in.txt]`, or each file's variables: `{ in.raw: [a as i16] }`.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub files: Option<ListOrMap<Vec<String>>>,
+    /// Files that are compared with the reference's: names, or patterns like `*.jpg`.
+    pub writes: Option<Vec<String>>,
+    /// The exit codes that the reference may end with on a generated test. A submission must end with the same.
+    pub exits: Option<Vec<i32>>,
+    /// What the code may not use, and what it must. Breaking a rule is a compile error.
+    pub rules: Option<CodeRules>,
+    /// Build C and C++ submissions with AddressSanitizer and UndefinedBehaviorSanitizer: `true`, or `{ leaks: true }`.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub sanitize: Option<RawSanitize>,
     /// Every test is meant to have the same answer.
     pub constant_answer: Option<bool>,
     /// The files in `samples/` and `tests/` are used byte for byte, whatever their encoding and line ends.
@@ -71,7 +95,7 @@ impl RawSpec {
             ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
         }
         nearest!(name extends reference generator validator tests public input require groups compare function proof
-            order sanitize constant_answer verbatim)
+            unit languages submit start arguments files writes exits rules order sanitize constant_answer verbatim)
     }
 
     /// A proof is about all inputs, so it keeps nothing that makes or judges tests.
@@ -103,11 +127,97 @@ pub struct RawGroup {
     pub require: Vec<String>,
     #[serde(default)]
     pub scoring: Scoring,
+    /// Patterns for the names of its hand-written or unit tests, like `test_push*`. A group without any takes the rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<String>,
+    /// Breaking one of these costs the group's points.
+    #[serde(default, skip_serializing_if = "CodeRules::is_empty")]
+    pub rules: CodeRules,
+}
+
+/// A map, or a list of its keys alone.
+#[derive(Clone, Debug)]
+pub struct ListOrMap<V>(pub IndexMap<String, Option<V>>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for ListOrMap<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(IndexMap::new()))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for ListOrMap<V> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of names, or a map")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
+        Ok(Self([(name.into(), None)].into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, names: A) -> Result<Self, A::Error> {
+        let names = Vec::<String>::deserialize(SeqAccessDeserializer::new(names))?;
+        Ok(Self(names.into_iter().map(|name| (name, None)).collect()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
+        IndexMap::deserialize(MapAccessDeserializer::new(map)).map(Self)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "`true`, `{ leaks: true }` or `{ leaks: all }`")]
+pub enum RawSanitize {
+    Switch(bool),
+    Lost { leaks: bool },
+    All { leaks: AllLeaks },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AllLeaks {
+    All,
+}
+
+impl RawSanitize {
+    pub fn checked(&self) -> Option<Sanitize> {
+        let leaks = match self {
+            Self::Switch(false) => return None,
+            Self::Switch(true) | Self::Lost { leaks: false } => Leaks::None,
+            Self::Lost { leaks: true } => Leaks::Lost,
+            Self::All { .. } => Leaks::All,
+        };
+        Some(Sanitize { leaks })
+    }
+
+    pub fn of(sanitize: Sanitize) -> Self {
+        match sanitize.leaks {
+            Leaks::None => Self::Switch(true),
+            Leaks::Lost => Self::Lost { leaks: true },
+            Leaks::All => Self::All { leaks: AllLeaks::All },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Prompts {
+    /// Input arrives as from a keyboard, and what the program prints to ask for it does not count.
+    Ignore,
+    /// They are output like any other.
+    Count,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RawCompare {
+    /// Spaces and line ends only separate tokens.
+    pub tokens: bool,
+    /// Spaces at the start of a line and inside it count, and those at its end do not.
+    pub lines: bool,
+    /// Whether prompts count. They do, by default.
+    pub prompts: Option<Prompts>,
     /// Letter case does not matter.
     pub ignore_case: bool,
     /// Every byte matters, spaces and line ends too.

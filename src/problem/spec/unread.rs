@@ -22,7 +22,8 @@ const COPY_ENDINGS: &[&str] = &["~", ".bak", ".orig", ".swp", "zone.identifier"]
 const MOST_NAMED: usize = 8;
 
 /// Fails if the problem in `dir` has such a file, since a class would be graded without it.
-pub fn check(dir: &Path) -> Result<()> {
+/// `used` are the files that named tests use.
+pub fn check(dir: &Path, used: &[PathBuf]) -> Result<()> {
     let mut unread = Vec::new();
     for entry in list(dir)? {
         if entry.is_dir() {
@@ -31,6 +32,7 @@ pub fn check(dir: &Path) -> Result<()> {
             unread.push(entry);
         }
     }
+    unread.retain(|path| !path.canonicalize().is_ok_and(|path| used.contains(&path)));
     if unread.is_empty() {
         return Ok(());
     }
@@ -55,8 +57,9 @@ fn in_folder(problem: &Path, folder: &Path) -> Vec<PathBuf> {
         None if words(&name).any(|word| FOLDER_WORDS.contains(&word.trim_end_matches('s'))) => 0,
         None => return Vec::new(),
     };
-    let is_read =
-        |path: &Path, depth| depth <= depth_read && ["in", "ans", "out"].iter().any(|it| has_extension(path, it));
+    let is_read = |path: &Path, depth| {
+        depth <= depth_read && ["in", "ans", "out", "yaml", "yml"].iter().any(|it| has_extension(path, it))
+    };
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let visible = walk.filter_entry(|entry| !file_name(entry.path()).starts_with('.')).flatten();
     let files = visible.filter(|entry| entry.file_type().is_file() && !is_read(entry.path(), entry.depth()));
@@ -69,6 +72,9 @@ fn looks_like_a_test(path: &Path) -> bool {
         return false;
     }
     let is_side = |word: Option<&str>| word.is_some_and(|word| SIDE_WORDS.contains(&word));
+    if super::named::is_yaml(path) {
+        return true;
+    }
     let extensions: Vec<_> = name.split('.').skip(1).map(str::trim).collect();
     if extensions.iter().any(|extension| is_side(words(extension).next())) {
         return true;

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde_yaml::{Mapping, Value, to_value};
 
-use super::raw::{RawCompare, RawGroup};
+use super::raw::{Prompts, RawCompare, RawGroup, RawSanitize};
+use crate::kinds::SourceRules;
 use crate::problem::checked::Problem;
 use crate::problem::groups::Group;
 use crate::store::listing::file_name;
@@ -39,13 +40,15 @@ pub fn write(
         points: group.points.0,
         require: group.conditions.clone(),
         scoring: group.scoring(),
+        tests: if problem.kind.reads_test_folders() { group.patterns.clone() } else { Vec::new() },
+        rules: group.rules.clone(),
     };
     set("groups", to_value(groups.iter().map(|group| (&group.name, raw(group))).collect::<IndexMap<_, _>>())?);
     set("public", tests.iter().filter(|(_, hidden)| !hidden).map(|(name, _)| &**name).collect());
     // The first failure gives the verdict.
     set("order", tests.iter().map(|(name, _)| &**name).collect());
 
-    let Check { compare, forgives_file_ends, checker } = &problem.check;
+    let Check { compare, forgives_file_ends, is_layout_unstated: _, ignores_prompts, checker } = &problem.check;
     let mut named = |role: &str, program: &StaffProgram| {
         let name = format!("{role}/{}", file_name(&program.path));
         files.push((name.clone(), program.path.clone()));
@@ -54,7 +57,10 @@ pub fn write(
     let rules = compare.as_tokens();
     let raw = RawCompare {
         ignore_case: rules.ignore_case,
-        exact: rules.spaces_count,
+        tokens: !rules.spaces_count && checker.is_none(),
+        lines: rules.forgives_line_ends,
+        exact: rules.spaces_count && !rules.forgives_line_ends,
+        prompts: ignores_prompts.then_some(Prompts::Ignore),
         tolerance: rules.absolute,
         checker: checker.as_ref().and_then(|checker| Some(named("checker", checker.programs.first()?))),
         interactor: checker.as_ref().and_then(|checker| Some(named("interactor", checker.interactor.as_ref()?))),
@@ -64,8 +70,14 @@ pub fn write(
     set("compare", to_value(raw)?);
     // What a program printed is to be compared as it is.
     set("verbatim", (!forgives_file_ends).into());
-    set("sanitize", problem.source_rules.sanitize.into());
+    let SourceRules { taken, staff_files, rules, sanitize, start, .. } = &problem.source_rules;
+    set("sanitize", to_value(sanitize.map(RawSanitize::of))?);
+    set("submit", to_value(Some(&staff_files.submit).filter(|names| !names.is_empty()))?);
+    set("start", to_value(start)?);
+    set("rules", to_value(Some(rules).filter(|rules| !rules.is_empty()))?);
     kind.keys.into_iter().for_each(|(key, value)| set(key.as_str().unwrap_or_default(), value));
+    // Not through `set`, since a language without changes has an empty map.
+    spec.extend((!taken.is_empty()).then(|| to_value(taken)).transpose()?.map(|taken| ("languages".into(), taken)));
     Ok((serde_yaml::to_string(&spec)?, files))
 }
 

@@ -16,7 +16,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 pub use children::{ChildMonitor, Reaped, wait};
 pub use memory::available_memory;
-pub use procfs::{Activity, INPUT_NAME, ProcDir, ProcessUsage};
+pub use procfs::{Activity, Awaited, INPUT_NAME, ProcDir, ProcessUsage};
 pub use spawn::ChildStack;
 
 use crate::data::Data;

@@ -135,6 +135,49 @@ impl Activity {
     }
 }
 
+/// What a run is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Awaited {
+    Nothing,
+    /// A pipe, or whichever of several descriptors is ready first.
+    Input,
+    /// Time, or another of its threads.
+    Other,
+    /// It is asleep, and the kernel does not say where.
+    Unknown,
+}
+
+impl Awaited {
+    /// Of the run under this supervisor's launcher.
+    pub fn under(supervisor: u32) -> Self {
+        let launcher = ProcDir(format!("/proc/{supervisor}").into()).children();
+        let mut pending: Vec<_> = launcher.iter().flat_map(ProcDir::children).collect();
+        if pending.is_empty() && !launcher.is_empty() {
+            return Self::Nothing;
+        }
+        let mut places = Vec::new();
+        while let Some(process) = pending.pop() {
+            let threads: Vec<_> = process.threads().collect();
+            let own: Vec<_> = threads.iter().map(|thread| thread.read("wchan")).collect();
+            // A runtime's other threads go on compiling and collecting while the program reads.
+            let is_reading = own.iter().any(|place| place.contains("pipe_read") || place == "pipe_wait");
+            if !is_reading && threads.iter().filter_map(ProcDir::stat).any(|stat| matches!(stat.state, 'R' | 'D')) {
+                return Self::Nothing;
+            }
+            places.extend(own);
+            pending.extend(process.children());
+        }
+        let is_at = |words: &[&str]| places.iter().any(|place| words.iter().any(|word| place.contains(word)));
+        if is_at(&["pipe_read", "pipe_wait", "poll", "select"]) {
+            Self::Input
+        } else if places.iter().any(|place| place.len() > 1) {
+            Self::Other
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
 /// The names in a folder that are numbers.
 pub fn numbered_entries(folder: &Path) -> io::Result<impl Iterator<Item = i32> + use<>> {
     Ok(folder.read_dir()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()))
