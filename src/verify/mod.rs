@@ -17,7 +17,7 @@ use anyhow::Result;
 
 pub use example::add_examples;
 pub use findings::{Bound, GroupCoverage, Margin, Mutant, SolutionCheck, Strength, Verification};
-pub use harden::{Hardened, harden};
+pub use harden::{ClassFindings, Dispute, Grade, GradeChange, Hardened, SetAside, Targets, harden};
 pub use prompts::note as prompts_note;
 pub use stress::{Budget, Counterexample, Stress};
 

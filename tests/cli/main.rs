@@ -9,6 +9,7 @@ mod functions;
 mod generating;
 mod guards;
 mod handins;
+mod hardening;
 mod keeping;
 mod languages;
 mod layers;
