@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use super::files::{ListedFile, Storage};
@@ -35,7 +36,7 @@ impl ReadOptions {
     pub fn of(problems: &[Problem]) -> Self {
         let rules = || problems.iter().map(|problem| &problem.source_rules);
         Self {
-            problems: problems.iter().map(|problem| problem.id.clone()).collect(),
+            problems: problems.iter().map(|problem| problem.id.clone()).sorted().dedup().collect(),
             extensions: rules().flat_map(|rules| rules.languages.extensions()).collect(),
             submitted: rules().map(|rules| (rules.problem.clone(), rules.staff_files.submit.clone())).collect(),
             ..Self::default()

@@ -101,12 +101,10 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 }
 
 fn read_class(runner: &Runner, course: &Course, source: &Path, problems: &[Problem], only: bool) -> Result<Class> {
-    let problems: Vec<_> = problems.iter().map(|problem| problem.id.clone()).sorted().dedup().collect();
+    let options = ReadOptions::of(problems);
     let mut others = course.problem_ids()?;
-    others.retain(|id| !problems.contains(id));
-    let extensions = course.languages.extensions();
-    let scratch = runner.sandbox.scratch().into();
-    Class::read(source, &ReadOptions { problems, others, only, extensions, scratch, ..ReadOptions::default() })
+    others.retain(|id| !options.problems.contains(id));
+    Class::read(source, &ReadOptions { others, only, scratch: runner.sandbox.scratch().into(), ..options })
 }
 
 fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>, is_renewed: bool) -> Result<Summary> {

@@ -53,7 +53,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let course = Course::open(&dir)?;
     let mut files = Bundle::default();
     if course.problem_ids()?.is_empty() {
-        new::create(&course, PROBLEM, new::ReferenceLanguage::Python)?;
+        new::create(&course, PROBLEM, new::program(PROBLEM, new::ReferenceLanguage::Python))?;
         made.push(format!("problems/{PROBLEM}/"));
         for (student, code) in SAMPLE_CLASS.into_iter().filter(|_| !course.path("submissions").exists()) {
             files.add(format!("submissions/{student}/{PROBLEM}.py"), code);

@@ -3,6 +3,7 @@
 mod soundness;
 mod support;
 
+mod assignments;
 mod checkers;
 mod classroom;
 mod functions;
@@ -17,6 +18,7 @@ mod lms;
 mod one_verdict;
 mod package_export;
 mod packages;
+mod prompts;
 mod proofs;
 mod regrading;
 mod reports;
@@ -24,6 +26,7 @@ mod sanitizers;
 mod scoring;
 mod shipped;
 mod shortcuts;
+mod staff_files;
 mod upgrade;
 mod verdicts;
 mod verifying;

@@ -1,0 +1,1 @@
+no such file: { arguments: [missing.raw, out.raw], exit: 1 }

@@ -1,0 +1,4 @@
+lookup: main.o lookup.o
+	$(CC) -o $@ $^
+
+main.o lookup.o: lookup.h

@@ -1,0 +1,1 @@
+int is_listed(const char *path, const char *word);

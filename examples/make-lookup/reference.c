@@ -1,0 +1,13 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "lookup.h"
+
+int is_listed(const char *path, const char *word) {
+    FILE *file = fopen(path, "r");
+    char line[32];
+    int found = 0;
+    while (fscanf(file, "%31s", line) == 1) found |= strcmp(line, word) == 0;
+    fclose(file);
+    return found;
+}

@@ -1,0 +1,1 @@
+first word: { arguments: [colours.txt, red], answer: listed }

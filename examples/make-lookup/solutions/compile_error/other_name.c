@@ -1,0 +1,1 @@
+int lookup(const char *path, const char *word) { return 0; }

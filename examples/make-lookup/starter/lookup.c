@@ -1,0 +1,3 @@
+#include "lookup.h"
+
+int is_listed(const char *path, const char *word) { return 0; }

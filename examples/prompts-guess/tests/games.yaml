@@ -1,0 +1,1 @@
+found at once: { input: [7, 2, 7, 1] }

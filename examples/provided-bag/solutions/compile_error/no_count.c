@@ -1,0 +1,3 @@
+#include "bag.h"
+
+void bag_add(int item) {}
