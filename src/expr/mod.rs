@@ -63,6 +63,8 @@ pub enum Node {
     Binary(Op, Box<[Node; 2]>),
     If(Box<[Node; 3]>),
     Fold(Box<Fold>),
+    /// The position of the current item or repetition, from 1.
+    Index(Over),
 }
 
 /// `sum`, `min` or `max` of `body`; `count`, `any` and `all` are sums too.
@@ -72,7 +74,7 @@ pub struct Fold {
     pub op: Op,
     pub over: Over,
     pub body: Node,
-    /// The block in which the result is one number.
+    /// The block in which the result is one number or, if it looks back, the block around that one.
     pub block: BlockId,
 }
 
@@ -80,6 +82,19 @@ pub struct Fold {
 pub enum Over {
     Items(VariableId),
     Repetitions(BlockId),
+    /// The repetitions before the current one, or only the last of them.
+    Before(BlockId),
+    Previous(BlockId),
+}
+
+impl Over {
+    /// `None` for items.
+    pub fn block(self) -> Option<BlockId> {
+        match self {
+            Self::Items(_) => None,
+            Self::Repetitions(block) | Self::Before(block) | Self::Previous(block) => Some(block),
+        }
+    }
 }
 
 /// A parsed expression. It has a value in each repetition of `block`, and there for each item of `list`.
@@ -99,6 +114,12 @@ pub trait Scope {
     fn variable(&self, name: &str) -> Result<Expr, String>;
     fn length(&self, list: VariableId) -> Expr;
     fn parent(&self, block: BlockId) -> BlockId;
+    /// Whether the block is what follows one word of a choice.
+    fn is_alternative(&self, block: BlockId) -> bool;
+    /// The number that stands for a word of a choice.
+    fn word(&self, word: &str) -> Result<i128, String>;
+    /// Fails if the variable is a choice, and no word of it is `value`.
+    fn check_word(&self, id: VariableId, value: i128) -> Result<(), String>;
 
     /// Whether `inner` is `outer` or lies inside it.
     fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
@@ -111,6 +132,7 @@ pub trait Env<'a> {
     fn variable(&mut self, id: VariableId) -> Interval;
     fn item(&mut self, list: VariableId, index: Interval) -> Interval;
     fn fold(&mut self, fold: &'a Fold) -> Interval;
+    fn index(&mut self, over: Over) -> Interval;
 }
 
 impl Expr {
@@ -172,6 +194,7 @@ impl Node {
                 None => parts[1].eval(env).hull(parts[2].eval(env)),
             },
             Node::Fold(fold) => env.fold(fold),
+            Node::Index(over) => env.index(*over),
         }
     }
 
@@ -193,7 +216,7 @@ impl Node {
 
     pub fn operands(&self) -> &[Node] {
         match self {
-            Node::Number(_) | Node::Variable(_) => &[],
+            Node::Number(_) | Node::Variable(_) | Node::Index(_) => &[],
             Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => std::slice::from_ref(inner),
             Node::Binary(_, sides) => &sides[..],
             Node::If(parts) => &parts[..],

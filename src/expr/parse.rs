@@ -1,7 +1,7 @@
 //! Turns text into an `Expr`, resolving names and fixing each part's scale on the way.
 
 use super::token::{self, Token};
-use super::{Expr, Fold, Node, Op, Over, Scope};
+use super::{BlockId, Expr, Fold, Node, Op, Over, Scope, VariableId};
 use crate::text;
 
 const MAX_LENGTH: usize = 1000;
@@ -9,7 +9,10 @@ const MAX_DEPTH: usize = 40;
 const MAX_NODES: usize = 400;
 /// The decimals kept by a division or square root of decimals.
 const PRECISION: u32 = 12;
-const FUNCTIONS: [&str; 10] = ["abs", "all", "any", "count", "if", "len", "max", "min", "sqrt", "sum"];
+const FUNCTIONS: [&str; 13] =
+    ["abs", "all", "any", "count", "if", "len", "max", "min", "previous", "same", "sqrt", "sum", "sum_before"];
+/// Beyond any value, so that it does not count in a `min`.
+const ABSENT: i128 = 1 << 120;
 
 type Parsed = Result<Expr, String>;
 
@@ -128,6 +131,10 @@ impl<S: Scope> Parser<'_, S> {
     fn atom(&mut self) -> Parsed {
         match self.token {
             Token::Number { digits, decimals } => self.advance().map(|()| Expr { decimals, ..Expr::number(digits) }),
+            Token::Word(word) => {
+                self.advance()?;
+                self.scope.word(word).map(Expr::number)
+            }
             Token::Sign("(") => {
                 self.advance()?;
                 let inner = self.nested(Self::either)?;
@@ -147,7 +154,7 @@ impl<S: Scope> Parser<'_, S> {
 
     fn item(&mut self, name: &str) -> Parsed {
         let list = self.scope.variable(name)?;
-        let id = list.list.ok_or_else(|| format!("`{name}` is one number, so it has no items"))?;
+        let id = whole_list(&list).ok_or_else(|| format!("`{name}` is one number, so it has no items"))?;
         let index = self.nested(Self::either)?;
         self.close("]")?;
         let decimals = list.decimals;
@@ -183,16 +190,15 @@ impl<S: Scope> Parser<'_, S> {
             }
             ("count", []) => self.fold(name, Op::Add, first),
             ("any", []) => self.binary(self.fold(name, Op::Add, first)?, ">", zero),
-            ("all", []) => {
-                let failures = self.fold(name, Op::Add, self.binary(first, "==", zero.clone())?)?;
-                self.binary(failures, "==", zero)
-            }
-            ("if", [yes, no]) => {
-                let decimals = yes.decimals.max(no.decimals);
-                let place = self.place(&[&first, yes, no])?;
-                let is_condition = yes.is_condition && no.is_condition;
-                let parts = [first.node, yes.clone().scaled(decimals, false), no.clone().scaled(decimals, false)];
-                Ok(Expr { node: Node::If(Box::new(parts)), decimals, is_condition, ..place })
+            ("all", []) => self.all(first),
+            ("if", [yes, no]) => self.conditional(first, yes.clone(), no.clone()),
+            ("same", [other]) => self.same(first, other.clone()),
+            ("sum_before", []) => self.look_back(name, Over::Before, first),
+            ("previous", []) => self.look_back(name, Over::Previous, first),
+            ("previous", [at_first]) => {
+                let previous = self.look_back(name, Over::Previous, first)?;
+                let node = Node::Index(Over::Repetitions(previous.block)).with(Op::Equal, 1);
+                self.conditional(Expr { node, block: previous.block, ..zero }, at_first.clone(), previous)
             }
             _ if FUNCTIONS.contains(&name) => {
                 Err(format!("`{name}` cannot take {}", text::count(arguments.len() + 1, "argument")))
@@ -208,8 +214,46 @@ impl<S: Scope> Parser<'_, S> {
             (None, 0) => return Err(format!("`{name}` needs a list, or a variable of a `repeat`")),
             (None, block) => (Over::Repetitions(block), self.scope.parent(block)),
         };
-        let node = Node::Fold(Box::new(Fold { op, over, body: body.node, block }));
-        Ok(Expr { node, decimals: body.decimals, block, ..Expr::number(0) })
+        let folded = folded(op, over, block, body);
+        // An alternative comes once or not at all, so what is meant is the repeat around it.
+        match over {
+            Over::Repetitions(inner) if self.scope.is_alternative(inner) && block != 0 => {
+                self.fold(name, op, or_absent(op, over, folded))
+            }
+            _ => Ok(folded),
+        }
+    }
+
+    /// The sum of `body` over some of the repetitions before the current one.
+    fn look_back(&self, name: &str, over: fn(BlockId) -> Over, body: Expr) -> Parsed {
+        let (block, parent) = (body.block, self.scope.parent(body.block));
+        if block == 0 || body.list.is_some() {
+            return Err(format!("`{name}` needs one number for each repetition of a `repeat`"));
+        }
+        if self.scope.is_alternative(block) {
+            return self.look_back(name, over, folded(Op::Add, Over::Repetitions(block), parent, body));
+        }
+        Ok(Expr { block, ..folded(Op::Add, over(block), parent, body) })
+    }
+
+    fn all(&self, condition: Expr) -> Parsed {
+        let failures = self.fold("all", Op::Add, self.binary(condition, "==", Expr::number(0))?)?;
+        self.binary(failures, "==", Expr::number(0))
+    }
+
+    fn conditional(&self, condition: Expr, yes: Expr, no: Expr) -> Parsed {
+        let decimals = yes.decimals.max(no.decimals);
+        let place = self.place(&[&condition, &yes, &no])?;
+        let is_condition = yes.is_condition && no.is_condition;
+        let parts = [condition.node, yes.scaled(decimals, false), no.scaled(decimals, false)];
+        Ok(Expr { node: Node::If(Box::new(parts)), decimals, is_condition, ..place })
+    }
+
+    /// Whether two strings or lists are equal as a whole.
+    fn same(&self, left: Expr, right: Expr) -> Parsed {
+        let lists = whole_list(&left).zip(whole_list(&right)).ok_or("`same` compares two strings or two lists")?;
+        let lengths = self.binary(self.scope.length(lists.0), "==", self.scope.length(lists.1))?;
+        self.binary(lengths, "and", self.all(self.binary(left, "==", right)?)?)
     }
 
     fn power(&self, base: Expr, exponent: Expr) -> Parsed {
@@ -235,6 +279,9 @@ impl<S: Scope> Parser<'_, S> {
         };
         if matches!(op, Op::And | Op::Or) && !(left.is_condition && right.is_condition) {
             return Err(format!("`{sign}` joins two conditions, like `n > 1 {sign} k > 1`"));
+        }
+        if let (Op::Equal | Op::Unequal, Node::Variable(id), Node::Number(value)) = (op, &left.node, &right.node) {
+            self.scope.check_word(*id, *value)?;
         }
         let place = self.place(&[&left, &right])?;
         let is_condition = matches!(op, Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::And | Op::Or);
@@ -266,4 +313,24 @@ impl<S: Scope> Parser<'_, S> {
         }
         Ok(place)
     }
+}
+
+fn whole_list(expr: &Expr) -> Option<VariableId> {
+    expr.list.filter(|list| expr.node == Node::Variable(*list))
+}
+
+fn folded(op: Op, over: Over, block: BlockId, body: Expr) -> Expr {
+    let node = Node::Fold(Box::new(Fold { op, over, body: body.node, block }));
+    Expr { node, decimals: body.decimals, block, ..Expr::number(0) }
+}
+
+/// Where there is nothing to fold `over`, a value that changes no further fold with `op`.
+fn or_absent(op: Op, over: Over, fold: Expr) -> Expr {
+    let absent = match op {
+        Op::Min => ABSENT,
+        Op::Max => -ABSENT,
+        _ => return fold,
+    };
+    let terms = folded(Op::Add, over, fold.block, Expr::number(1)).node;
+    Expr { node: Node::If(Box::new([terms, fold.node, absent.into()])), ..fold }
 }

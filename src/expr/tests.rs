@@ -19,6 +19,18 @@ impl Scope for Pair {
     fn parent(&self, _: BlockId) -> BlockId {
         0
     }
+
+    fn is_alternative(&self, _: BlockId) -> bool {
+        false
+    }
+
+    fn word(&self, _: &str) -> Result<i128, String> {
+        Err("there is no choice".into())
+    }
+
+    fn check_word(&self, _: VariableId, _: i128) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 impl Env<'_> for Pair {
@@ -27,6 +39,10 @@ impl Env<'_> for Pair {
     }
 
     fn item(&mut self, _: VariableId, _: Interval) -> Interval {
+        unreachable!("there is no list")
+    }
+
+    fn index(&mut self, _: Over) -> Interval {
         unreachable!("there is no list")
     }
 

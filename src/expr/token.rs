@@ -8,6 +8,8 @@ pub enum Token<'a> {
         decimals: u32,
     },
     Name(&'a str),
+    /// Quoted, and longer than one character.
+    Word(&'a str),
     Sign(&'static str),
     End,
 }
@@ -37,11 +39,11 @@ pub fn next(text: &str) -> Result<(Token<'_>, &str), String> {
         return Ok((sign.map_or(Token::Name(word), Token::Sign), rest));
     }
     if first == '\'' || first == '"' {
-        return match (chars.next(), chars.next()) {
-            (Some(c), Some(close)) if close == first => {
-                Ok((Token::Number { digits: c as i128, decimals: 0 }, chars.as_str()))
-            }
-            _ => Err("quotes hold one character, like `'a'`".into()),
+        let quoted = chars.next().and_then(|c| Some((c, chars.as_str().split_once(first)?)));
+        return match quoted {
+            Some((c, ("", rest))) => Ok((Token::Number { digits: c as i128, decimals: 0 }, rest)),
+            Some((_, (_, rest))) => Ok((Token::Word(&text[1..text.len() - rest.len() - 1]), rest)),
+            None => Err("quotes hold one character or a word of a `choice`, like `'a'`".into()),
         };
     }
     SIGNS

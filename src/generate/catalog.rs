@@ -10,6 +10,9 @@ use super::wish::{Scale, Wish};
 use crate::expr::{Interval, Scope, VariableId};
 use crate::input::{Input, Structure, Variable};
 
+/// A string that is never longer than this is a name or a word.
+const WORD_LENGTH: i128 = 100;
+
 pub struct Catalog<'a> {
     pub input: &'a Input,
     /// One for each variable.
@@ -54,6 +57,9 @@ impl<'a> Catalog<'a> {
             return Wish::of(if variable.block > 0 && random.one_in(4) { mixed } else { scale.pick() });
         }
         let mut wish = random.choose(&profile.cases);
+        if variable.is_choice() || variable.earlier.is_some() {
+            return if random.one_in(2) { Wish::of(Pick::Anywhere) } else { wish };
+        }
         if variable.is_number() && random.one_in(2) {
             let small = Pick::Between(-12, 12);
             let usual = if scale <= Scale::Small { [small, small] } else { [Pick::Anywhere, Pick::AnyMagnitude] };
@@ -83,14 +89,21 @@ fn profile(input: &Input, id: VariableId) -> Profile {
     let variable = &input.variables[id];
     let earlier = |suits: &dyn Fn(&Variable) -> bool| -> Vec<VariableId> {
         let is_alike = |other: &Variable| other.decimals == variable.decimals && other.is_text() == variable.is_text();
-        let fits = |other: &Variable| is_alike(other) && other.has_items() && suits(other);
+        let fits = |other: &Variable| is_alike(other) && other.has_items() && !other.is_choice() && suits(other);
         (0..id).filter(|other| fits(&input.variables[*other]) && !input.is_size(*other)).collect()
     };
     let is_visible = |other: &Variable| input.encloses(other.block, variable.block);
-    let holds_sizes = |block| input.sizes().any(|size| input.variables[size].block == block);
+    // The length of a word on a line does not make that line a case.
+    let is_case_size = |size: &VariableId| {
+        let is_word =
+            input.variables[*size].is_length() && input.variables.get(size + 1).is_some_and(Variable::is_text);
+        !is_word || input.variables[*size].range.hi > WORD_LENGTH
+    };
+    let holds_sizes = |block| input.sizes().filter(is_case_size).any(|size| input.variables[size].block == block);
     let mut profile = Profile {
         is_size: input.is_size(id),
-        counts_cases: input.blocks.iter().enumerate().any(|(block, it)| it.count.mentions(id) && holds_sizes(block)),
+        counts_cases: input.is_size(id)
+            && input.blocks.iter().enumerate().any(|(block, it)| it.count.mentions(id) && holds_sizes(block)),
         coincidences: earlier(&|_| true),
         keys: earlier(&|other| other.is_number() && is_visible(other)),
         originals: earlier(&|other| !other.is_number() && is_visible(other)),
@@ -101,6 +114,9 @@ fn profile(input: &Input, id: VariableId) -> Profile {
 }
 
 fn cases(variable: &Variable, profile: &Profile) -> Vec<Wish> {
+    if variable.is_choice() || variable.earlier.is_some() {
+        return position_cases(variable);
+    }
     let patterns = patterns(variable, profile).into_iter();
     if let Some(graph) = variable.graph() {
         // The second shape is a path, on which the greatest weights give the longest distance.
@@ -117,6 +133,19 @@ fn cases(variable: &Variable, profile: &Profile) -> Vec<Wish> {
         (true, _) => interleave(patterns, picks).collect(),
         (false, _) => patterns.collect(),
     }
+}
+
+/// For a variable that is drawn as a position: among the words of a choice, or among earlier values.
+fn position_cases(variable: &Variable) -> Vec<Wish> {
+    use Arrangement::*;
+    let words = if variable.earlier.is_some() { 0 } else { variable.words.len() as i128 };
+    let picks = chain((0..words).map(near), [Pick::Anywhere, HIGHEST, LOWEST]).map(Wish::of);
+    if variable.block == 0 {
+        return picks.collect();
+    }
+    let arrangements = [Random, Ascending, Runs, Descending, Ends(4), Random, Peak, Alternating, Ends(12), Valley, Few];
+    let patterns = arrangements.map(|it| Wish { pattern: Pattern::new(it, Window::Whole), ..Wish::ANY });
+    chain(patterns, picks.take(6)).collect()
 }
 
 fn picks(variable: &Variable, profile: &Profile) -> Vec<Pick> {

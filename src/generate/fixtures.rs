@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::random::Random;
 use super::wish::Scale;
 use crate::input::Input;
-use crate::input::tests::{CASES, PILES, described};
+use crate::input::tests::{CASES, COMMANDS, PILES, STACK, described};
 use crate::store::Hash;
 
 /// Descriptions of every type, with conditions that chance alone would rarely meet.
@@ -16,6 +16,8 @@ pub fn descriptions() -> Vec<Input> {
     };
     let grid =
         format!("{{{n}, m: {{type: int, min: 2, max: 60}}}}, g: {{type: grid, rows: n, columns: m, alphabet: '.#SE'}}");
+    let repeat = |keys: &str, line: &str| format!("all: {{type: repeat, {keys}, lines: [{line}]}}");
+    let points = "{x: {type: int, min: 0, max: 8}, y: {type: int, min: 0, max: 8}}";
     let queries = format!(
         "{n}, q: {{type: int, min: 0, max: 50}},
          asks: {{type: repeat, count: q, lines: [{{l: {{type: int, min: 1, max: n}}, r: {{type: int, min: 1, max: n}}}}]}}"
@@ -43,6 +45,26 @@ pub fn descriptions() -> Vec<Input> {
         (graph("directed: true, simple: false, first: 0"), ""),
         (graph("directed: true"), ""),
         (graph("acyclic: true"), ""),
+        (graph("directed: true, lower_first: true"), ""),
+        (graph("connected: true, lower_first: true, with: {w: {type: int, min: 1, max: n}, c: {type: choice, of: [a, bb]}}"), ""),
+        (list("min: 0, max: 70, distinct: true, descending: true"), ""),
+        (list("min: 1, max: n, index: i"), "a <= i"),
+        ("n: {type: int, min: 2, max: 60}, p: {type: permutation, length: n, index: i}".into(), "p != i"),
+        ("a: {type: list, length: 0..50, min: -3, max: 3, until: 0}, k: {type: choice, of: [1, 10, 1000000]}".into(), "k > 1"),
+        (repeat("count: 1..80, until: 0 0, distinct: true, sorted: x", points), ""),
+        (repeat("count: 1..80, distinct: true, descending: true", points), "x < y"),
+        (repeat("count: 1..60, index: i", "{x: {type: int, min: 0, max: i}}"), "abs(x - previous(x)) <= 2"),
+        (repeat("count: 1..60, distinct: s, sorted: s", "{s: {type: string, length: 1..5, alphabet: ab}, x: {type: int, min: 0, max: 9}}"), ""),
+        (repeat("count: 1..60, distinct: true, sorted: true", "at: {type: string, pattern: '([01][0-9]|2[0-3]):[0-5][0-9]'}"), ""),
+        (repeat("count: 1..9, until: '', distinct: true", "row: {type: repeat, count: 1..5, words: {x: {type: int, min: 0, max: 1}}}"), ""),
+        ("s: {type: string, pattern: '(ab)+|[1-9]{3}', length: 1..50}, t: {type: string, pattern: 'a|b c{2,4}'}".into(), ""),
+        (COMMANDS.into(), STACK),
+        (
+            repeat("count: 2..40, distinct: true, until: end", "name: {type: string, length: 1..5}")
+                + ", {a: {type: earlier, of: name}, to: {type: literal, text: '->'}, b: {type: earlier, of: name}}",
+            "not same(a, b)",
+        ),
+        (list("min: 1, max: 10^6") + ", k: {type: earlier, of: a}", ""),
     ]
     .map(|(lines, require): (String, _)| described(&lines, require).unwrap())
     .into()

@@ -100,7 +100,8 @@ impl<'g> LegalEdges<'g> {
     }
 
     pub fn add(&mut self, edge: Edge) -> bool {
-        let Graph { simple, acyclic, is_tree, .. } = *self.graph;
+        let Graph { simple, acyclic, is_tree, lower_first, .. } = *self.graph;
+        let edge = if lower_first { lower_node_first(edge) } else { edge };
         let is_loop = edge[0] == edge[1] && (simple || acyclic);
         if self.is_full() || is_loop || (simple && !is_tree && !self.seen.insert(self.graph.edge_key(edge))) {
             return false;
@@ -112,6 +113,10 @@ impl<'g> LegalEdges<'g> {
         self.list.push(edge);
         true
     }
+}
+
+fn lower_node_first([a, b]: Edge) -> Edge {
+    [a.min(b), a.max(b)]
 }
 
 impl GraphShape {
@@ -240,6 +245,13 @@ impl GraphBuilder<'_> {
         if graph.as_parents || self.nodes < 2 {
             return edges;
         }
+        if graph.lower_first && graph.directed {
+            // Other labels would turn edges round.
+            if self.shape.labels != Labels::InOrder {
+                self.random.shuffle(&mut edges);
+            }
+            return edges;
+        }
         let mut labels: Vec<_> = (0..self.nodes as u32).collect();
         let movable = &mut labels[usize::from(is_rooted)..];
         match self.shape.labels {
@@ -252,6 +264,9 @@ impl GraphBuilder<'_> {
             *edge = edge.map(|node| labels[node as usize]);
             if !graph.directed && self.shape.labels != Labels::Reversed && self.random.one_in(2) {
                 edge.reverse();
+            }
+            if graph.lower_first {
+                *edge = lower_node_first(*edge);
             }
         }
         match self.shape.labels {

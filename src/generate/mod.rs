@@ -21,6 +21,7 @@ mod plan;
 mod presentation;
 mod random;
 mod recipe;
+mod redraw;
 mod repair;
 mod replay;
 mod select;

@@ -1,13 +1,15 @@
 //! A plan for one input: what is wished of each variable.
 
+use std::ops::Range;
+
 use super::catalog::Catalog;
 use super::draw::{self, Choices, DrawError, Drawn, NumberGoal};
 use super::pattern::{Arrangement, Slots};
 use super::pick::{Coincidence, Pick};
 use super::random::{Bits, Random};
 use super::wish::{Scale, Wish};
-use crate::expr::{BlockId, Interval, VariableId};
-use crate::input::{Cursor, Edge, Graph};
+use crate::expr::{BlockId, Interval, Scope, VariableId};
+use crate::input::{Cursor, Earlier, Edge, Graph};
 use crate::store::{Hash, Key};
 
 /// How often a plan is tried, each time further from its extremes.
@@ -59,20 +61,18 @@ struct PlanChoices<'a> {
 
 impl PlanChoices<'_> {
     /// The items of the earlier variable that this one draws on.
-    fn earlier<'v>(&self, cursor: &'v Cursor, id: VariableId, among: &[VariableId]) -> &'v [i64] {
+    fn drawn_on<'v>(&self, cursor: &'v Cursor, id: VariableId, among: &[VariableId]) -> &'v [i64] {
         let Some(source) = among.get(self.bits[id].below(among.len())) else { return &[] };
         cursor.values.items(*source, cursor.occurrence(*source)).unwrap_or_else(|| cursor.values.column(*source))
     }
 
     fn slots(&self, cursor: &Cursor, id: VariableId, [rows, columns]: [usize; 2], range: Interval) -> Slots {
-        let key = self.earlier(cursor, id, &self.catalog.profiles[id].keys).last().map_or(0, |key| (*key).into());
+        let key = self.drawn_on(cursor, id, &self.catalog.profiles[id].keys).last().map_or(0, |key| (*key).into());
         let is_text = cursor.input.variables[id].is_text();
         Slots { count: rows * columns, columns, range, is_text, key, bits: self.bits[id] }
     }
-}
 
-impl Choices for PlanChoices<'_> {
-    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
+    fn goal(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
         let (wish, profile) = (self.plan.wishes[id], &self.catalog.profiles[id]);
         let (index, count) = self.repetitions[cursor.input.variables[id].block];
         if let Some((other, times, plus)) = wish.tied_to
@@ -84,7 +84,7 @@ impl Choices for PlanChoices<'_> {
             return NumberGoal::Near(wish.pattern.item(&self.slots(cursor, id, [1, count], range), index));
         };
         let earlier =
-            if matches!(pick, Pick::Coincidence(_)) { self.earlier(cursor, id, &profile.coincidences) } else { &[] };
+            if matches!(pick, Pick::Coincidence(_)) { self.drawn_on(cursor, id, &profile.coincidences) } else { &[] };
         let is_slow = match pick {
             Pick::Coincidence(coincidence) => coincidence.reads_all() && earlier.len() > 100,
             _ => matches!(pick, Pick::Prime | Pick::PrimeSquared),
@@ -99,12 +99,41 @@ impl Choices for PlanChoices<'_> {
             _ => pick.goal(range, earlier, self.random.bits()),
         }
     }
+}
+
+impl Choices for PlanChoices<'_> {
+    fn number(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
+        let words = cursor.input.variables[id].words.iter().map(|word| i128::from(word.value));
+        let words: Vec<_> = words.filter(|value| range.contains(*value)).collect();
+        if words.is_empty() {
+            return self.goal(cursor, id, range);
+        }
+        // A choice is laid out as positions among its words.
+        let positions = Interval::new(0, words.len() as i128 - 1);
+        match self.goal(cursor, id, positions) {
+            NumberGoal::Near(position) => NumberGoal::Near(words[positions.nearest(position) as usize]),
+            goal => goal,
+        }
+    }
+
+    fn earlier(&mut self, cursor: &Cursor, id: VariableId, _: Earlier, candidates: Range<usize>) -> usize {
+        let positions = Interval::new(0, candidates.len() as i128 - 1);
+        let position = match self.goal(cursor, id, positions) {
+            NumberGoal::Near(position) => position,
+            NumberGoal::FromLow(steps) => steps.into(),
+            NumberGoal::FromHigh(steps) => positions.hi - i128::from(steps),
+        };
+        candidates.start + positions.nearest(position) as usize
+    }
 
     fn items(&mut self, cursor: &Cursor, id: VariableId, size: [usize; 2], range: Interval) -> Vec<i64> {
         let pattern = self.plan.wishes[id].pattern;
         let originals = &self.catalog.profiles[id].originals;
-        let earlier =
-            if matches!(pattern.arrangement, Arrangement::Copy(_)) { self.earlier(cursor, id, originals) } else { &[] };
+        let earlier = if matches!(pattern.arrangement, Arrangement::Copy(_)) {
+            self.drawn_on(cursor, id, originals)
+        } else {
+            &[]
+        };
         let letters = self.catalog.letters(id, range);
         let items = if letters.is_empty() {
             pattern.items(&self.slots(cursor, id, size, range), earlier)
@@ -133,12 +162,16 @@ impl Choices for PlanChoices<'_> {
     }
 
     fn enter(&mut self, block: BlockId, index: usize, count: usize) {
+        // The values in an alternative form a pattern across the repetitions around it.
+        let input = self.catalog.input;
+        let (index, count) =
+            if input.is_alternative(block) { self.repetitions[input.parent(block)] } else { (index, count) };
         self.repetitions[block] = (index, count);
-        for (id, variable) in self.catalog.input.variables.iter().enumerate() {
+        for (id, variable) in input.variables.iter().enumerate() {
             if variable.block == block && self.plan.varied {
                 self.plan.wishes[id] = self.catalog.any_wish(id, self.plan.scale, &mut self.random);
             }
-            if variable.block == block && variable.is_number() && index == 0 {
+            if variable.block == block && index == 0 && (variable.is_number() || variable.earlier.is_some()) {
                 self.bits[id] = self.bits[id].at(usize::MAX - 1);
             }
         }

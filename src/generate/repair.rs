@@ -23,23 +23,40 @@ pub struct ListRepair<'a, 'r> {
 }
 
 impl<'a> ListRepair<'a, '_> {
-    /// Whether it is to be distinct, and sorted.
-    fn order(&self, cursor: &Cursor) -> (bool, bool) {
-        cursor.input.variables[self.id].list().map_or((false, false), |list| (list.distinct, list.sorted))
+    fn is_distinct(&self, cursor: &Cursor) -> bool {
+        cursor.input.variables[self.id].list().is_some_and(|list| list.distinct)
     }
 
-    /// Makes each item legal, and the list distinct and sorted if it is to be.
+    /// Makes each item legal, and the list distinct, sorted or a match of its pattern if it is to be.
     pub fn fit(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
-        let (distinct, sorted) = self.order(cursor);
-        if sorted {
-            items.sort_unstable();
-        }
-        let fitted = if distinct { self.fit_distinct(cursor, items) } else { self.fit_each(cursor, items) };
+        let variable = &cursor.input.variables[self.id];
+        let sort = |items: &mut [i64]| variable.list().inspect(|list| list.sort(items));
+        sort(items);
+        let fitted = match self.is_distinct(cursor) {
+            true => self.fit_distinct(cursor, items).or_else(|| self.fit_by_swaps(cursor, items)),
+            false => self.fit_each(cursor, items),
+        };
         cursor.select_item(None);
-        if sorted {
-            items.sort_unstable();
+        sort(items);
+        fitted?;
+        variable.pattern.as_ref().map_or(Some(()), |pattern| pattern.fit(items, &variable.alphabet))
+    }
+
+    /// For a list with no value to spare, such as a permutation: an item that breaks a rule trades places.
+    fn fit_by_swaps(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
+        Self { each: &[], ..*self }.fit_distinct(cursor, items)?;
+        let mut is_legal = |index, item: i64| {
+            cursor.select_item(Some(index));
+            cursor.may_lie_in(self.id, self.each, Interval::point(item))
+        };
+        for index in 0..items.len() {
+            if !is_legal(index, items[index]) {
+                let mut others = (1..items.len().min(STALL)).map(|step| (index + step) % items.len());
+                let other = others.find(|other| is_legal(index, items[*other]) && is_legal(*other, items[index]))?;
+                items.swap(index, other);
+            }
         }
-        fitted
+        Some(())
     }
 
     fn fit_each(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
@@ -81,11 +98,12 @@ impl<'a> ListRepair<'a, '_> {
             *item = value as i64;
             floor = value + 1;
         }
-        for (item, index) in ranked.into_iter().rev() {
-            let value = legal(index, ceiling.min(item.into()), self.range.lo)?;
-            items[index] = value as i64;
+        for (item, index) in ranked.iter_mut().rev() {
+            let value = legal(*index, ceiling.min((*item).into()), self.range.lo)?;
+            *item = value as i64;
             ceiling = value - 1;
         }
+        ranked.into_iter().for_each(|(item, index)| items[index] = item);
         Some(())
     }
 
@@ -148,7 +166,7 @@ impl<'a> ListRepair<'a, '_> {
     /// Gives the items that the rules name, then `tries` scattered ones, the best of a few likely values.
     fn change_items(&self, cursor: &mut Cursor<'a>, bits: Bits, tries: usize) -> i128 {
         let (id, length) = (self.id, cursor.items(self.id).len());
-        let (distinct, sorted) = self.order(cursor);
+        let distinct = self.is_distinct(cursor);
         let (mut named, mut constants) = (Vec::new(), Vec::new());
         for rule in self.whole.iter().filter(|_| length > 0) {
             rule.node.walk(&mut |node| match node {
@@ -180,8 +198,8 @@ impl<'a> ListRepair<'a, '_> {
                 }
             }
         }
-        if sorted {
-            cursor.edit(id, <[i64]>::sort_unstable);
+        if let Some(list) = cursor.input.variables[id].list().filter(|list| list.sorted) {
+            cursor.edit(id, |items| list.sort(items));
         }
         self.distance(cursor)
     }

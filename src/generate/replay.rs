@@ -1,10 +1,15 @@
 //! The values of an input are the record of its choices. Replaying an edited record gives a legal input like it.
 
+use std::ops::Range;
+
 use super::draw::{self, Choices, Drawn, NumberGoal};
 use super::graph_shape::LegalEdges;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, Scope, VariableId};
-use crate::input::{Components, Cursor, Edge, Graph, Input, Structure, Values};
+use crate::input::{Components, Cursor, Earlier, Edge, Graph, Input, Structure, Values};
+
+/// Only so many of the latest values are searched for the one that a variable repeats.
+const SEARCHED: usize = 256;
 
 /// Replays `edited`, a copy of `original` with some values changed. Whatever a lowered size no longer has room for
 /// is taken out at position `cut`: items, rows, columns, nodes, edges or repetitions.
@@ -99,6 +104,17 @@ impl Choices for Replay<'_> {
         }
         self.weights = Some(weights);
         edges.is_full().then_some(edges.list)
+    }
+
+    /// The value most like the recorded one, which may have been edited since.
+    fn earlier(&mut self, cursor: &Cursor, id: VariableId, earlier: Earlier, candidates: Range<usize>) -> usize {
+        let recorded = self.recorded(id);
+        let difference = |candidate: &usize| {
+            let value = earlier.value(&cursor.values, *candidate);
+            let changes = value.iter().zip(recorded).map(|(a, b)| u128::from(a.abs_diff(*b))).sum::<u128>();
+            (changes, value.len().abs_diff(recorded.len()))
+        };
+        candidates.clone().rev().take(SEARCHED).min_by_key(difference).unwrap_or(candidates.start)
     }
 
     fn enter(&mut self, block: BlockId, index: usize, count: usize) {

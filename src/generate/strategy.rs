@@ -13,6 +13,9 @@ use super::wish::{Scale, Wish};
 use crate::expr::{Node, VariableId};
 use crate::input::{Graph, Input, Structure};
 
+/// So many words of a choice are sure to be tested.
+const WORDS: usize = 40;
+
 impl Catalog<'_> {
     fn ids(&self) -> std::ops::Range<VariableId> {
         0..self.profiles.len()
@@ -67,9 +70,19 @@ impl Catalog<'_> {
         let mut wanted = Vec::new();
         for (id, variable) in self.input.variables.iter().enumerate() {
             let range = variable.range;
+            if variable.earlier.is_some()
+                || self.input.variables.get(id + 1).is_some_and(|next| variable.is_length() && next.earlier.is_some())
+            {
+                continue;
+            }
+            // Each word of a choice is a bound.
+            let words = (0..).map(near).zip(variable.words.iter().map(|word| i128::from(word.value)));
             let ends = [LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST].into_iter();
-            let ends = ends.zip([range.lo, range.hi, range.lo + 1, range.hi - 1]);
-            let narrower = groups.iter().map(|group| group.variables[id].range).filter(|_| variable.is_number());
+            let ends = ends.zip([range.lo, range.hi, range.lo + 1, range.hi - 1]).chain(words.take(WORDS));
+            let narrower = groups
+                .iter()
+                .map(|group| group.variables[id].range)
+                .filter(|_| variable.is_number() && !variable.is_choice());
             let past = narrower.flat_map(|inner| [(inner.hi + 1, range.hi), (inner.lo - 1, range.lo)]);
             let past = past.filter_map(|(from, to)| self.input.first_admitted(id, from, to)).map(|at| (near(at), at));
             for (pick, value) in ends.filter(|(_, value)| self.input.admits(id, *value)).chain(past) {
@@ -151,7 +164,8 @@ impl Catalog<'_> {
         plan.in_unison = random.one_in(6);
         if self.is_flat() && (self.numbers().count() == 1 || random.one_in(2)) {
             let pick = if scale == Scale::Full { Pick::Percent(95, 100) } else { scale.pick() };
-            self.numbers().for_each(|id| plan.wishes[id] = Wish::of(pick));
+            let amounts = self.numbers().filter(|id| !self.input.variables[*id].is_choice());
+            amounts.for_each(|id| plan.wishes[id] = Wish::of(pick));
         }
         self.proportion(&mut plan, random.below(60));
         plan

@@ -47,6 +47,11 @@ impl<'a> Cursor<'a> {
         Self::start(input, Cow::Borrowed(values), NOWHERE)
     }
 
+    /// Another cursor at the same place, which only reads.
+    pub(super) fn view(&self) -> Cursor<'_> {
+        Cursor { at: self.at.clone(), complete: self.complete.clone(), ..Cursor::over(self.input, &self.values) }
+    }
+
     fn start(input: &'a Input, values: Cow<'a, Values>, complete: usize) -> Self {
         let mut at = vec![NOWHERE; input.blocks.len()];
         at[0] = 0;
@@ -67,6 +72,10 @@ impl<'a> Cursor<'a> {
     /// The current occurrence of a variable.
     pub fn occurrence(&self, id: VariableId) -> usize {
         self.at[self.input.variables[id].block]
+    }
+
+    pub fn repetition(&self, block: BlockId) -> usize {
+        self.at[block]
     }
 
     /// Empty if the variable has no value here.
@@ -94,6 +103,13 @@ impl<'a> Cursor<'a> {
         self.values.to_mut().push(id, items, edges);
     }
 
+    /// Takes back the latest value of a variable.
+    pub fn pop(&mut self, id: VariableId) {
+        self.values.to_mut().pop(id);
+        let input = self.input;
+        self.totals.retain(|total| !total.reads(input, id));
+    }
+
     /// Adds `count` repetitions of `block`, each filled by `fill`, which is told its number from 0.
     pub fn repeat<E>(
         &mut self,
@@ -108,6 +124,49 @@ impl<'a> Cursor<'a> {
         }
         self.at[block] = NOWHERE;
         Ok(())
+    }
+
+    /// Adds repetitions of `block` for as long as `has_more`, which is told how many there are. Gives their number.
+    pub fn repeat_while<S, E>(
+        &mut self,
+        block: BlockId,
+        state: &mut S,
+        has_more: impl Fn(&mut S, usize) -> Result<bool, E>,
+        fill: impl Fn(&mut S, &mut Self) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        self.values.to_mut().push_run(block, 0);
+        let mut count = 0;
+        while has_more(state, count)? {
+            self.at[block] = self.values.to_mut().extend_run(block);
+            fill(state, self)?;
+            self.complete[block] = self.at[block] + 1;
+            count += 1;
+        }
+        self.at[block] = NOWHERE;
+        Ok(count)
+    }
+
+    /// Takes back all that the current repetition of `block` holds.
+    pub fn clear_repetition(&mut self, block: BlockId) {
+        let input = self.input;
+        self.values.to_mut().split_off(input, block, self.at[block]);
+        for inner in (block + 1..input.blocks.len()).filter(|inner| input.encloses(block, *inner)) {
+            self.complete[inner] = self.values.all_repetitions(inner);
+        }
+        self.totals.retain(|total| !input.encloses(block, total.fold.block));
+    }
+
+    /// Brings the run of `block` that has just ended into the order that the block asks for.
+    pub fn sort_repetitions(&mut self, block: BlockId) {
+        let (input, run) = (self.input, self.repetitions(block).unwrap_or_default());
+        let values = self.values.to_mut();
+        let key =
+            |repetition| (input.key(values, block, repetition, &input.blocks[block].sorted), repetition - run.start);
+        let mut keyed: Vec<_> = run.clone().map(key).collect();
+        keyed.sort_by(|a, b| input.blocks[block].order(&a.0, &b.0));
+        let unsorted = values.split_off(input, block, run.start);
+        keyed.into_iter().for_each(|(_, repetition)| values.append(input, block, &unsorted, repetition));
+        self.totals.retain(|total| !input.encloses(block, total.fold.block));
     }
 
     /// Visits the repetitions of `block` within the current one of its parent.
@@ -127,7 +186,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn repetitions(&self, block: BlockId) -> Option<Range<usize>> {
+    pub(super) fn repetitions(&self, block: BlockId) -> Option<Range<usize>> {
         self.values.repetitions(block, self.at[self.input.parent(block)])
     }
 
@@ -166,7 +225,8 @@ impl<'a> Cursor<'a> {
     fn total(&mut self, fold: &'a Fold, count: usize, select: impl Fn(&mut Self, usize)) -> Option<Interval> {
         let at = self.at[fold.block];
         let earlier = self.totals.iter().position(|total| std::ptr::eq(total.fold, fold));
-        let earlier = earlier.map(|index| self.totals.swap_remove(index)).filter(|total| total.at == at);
+        let earlier = earlier.map(|index| self.totals.swap_remove(index));
+        let earlier = earlier.filter(|total| total.at == at && total.taken <= count);
         let mut total = earlier.unwrap_or(PartialFold { fold, at, taken: 0, value: None });
         let guesses = self.guesses;
         for index in total.taken..count {
@@ -206,8 +266,7 @@ impl<'a> Cursor<'a> {
 
     fn fold_repetitions(&mut self, fold: &'a Fold, block: BlockId) -> Option<Interval> {
         let (current, assumed) = (self.at[block], self.assumed);
-        // An assumption about a variable of the block holds for the current repetition only.
-        let others = assumed.filter(|(id, _)| !self.input.encloses(block, self.input.variables[*id].block));
+        let others = self.assumed_outside(block);
         let (mut value, to_come) = match self.repetitions(block) {
             None => (None, self.input.blocks[block].count.eval(self)),
             Some(run) => {
@@ -234,6 +293,31 @@ impl<'a> Cursor<'a> {
         self.assumed = assumed;
         value
     }
+
+    /// An assumption about a variable of `block` holds for the current repetition only.
+    fn assumed_outside(&self, block: BlockId) -> Option<(VariableId, Interval)> {
+        self.assumed.filter(|(id, _)| !self.input.encloses(block, self.input.variables[*id].block))
+    }
+
+    /// A fold over the repetitions of `block` before the current one, or over the last of them.
+    fn fold_back(&mut self, fold: &'a Fold, block: BlockId) -> Option<Interval> {
+        let (current, assumed) = (self.at[block], self.assumed);
+        let is_previous = fold.over == Over::Previous(block);
+        let before = self.index(Over::Repetitions(block)).apply(Op::Sub, Interval::point(1));
+        self.assumed = self.assumed_outside(block);
+        let value = match before.value().map(|before| before as usize) {
+            Some(0) => None,
+            Some(_) if is_previous => {
+                self.at[block] = current - 1;
+                Some(fold.body.eval(self))
+            }
+            Some(before) => self.total(fold, before, |cursor, index| cursor.at[block] = current - before + index),
+            None => self.forecast(fold, if is_previous { Interval::new(0, 1) } else { before }),
+        };
+        self.at[block] = current;
+        self.assumed = assumed;
+        value
+    }
 }
 
 fn join(op: Op, a: Option<Interval>, b: Option<Interval>) -> Option<Interval> {
@@ -243,8 +327,7 @@ fn join(op: Op, a: Option<Interval>, b: Option<Interval>) -> Option<Interval> {
 impl PartialFold<'_> {
     /// Whether the current items of variable `id` are part of it.
     fn reads(&self, input: &Input, id: VariableId) -> bool {
-        let is_past =
-            matches!(self.fold.over, Over::Repetitions(block) if input.encloses(block, input.variables[id].block));
+        let is_past = self.fold.over.block().is_some_and(|block| input.encloses(block, input.variables[id].block));
         !is_past && self.fold.body.mentions(id)
     }
 }
@@ -275,7 +358,23 @@ impl<'a> Env<'a> for Cursor<'a> {
         let value = match fold.over {
             Over::Items(list) => self.fold_items(fold, list),
             Over::Repetitions(block) => self.fold_repetitions(fold, block),
+            Over::Before(block) | Over::Previous(block) => self.fold_back(fold, block),
         };
         value.unwrap_or(if fold.op == Op::Add { Interval::point(0) } else { Interval::UNKNOWN })
+    }
+
+    fn index(&mut self, over: Over) -> Interval {
+        let count = match over {
+            Over::Items(_) if self.item != NOWHERE => return Interval::point(self.item as i128 + 1),
+            Over::Items(list) => self.length(list),
+            Over::Repetitions(block) | Over::Before(block) | Over::Previous(block) => {
+                if let Some(run) = self.repetitions(block).filter(|run| run.contains(&self.at[block])) {
+                    return Interval::point((self.at[block] - run.start + 1) as i128);
+                }
+                self.input.blocks[block].count.eval(self)
+            }
+        };
+        self.guesses += 1;
+        Interval::new(1, count.hi.max(1))
     }
 }

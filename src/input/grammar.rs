@@ -14,6 +14,8 @@ pub enum Part {
     Variable(VariableId),
     /// These parts, so many times, within one value.
     Repeat(Node, Vec<Part>),
+    /// Fixed words, which may be none, and the name of the key that they belong to.
+    Literal { name: String, text: String },
     /// Takes up no text: this variable is the number of items that the line holds for the next one.
     Length(VariableId),
     /// So many items of a variable, in its [`Spelling`].
@@ -27,7 +29,7 @@ pub enum Part {
 /// How the items of a variable are written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spelling {
-    /// With spaces between them.
+    /// With spaces between them. The number of a choice is written as its word.
     Numbers,
     /// Characters without a space.
     Word,

@@ -15,6 +15,8 @@ pub struct Graph {
     pub connected: bool,
     pub acyclic: bool,
     pub weighted: bool,
+    /// No edge names its higher node first.
+    pub lower_first: bool,
     /// A tree written as one line: the parent of each node but the first, which is always an earlier node.
     pub as_parents: bool,
     pub is_tree: bool,
@@ -58,6 +60,9 @@ impl Graph {
 
     /// The first property that the edges lack, as in "`g` has a cycle".
     pub fn flaw(&self, nodes: usize, edges: &[Edge]) -> Option<&'static str> {
+        if self.lower_first && edges.iter().any(|[a, b]| a > b) {
+            return Some("has an edge whose first node is the higher");
+        }
         if self.connected && edges.len() + 1 < nodes {
             return Some("is not connected");
         }

@@ -1,24 +1,33 @@
 //! The input description: what a problem's inputs look like, and which of them are legal.
 
+mod block;
 mod cursor;
+mod earlier;
 mod grammar;
 mod graph;
 mod raw;
+mod raw_forms;
 mod read;
 mod rules;
 mod search;
+mod text_pattern;
 mod types;
 mod values;
 mod write;
 
+use std::sync::Arc;
+
+pub use block::{Block, Layout, RepetitionKey};
 pub use cursor::Cursor;
+pub use earlier::Earlier;
 pub use grammar::{Part, Spelling};
 pub use graph::{Components, Edge, Graph};
 pub use raw::RawInput;
 pub use read::Invalid;
+pub use text_pattern::TextPattern;
 pub use values::Values;
 
-use crate::expr::{self, BlockId, Expr, Interval, Node, Scope, VariableId};
+use crate::expr::{self, BlockId, Expr, Interval, Node, Over, Scope, VariableId};
 use crate::text;
 
 /// What is wrong with a description, and the YAML path of the value at fault.
@@ -44,16 +53,9 @@ pub struct Input {
     pub rules: Vec<Rule>,
     /// Each variable's range before any condition narrowed it.
     declared: Vec<Interval>,
+    /// The names that `index` keys give.
+    indexes: Vec<(String, Over)>,
     identity: String,
-}
-
-/// The whole input (block 0), or the lines of one `repeat`.
-#[derive(Clone, Debug)]
-pub struct Block {
-    pub name: String,
-    pub parent: BlockId,
-    pub count: Node,
-    pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,13 +74,24 @@ pub struct Variable {
     pub decimals: u32,
     /// The sorted characters of a string or character grid, whose items are character codes. Else empty.
     pub alphabet: Vec<u8>,
+    pub pattern: Option<Arc<TextPattern>>,
+    /// The words of a choice, in the order of their values. Else empty.
+    pub words: Vec<Word>,
+    pub earlier: Option<Earlier>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// The integer that it spells, the code of its one character, or else a number that no other word has.
+    pub value: i64,
+    pub text: String,
 }
 
 /// What a value consists of, however it is written.
 #[derive(Clone, Debug)]
 pub enum Structure {
     Number,
-    /// The length of the next variable, when the input does not state it. It is on no line.
+    /// The length of the next variable or the count of a block, when the input does not state it. It is on no line.
     Length,
     /// A list, permutation or string.
     List(List),
@@ -95,6 +108,24 @@ pub struct List {
     pub length: Node,
     pub distinct: bool,
     pub sorted: bool,
+    /// It is sorted the other way.
+    pub descending: bool,
+    /// The word that follows the last item.
+    pub closing: Option<String>,
+}
+
+impl List {
+    pub fn sort(&self, items: &mut [i64]) {
+        match (self.sorted, self.descending) {
+            (false, _) => {}
+            (true, false) => items.sort_unstable(),
+            (true, true) => items.sort_unstable_by(|a, b| b.cmp(a)),
+        }
+    }
+
+    fn is_in_order(&self, items: &[i64]) -> bool {
+        !self.sorted || if self.descending { items.iter().rev().is_sorted() } else { items.is_sorted() }
+    }
 }
 
 /// A condition that holds in each repetition of `block`, and there for each item of `list`.
@@ -112,7 +143,7 @@ pub struct Rule {
 
 impl Input {
     pub fn new(raw: &RawInput, require: &[String]) -> Result<Self, Fault> {
-        let whole = Block { name: String::new(), parent: 0, count: 1.into(), parts: Vec::new() };
+        let whole = Block::new("", 0, 1.into(), Layout::Lines);
         let mut input = Self { blocks: vec![whole], ..Self::default() };
         types::lower(&mut input, raw, 0, &["input".into()])?;
         input.narrowed(require)
@@ -138,7 +169,7 @@ impl Input {
     pub fn is_size(&self, id: VariableId) -> bool {
         let counts = self.blocks.iter().map(|block| &block.count);
         let mut sizes = self.variables.iter().flat_map(Variable::sizes).chain(counts);
-        self.variables[id].is_number() && sizes.any(|size| size.mentions(id))
+        self.variables[id].is_number() && !self.variables[id].is_choice() && sizes.any(|size| size.mentions(id))
     }
 
     pub fn sizes(&self) -> impl Iterator<Item = VariableId> {
@@ -153,6 +184,13 @@ impl Input {
 
 impl Scope for Input {
     fn variable(&self, name: &str) -> Result<Expr, String> {
+        if let Some(&(_, over)) = self.indexes.iter().find(|(index, _)| index == name) {
+            let place = match over {
+                Over::Items(list) => Expr { block: self.variables[list].block, list: Some(list), ..Expr::number(0) },
+                _ => Expr { block: over.block().unwrap_or(0), ..Expr::number(0) },
+            };
+            return Ok(Expr { node: Node::Index(over), ..place });
+        }
         let Some(id) = self.variables.iter().position(|variable| variable.name == name) else {
             if self.blocks.iter().any(|block| block.name == name) {
                 return Err(format!("`{name}` is a `repeat`; use the variables in it"));
@@ -177,6 +215,26 @@ impl Scope for Input {
     fn parent(&self, block: BlockId) -> BlockId {
         self.blocks[block].parent
     }
+
+    fn is_alternative(&self, block: BlockId) -> bool {
+        matches!(self.blocks[block].layout, Layout::Alternative(..))
+    }
+
+    fn word(&self, text: &str) -> Result<i128, String> {
+        let words = || self.variables.iter().flat_map(|variable| &variable.words);
+        words().find(|word| word.text == text).map(|word| word.value.into()).ok_or_else(|| {
+            let hint = text::suggestion(text, words().map(|word| &word.text));
+            format!("`{text}` is not one character, nor a word of an earlier `choice`{hint}")
+        })
+    }
+
+    fn check_word(&self, id: VariableId, value: i128) -> Result<(), String> {
+        let variable = &self.variables[id];
+        if !variable.is_choice() || variable.next_spelled(value, 1) == Some(value) {
+            return Ok(());
+        }
+        Err(format!("`{}` is never that; quote a word of its `of`, unless it is an integer", variable.name))
+    }
 }
 
 impl Variable {
@@ -184,8 +242,21 @@ impl Variable {
         matches!(self.structure, Structure::Number | Structure::Length)
     }
 
+    pub fn is_length(&self) -> bool {
+        matches!(self.structure, Structure::Length)
+    }
+
     pub fn is_text(&self) -> bool {
         !self.alphabet.is_empty()
+    }
+
+    pub fn is_choice(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// Whether programs read it as text: it has characters, or words that are not all integers.
+    pub fn is_read_as_text(&self) -> bool {
+        self.is_text() || self.words.iter().any(|word| word.text != word.value.to_string())
     }
 
     pub fn spelling(&self) -> Spelling {
@@ -211,12 +282,29 @@ impl Variable {
 
     /// Whether it is written as whole lines, and not as a part of one.
     fn has_own_lines(&self) -> bool {
-        matches!(self.parts[..], [Part::Line(_) | Part::Repeat(..)])
+        matches!(self.parts[..], [Part::Line(_) | Part::Repeat(..) | Part::Block(_)])
     }
 
-    /// Whether the alphabet, if there is one, has `value`.
+    /// Whether the alphabet or the words, if there are any, have `value`.
     pub fn spells(&self, value: i64) -> bool {
-        !self.is_text() || u8::try_from(value).is_ok_and(|c| self.alphabet.binary_search(&c).is_ok())
+        match self.is_text() {
+            true => u8::try_from(value).is_ok_and(|c| self.alphabet.binary_search(&c).is_ok()),
+            false => !self.is_choice() || self.word_of(value).is_some(),
+        }
+    }
+
+    /// The first value that it spells, going up from `from`, or down if `step` is negative.
+    fn next_spelled(&self, from: i128, step: i128) -> Option<i128> {
+        if !self.is_text() && !self.is_choice() {
+            return Some(from);
+        }
+        let letters = self.alphabet.iter().map(|c| i128::from(*c));
+        let mut values = letters.chain(self.words.iter().map(|word| word.value.into()));
+        if step > 0 { values.find(|value| *value >= from) } else { values.rfind(|value| *value <= from) }
+    }
+
+    fn word_of(&self, value: i64) -> Option<&Word> {
+        self.words.binary_search_by_key(&value, |word| word.value).ok().map(|at| &self.words[at])
     }
 
     /// One value as it is written in an input.
@@ -227,7 +315,11 @@ impl Variable {
     }
 
     fn write(&self, out: &mut Vec<u8>, value: i64) {
-        if self.is_text() { out.push(value as u8) } else { expr::write_scaled(out, value, self.decimals) }
+        match self.word_of(value) {
+            Some(word) => out.extend_from_slice(word.text.as_bytes()),
+            None if self.is_text() => out.push(value as u8),
+            None => expr::write_scaled(out, value, self.decimals),
+        }
     }
 
     /// The rows and columns of its items. Only a grid has more than one row.

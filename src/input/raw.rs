@@ -6,9 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::raw_forms::{Names, Of};
+
 /// The lines of the input, in order. Several keys in one entry share the line.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct RawInput(pub(super) Vec<IndexMap<String, RawVariable>>);
+pub struct RawInput(pub(super) Vec<RawLine>);
+
+pub(super) type RawLine = IndexMap<String, RawVariable>;
 
 /// Kept as typed: YAML would make `1e9` a float and `01` a number.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +25,9 @@ pub(super) enum Type {
     Int,
     Float,
     String,
+    Choice,
+    Literal,
+    Earlier,
     List,
     Permutation,
     Grid,
@@ -43,10 +50,22 @@ pub(super) struct RawVariable {
     pub length: Option<Text>,
     /// The characters allowed, with ranges: `ab`, `a-z0-9`, `".#"`. A string's default is `a-z`.
     pub alphabet: Option<Text>,
-    /// No two items are equal.
-    pub distinct: Option<bool>,
-    /// No item is less than the one before.
-    pub sorted: Option<bool>,
+    /// A regular expression that the whole string matches.
+    pub pattern: Option<Text>,
+    /// The words of a choice, each perhaps with the variables that follow it. For `earlier`, a variable's name.
+    pub of: Option<Of>,
+    /// The words of a literal.
+    pub text: Option<Text>,
+    /// No two items or repetitions are equal. A repeat may name the variables that count.
+    pub distinct: Option<Names>,
+    /// No item or repetition is less than the one before. A repeat may name the variables that count.
+    pub sorted: Option<Names>,
+    /// Sorted with the greatest first.
+    pub descending: Option<bool>,
+    /// The value, word or line that follows the last item or repetition.
+    pub until: Option<Text>,
+    /// A name for the position of an item or repetition, counted from 1.
+    pub index: Option<String>,
     /// The number of the first node, or the least item of a permutation. 1 unless given.
     pub first: Option<u32>,
     /// The number of lines of a grid.
@@ -67,12 +86,18 @@ pub(super) struct RawVariable {
     pub acyclic: Option<bool>,
     /// Each edge ends with a weight in this range.
     pub weights: Option<RawWeights>,
+    /// The variables that follow the two nodes of each edge.
+    pub with: Option<RawLine>,
+    /// No edge names its higher node first.
+    pub lower_first: Option<bool>,
     /// The tree is one line that gives an earlier node as the parent of each node but the first.
     pub parents: Option<bool>,
-    /// How many times the lines are repeated.
+    /// The number of repetitions: an expression, or a range such as `1..50` when the input does not state it.
     pub count: Option<Text>,
     /// The lines to repeat, written like `input`.
     pub lines: Option<RawInput>,
+    /// The variables to repeat within one line.
+    pub words: Option<RawLine>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

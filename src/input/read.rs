@@ -1,8 +1,10 @@
 //! The validator. Lines must match the description; line endings and runs of spaces are free.
 
+use std::collections::{HashMap, HashSet};
+
 use super::graph::has_repeats;
-use super::{Cursor, Edge, Input, Part, Rule, Spelling, Structure, Values, Variable};
-use crate::expr::{Interval, Node, VariableId};
+use super::{Cursor, Earlier, Edge, Input, Layout, Part, Rule, Spelling, Structure, Values, Variable};
+use crate::expr::{BlockId, Interval, Node, VariableId};
 
 /// Why an input is not legal. It never quotes the input, which may be hidden.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -46,14 +48,26 @@ struct Reader<'b> {
     /// What is left of the current line, and its number.
     line: &'b [u8],
     number: usize,
+    /// Whether a word of the line has been read.
+    is_begun: bool,
     /// How many lines were missing at the end.
     past_end: usize,
-    /// The variable being read, the bounds of its items, its nodes if it is a graph, and what it has so far.
-    current: VariableId,
+    /// The key that was read last.
+    name: &'b str,
+    /// The bounds of the current variable's items, its nodes if it is a graph, and what it has so far.
     bounds: Interval,
     nodes: usize,
     items: Vec<i64>,
     edges: Vec<Edge>,
+    /// For each variable of type `earlier`.
+    repeatable: HashMap<VariableId, Repeatable>,
+}
+
+/// The values with these numbers, which an [`Earlier`] may repeat.
+#[derive(Default)]
+struct Repeatable {
+    candidates: std::ops::Range<usize>,
+    values: HashSet<Vec<i64>>,
 }
 
 impl<'b> Reader<'b> {
@@ -61,6 +75,7 @@ impl<'b> Reader<'b> {
         // Editors drop empty lines at the end, so a few may be missing.
         self.past_end += usize::from(self.rest.is_empty());
         self.number += 1;
+        self.is_begun = false;
         let end = memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |at| at + 1);
         let (line, rest) = self.rest.split_at(end);
         let line = line.strip_suffix(b"\n").unwrap_or(line);
@@ -84,31 +99,32 @@ impl<'b> Reader<'b> {
         let line = self.line.trim_ascii_start();
         let (token, rest) = line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
         self.line = rest;
+        self.is_begun = true;
         token
     }
 
-    fn parts<'a>(&mut self, cursor: &mut Cursor<'a>, parts: &'a [Part]) -> Read {
+    /// The rest of the line. The spaces after an earlier word are not part of it.
+    fn text(&self) -> &'b [u8] {
+        if self.is_begun { self.line.trim_ascii_start() } else { self.line }
+    }
+
+    fn parts(&mut self, cursor: &mut Cursor<'b>, parts: &'b [Part]) -> Read {
         let input = cursor.input;
         for part in parts {
             match part {
                 Part::Line(inner) => {
                     self.next_line()?;
                     self.parts(cursor, inner)?;
-                    if !self.token().is_empty() {
-                        return Err(format!("the line goes on after `{}`", input.variables[self.current].name));
-                    }
+                    self.end_line()?;
                 }
-                Part::Block(id) => {
-                    let block = &input.blocks[*id];
-                    let count = size(cursor, &block.count, &block.name)?;
-                    cursor.repeat(*id, count, |cursor, _| self.parts(cursor, &block.parts))?;
-                }
+                Part::Block(id) => self.block(cursor, *id)?,
                 Part::Variable(id) => self.variable(cursor, *id)?,
                 Part::Repeat(count, inner) => {
-                    for _ in 0..size(cursor, count, &input.variables[self.current].name)? {
+                    for _ in 0..size(cursor, count, self.name)? {
                         self.parts(cursor, inner)?;
                     }
                 }
+                Part::Literal { name, text } => self.literal(name, text)?,
                 Part::Length(id) => self.length(cursor, *id)?,
                 Part::Items(id, count) => {
                     let variable = &input.variables[*id];
@@ -129,38 +145,114 @@ impl<'b> Reader<'b> {
         Ok(())
     }
 
-    fn variable(&mut self, cursor: &mut Cursor, id: VariableId) -> Read {
+    fn end_line(&mut self) -> Read {
+        if self.line.trim_ascii_start().is_empty() {
+            Ok(())
+        } else {
+            Err(format!("the line goes on after `{}`", self.name))
+        }
+    }
+
+    fn literal(&mut self, name: &'b str, text: &str) -> Read {
+        self.name = name;
+        let is_there = words(text.as_bytes()).all(|word| self.token() == word);
+        if is_there { Ok(()) } else { Err(format!("the `{text}` of `{name}` is missing")) }
+    }
+
+    fn block(&mut self, cursor: &mut Cursor<'b>, id: BlockId) -> Read {
+        let input = cursor.input;
+        let block = &input.blocks[id];
+        let fill = |reader: &mut Self, cursor: &mut Cursor<'b>| reader.parts(cursor, &block.parts);
+        if let Some(length) = block.length {
+            let counts = bounds(cursor, &input.variables[length]).meet(Interval::new(0, u32::MAX.into()));
+            let has_more = |reader: &mut Self, count| match reader.is_at_end(block.layout, block.closing.as_deref()) {
+                false if count as i128 >= counts.hi => Err(format!("`{}` has too many repetitions", block.name)),
+                is_at_end => Ok(!is_at_end),
+            };
+            let count = cursor.repeat_while(id, self, has_more, fill)? as i64;
+            if !counts.contains(count) {
+                return Err(format!("`{}` has too few repetitions", block.name));
+            }
+            cursor.push(length, &[count], &[]);
+        } else {
+            let count = size(cursor, &block.count, &block.name)?;
+            cursor.repeat(id, count, |cursor, _| fill(self, cursor))?;
+        }
+        check_order(cursor, id)?;
+        match (&block.closing, block.layout) {
+            (None, _) => Ok(()),
+            (Some(closing), Layout::Lines) => {
+                self.next_line()?;
+                self.literal(&block.name, closing)?;
+                self.end_line()
+            }
+            (Some(closing), _) => self.literal(&block.name, closing),
+        }
+    }
+
+    /// Whether the closing line or word comes next, or else nothing does.
+    fn is_at_end(&self, layout: Layout, closing: Option<&str>) -> bool {
+        let closing = closing.map(str::as_bytes);
+        if layout != Layout::Lines {
+            return words(self.line).next().is_none_or(|word| Some(word) == closing);
+        }
+        let next_line = self.rest.split(|c| *c == b'\n').next().unwrap_or_default();
+        closing.is_some_and(|closing| words(next_line).eq(words(closing))) || self.rest.trim_ascii_start().is_empty()
+    }
+
+    fn variable(&mut self, cursor: &mut Cursor<'b>, id: VariableId) -> Read {
         let variable = &cursor.input.variables[id];
         // A bad size is reported before any line is read, even if no line would use it.
         if variable.has_own_lines() {
             variable.sizes().try_for_each(|node| size(cursor, node, &variable.name).map(drop))?;
             self.nodes = variable.graph().and_then(|graph| cursor.size(&graph.nodes)).unwrap_or(0);
         }
-        self.current = id;
+        self.name = &variable.name;
         self.bounds = bounds(cursor, variable);
-        self.items.clear();
-        self.edges.clear();
         self.parts(cursor, &variable.parts)?;
         let flaw = match &variable.structure {
-            Structure::List(list) if list.sorted && !self.items.is_sorted() => Some("is not sorted"),
+            Structure::List(list) if !list.is_in_order(&self.items) => Some("is not sorted"),
             Structure::List(list) if list.distinct && has_repeats(self.items.clone()) => Some("has an item twice"),
             Structure::Graph(graph) => {
                 self.items.resize(self.edges.len(), 1);
                 graph.flaw(self.nodes, &self.edges)
             }
+            _ if variable.pattern.as_ref().is_some_and(|pattern| !pattern.matches(&self.items)) => {
+                Some("does not match its pattern")
+            }
+            _ if variable.earlier.is_some_and(|earlier| !self.repeats(cursor, id, earlier)) => {
+                Some("is not one of the earlier values")
+            }
             _ => None,
         };
-        cursor.push(id, &self.items, &self.edges);
+        // The variables on the line of an edge are read while the edges are still being gathered.
+        let edges = if variable.graph().is_some() { std::mem::take(&mut self.edges) } else { Vec::new() };
+        cursor.push(id, &self.items, &edges);
+        self.items.clear();
         flaw.map_or(Ok(()), |flaw| Err(format!("`{}` {flaw}", variable.name)))
+    }
+
+    /// Whether the items just read are a value that variable `id` may repeat.
+    fn repeats(&mut self, cursor: &Cursor, id: VariableId, earlier: Earlier) -> bool {
+        let candidates = earlier.candidates(cursor);
+        let known = self.repeatable.entry(id).or_default();
+        if known.candidates.start != candidates.start {
+            *known = Repeatable { candidates: candidates.start..candidates.start, values: HashSet::new() };
+        }
+        known
+            .values
+            .extend((known.candidates.end..candidates.end).map(|at| earlier.value(&cursor.values, at).to_vec()));
+        known.candidates = candidates;
+        known.values.contains(&self.items)
     }
 
     fn length(&mut self, cursor: &mut Cursor, id: VariableId) -> Read {
         let list = &cursor.input.variables[id + 1];
-        let mut words = self.line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let closing = list.list().and_then(|list| list.closing.as_deref()).map(str::as_bytes);
         let length = match list.spelling() {
-            Spelling::Numbers => words.count(),
-            Spelling::Word => words.next().map_or(0, <[u8]>::len),
-            Spelling::Text => self.line.len(),
+            Spelling::Numbers => words(self.line).take_while(|word| Some(*word) != closing).count(),
+            Spelling::Word => words(self.line).next().map_or(0, <[u8]>::len),
+            Spelling::Text => self.text().len(),
         } as i64;
         if !bounds(cursor, &cursor.input.variables[id]).contains(length) {
             return Err(format!("the length of `{}` is out of range", list.name));
@@ -171,9 +263,21 @@ impl<'b> Reader<'b> {
 
     fn items(&mut self, variable: &Variable, count: usize) -> Read {
         let name = &variable.name;
+        if variable.is_choice() {
+            let token = self.token();
+            let word = variable.words.iter().find(|word| word.text.as_bytes() == token);
+            self.items.push(word.ok_or_else(|| format!("`{name}` is not one of its words"))?.value);
+            return Ok(());
+        }
         if variable.is_text() && count > 0 {
-            let text =
-                if variable.spelling() == Spelling::Text { std::mem::take(&mut self.line) } else { self.token() };
+            let text = match variable.spelling() {
+                Spelling::Text => {
+                    let text = self.text();
+                    self.line = &[];
+                    text
+                }
+                _ => self.token(),
+            };
             if text.len() != count {
                 return Err(format!("`{name}` is too {}", if text.len() < count { "short" } else { "long" }));
             }
@@ -203,6 +307,14 @@ impl<'b> Reader<'b> {
     }
 
     fn number(&mut self, range: Interval, decimals: u32) -> Result<i64, &'static str> {
+        if decimals == 0
+            && let Some((value, rest)) = leading_integer(self.line)
+            && range.contains(value)
+        {
+            self.line = rest;
+            self.is_begun = true;
+            return Ok(value);
+        }
         let token = self.token();
         match scaled(token, decimals) {
             Some(value) if range.contains(value) => Ok(value),
@@ -213,6 +325,38 @@ impl<'b> Reader<'b> {
             None => Err("is not a number, or has too many digits"),
         }
     }
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// Checks `distinct` and `sorted` on the run of a block that has just been read.
+fn check_order(cursor: &Cursor, id: BlockId) -> Read {
+    let (input, run) = (cursor.input, cursor.repetitions(id).unwrap_or_default());
+    let block = &input.blocks[id];
+    let keys = |ids| run.clone().map(move |repetition| input.key(&cursor.values, id, repetition, ids));
+    if !block.sorted.is_empty() && !keys(&block.sorted).is_sorted_by(|a, b| block.order(a, b).is_le()) {
+        return Err(format!("`{}`, which ends here, is not sorted", block.name));
+    }
+    if !block.distinct.is_empty() && has_repeats(keys(&block.distinct).collect()) {
+        return Err(format!("`{}`, which ends here, has a repetition twice", block.name));
+    }
+    Ok(())
+}
+
+/// The usual word, in one pass: up to 18 digits, and then a space or the end of the line. Gives what follows that.
+#[inline]
+fn leading_integer(line: &[u8]) -> Option<(i64, &[u8])> {
+    let mut value = 0;
+    for (index, byte) in line.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' if index < 18 => value = value * 10 + i64::from(byte - b'0'),
+            b' ' if index > 0 => return Some((value, &line[index + 1..])),
+            _ => return None,
+        }
+    }
+    (!line.is_empty()).then_some((value, &[]))
 }
 
 fn size<'a>(cursor: &mut Cursor<'a>, node: &'a Node, name: &str) -> Read<usize> {

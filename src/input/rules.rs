@@ -56,6 +56,7 @@ impl Input {
     fn bare_list(&self, node: &Node) -> Option<VariableId> {
         match node {
             Node::Variable(id) => Some(*id).filter(|id| !self.variables[*id].is_number()),
+            Node::Index(Over::Items(list)) => Some(*list),
             Node::Fold(_) => None,
             _ => node.operands().iter().filter_map(|operand| self.bare_list(operand)).max(),
         }
@@ -120,6 +121,7 @@ impl Input {
         let sizes = |over: Over| match over {
             Over::Items(list) => self.variables[list].extent().iter().any(|size| size.mentions(id)),
             Over::Repetitions(block) => self.blocks[block].count.mentions(id),
+            Over::Before(_) | Over::Previous(_) => false,
         };
         rule.node.mentions(id) || rule.node.any_fold(|fold| sizes(fold.over))
     }
@@ -145,6 +147,7 @@ fn unfolded(condition: &Expr) -> Option<Expr> {
     let (block, list) = match fold.over {
         Over::Items(list) => (fold.block, Some(list)),
         Over::Repetitions(block) => (block, None),
+        Over::Before(_) | Over::Previous(_) => return None,
     };
     (fold.block == condition.block).then_some(Expr { node, block, list, decimals: 0, is_condition: true })
 }

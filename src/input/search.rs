@@ -62,14 +62,15 @@ impl<'a> Cursor<'a> {
         let step = if from <= to { 1 } else { -1 };
         let (mut at, mut width) = (from, 1);
         for _ in 0..STEPS {
+            let Some(spelled) = self.input.variables[id].next_spelled(at, step) else { return Ok(None) };
+            at = spelled;
             let left = (to - at) * step + 1;
             if left <= 0 {
                 return Ok(None);
             }
             width = left.min(width);
             let end = at + (width - 1) * step;
-            let spelled = width > 1 || self.input.variables[id].spells(at as i64);
-            if !spelled || !self.may_lie_in(id, rules, Interval::new(at.min(end), at.max(end))) {
+            if !self.may_lie_in(id, rules, Interval::new(at.min(end), at.max(end))) {
                 at = end + step;
                 width *= 2;
             } else if width == 1 {

@@ -13,6 +13,9 @@ pub const PILES: &str = "n: {type: int, min: 2, max: 500}, a: {type: list, lengt
 pub const CASES: &str = "t: {type: int, min: 1, max: 100}, cases: {type: repeat, count: t, lines: [
     {n: {type: int, min: 1, max: 1000}, x: {type: float, min: -1, max: 1, decimals: 2}},
     s: {type: string, length: 0..n, alphabet: 01}]}";
+pub const COMMANDS: &str = "all: {type: repeat, count: 1..50, lines: [op: {type: choice, of: {
+    push: {x: {type: int, min: 1, max: 99}}, find: {y: {type: earlier, of: x}}, pop: }}]}";
+pub const STACK: &str = "op != 'pop' or sum_before(op == 'push') > sum_before(op == 'pop'); sum(x) <= 500";
 const MIXED: &str = "{n: {type: int, min: 1, max: 9}, m: {type: int, min: 0, max: 9}},
     p: {type: permutation, length: n}, g: {type: grid, rows: 2, columns: n, alphabet: '.#'},
     t: {type: tree, nodes: n, parents: true},
@@ -77,6 +80,52 @@ fn a_fault_names_its_key() {
     assert_eq!(path(PILES, "sum(a) < 2"), "require.0");
 }
 
+#[test]
+fn commands_follow_their_words_and_what_came_before() {
+    let input = described(COMMANDS, &format!("{STACK}; min(x) < 9")).unwrap();
+    let text = "push 4\nfind 4\npush 50\npop\npop\n";
+    assert_eq!(input.render(&input.validate(text.as_bytes()).unwrap()), text.as_bytes());
+    assert_eq!(cause(&input, "push 4\nfind 5\npush 5\n"), "line 2: `y` is not one of the earlier values");
+    assert_eq!(cause(&input, "push 4\npop 4\n"), "line 2: the line goes on after `op`");
+    assert_eq!(cause(&input, "peek\n"), "line 1: `op` is not one of its words");
+    assert!(cause(&input, "push 4\npop\npop\n").contains("op != 'pop'"));
+    assert_eq!(cause(&input, "push 40\npop\n"), "it does not meet `min(x) < 9`");
+}
+
+#[test]
+fn a_part_of_an_input_keeps_its_literals_alternatives_and_closing_lines() {
+    let lines = "{k: {type: choice, of: {a: {n: {type: int, min: 1, max: 9}}, b: }}, is: {type: literal, text: is}},
+        rows: {type: repeat, count: 0..3, until: 0, lines: [x: {type: int, min: 1, max: 9}]}";
+    let input = described(lines, "").unwrap();
+    let values = input.validate(b"a 3 is\n7\n0\n").unwrap();
+    assert_eq!(input.render_only(&values, &|name| name == "k"), b"a 3\n");
+    assert_eq!(input.render_only(&values, &|name| name != "k"), b"is\n7\n0\n");
+}
+
+#[test]
+fn a_description_that_cannot_be_read_back_is_refused() {
+    let x = "x: {type: int, min: 1, max: 9}";
+    for (lines, require, words) in [
+        (format!("r: {{type: repeat, count: 1..5, lines: [{x}]}}, y: {{type: literal, text: a}}"), "", "needs `until`"),
+        (
+            format!("{{r: {{type: repeat, count: 1..5, words: {{{x}}}}}, y: {{type: literal, text: a}}}}"),
+            "",
+            "last on its line",
+        ),
+        (format!("r: {{type: repeat, count: 10, distinct: true, lines: [{x}]}}"), "", "to be distinct"),
+        (format!("r: {{type: repeat, count: 3, sorted: y, lines: [{x}]}}"), "", "`y` is not"),
+        ("s: {type: string, pattern: 'a+'}".into(), "", "any length"),
+        ("s: {type: string, pattern: '(a'}".into(), "", "unclosed group"),
+        ("s: {type: string, pattern: '(ab)+', length: 3}".into(), "", "its pattern allows"),
+        ("s: {type: string, pattern: '[ab]*a[ab]{30}', length: 40}".into(), "", "too large"),
+        ("c: {type: choice, of: [push, pop]}".into(), "c != 'pups'", "`pups` is not"),
+        ("c: {type: choice, of: [1, 2]}".into(), "c != '1'", "never that"),
+    ] {
+        let message = described(&lines, require).unwrap_err().message;
+        assert!(message.contains(words), "{lines}: {message}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -87,6 +136,19 @@ proptest! {
         if let Ok(values) = input.validate(text.as_bytes()) {
             prop_assert_eq!(input.validate(&input.render(&values)), Ok(values));
         }
+    }
+
+    #[test]
+    fn a_pattern_matches_what_a_regular_expression_does(
+        pattern in r"(([ab1]|\[a-b\]|\((a|b1)\|(1|)\))[*+?]?(\{0,2\})?\|?){1,4}", text in "[ab1]{0,5}"
+    ) {
+        let own = TextPattern::new(&pattern).unwrap();
+        let mut codes: Vec<_> = text.bytes().map(i64::from).collect();
+        let matches = regex_lite::Regex::new(&format!("^({pattern})$")).unwrap().is_match(&text);
+        prop_assert_eq!(own.matches(&codes), matches);
+        let has_length = own.has_length(&(text.len() as i128).into()) == 1.into();
+        prop_assert_eq!(own.fit(&mut codes, &own.alphabet()).is_some(), has_length);
+        prop_assert_eq!(own.matches(&codes), has_length);
     }
 
     #[test]

@@ -24,7 +24,26 @@ struct Column {
 
 fn span(ends: &[usize], index: usize) -> Option<Range<usize>> {
     let end = *ends.get(index)?;
-    Some(index.checked_sub(1).map_or(0, |before| ends[before])..end)
+    Some(end_before(ends, index)..end)
+}
+
+fn end_before(ends: &[usize], index: usize) -> usize {
+    index.checked_sub(1).map_or(0, |before| ends[before])
+}
+
+impl Column {
+    /// Takes off the occurrences from `first` on.
+    fn split_off(&mut self, first: usize) -> Self {
+        let start = end_before(&self.ends, first);
+        let edges = self.edges.split_off(start.min(self.edges.len()));
+        Self { items: self.items.split_off(start), edges, ends: split_ends(&mut self.ends, first) }
+    }
+}
+
+/// Takes off the ends from `first` on, and counts them from where the one before lies.
+fn split_ends(ends: &mut Vec<usize>, first: usize) -> Vec<usize> {
+    let start = end_before(ends, first);
+    ends.drain(first..).map(|end| end - start).collect()
 }
 
 impl Values {
@@ -63,6 +82,19 @@ impl Values {
         span(&self.runs[block], within)
     }
 
+    /// The first repetition of `inner` that lies in or after one repetition of `outer`, which encloses it.
+    pub(super) fn first_within(&self, input: &Input, outer: BlockId, repetition: usize, inner: BlockId) -> usize {
+        if inner == outer {
+            return repetition;
+        }
+        end_before(&self.runs[inner], self.first_within(input, outer, repetition, input.blocks[inner].parent))
+    }
+
+    /// How many items the occurrences before this one have.
+    pub(super) fn items_before(&self, id: VariableId, occurrence: usize) -> usize {
+        end_before(&self.columns[id].ends, occurrence)
+    }
+
     /// The number of numbers and characters.
     pub fn size(&self) -> usize {
         self.columns.iter().map(|column| column.items.len()).sum()
@@ -76,8 +108,54 @@ impl Values {
     }
 
     pub(super) fn push_run(&mut self, block: BlockId, count: usize) -> Range<usize> {
-        let start = self.runs[block].last().copied().unwrap_or(0);
+        let start = self.all_repetitions(block);
         self.runs[block].push(start + count);
         start..start + count
+    }
+
+    /// Adds a repetition to the latest run of `block`.
+    pub(super) fn extend_run(&mut self, block: BlockId) -> usize {
+        let end = self.runs[block].last_mut().expect("the run has begun");
+        *end += 1;
+        *end - 1
+    }
+
+    pub(super) fn pop(&mut self, id: VariableId) {
+        let last = self.occurrences(id) - 1;
+        self.columns[id].split_off(last);
+    }
+
+    /// Takes off what the repetitions of `block` hold, from `first` on. There they are numbered from 0.
+    pub(super) fn split_off(&mut self, input: &Input, block: BlockId, first: usize) -> Self {
+        let mut tail = Self::new(input);
+        self.move_tail(input, block, first, &mut tail);
+        tail
+    }
+
+    fn move_tail(&mut self, input: &Input, block: BlockId, first: usize, tail: &mut Self) {
+        for id in input.variables_of(block) {
+            tail.columns[id] = self.columns[id].split_off(first);
+        }
+        for child in input.children(block) {
+            self.move_tail(input, child, end_before(&self.runs[child], first), tail);
+            tail.runs[child] = split_ends(&mut self.runs[child], first);
+        }
+    }
+
+    /// Adds what one repetition of `block` holds in `other`.
+    pub(super) fn append(&mut self, input: &Input, block: BlockId, other: &Self, repetition: usize) {
+        for id in input.variables_of(block) {
+            self.push(id, other.items(id, repetition).unwrap_or_default(), other.edges(id, repetition));
+        }
+        for child in input.children(block) {
+            let run = other.repetitions(child, repetition).unwrap_or_default();
+            self.push_run(child, run.len());
+            run.for_each(|inner| self.append(input, child, other, inner));
+        }
+    }
+
+    /// How many repetitions `block` has in all runs.
+    pub(super) fn all_repetitions(&self, block: BlockId) -> usize {
+        self.runs[block].last().copied().unwrap_or(0)
     }
 }

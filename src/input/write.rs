@@ -1,7 +1,7 @@
 //! Writes values as the text of an input: single spaces, and a line feed after every line.
 
-use super::{Cursor, Edge, Input, Part, Values};
-use crate::expr::{self, VariableId};
+use super::{Cursor, Edge, Input, Layout, Part, Values};
+use crate::expr::{self, BlockId, VariableId};
 
 impl Input {
     pub fn render(&self, values: &Values) -> Vec<u8> {
@@ -18,9 +18,19 @@ impl Input {
             Part::Line(inner) => Some(self.only(inner, is_wanted)).filter(|kept| !kept.is_empty()).map(Part::Line),
             Part::Block(id) => is_wanted(&self.blocks[*id].name).then(|| part.clone()),
             Part::Variable(id) => is_wanted(&self.variables[*id].name).then(|| part.clone()),
+            Part::Literal { name, .. } => is_wanted(name).then(|| part.clone()),
             _ => None,
         };
         parts.iter().filter_map(kept).collect()
+    }
+
+    /// The first line of the current repetition of `block` or, if it lies within a line, its words.
+    pub fn render_start(&self, cursor: &Cursor, block: BlockId) -> Vec<u8> {
+        let mut writer = Writer { values: &cursor.values, out: Vec::new(), line_start: 0, items: &[], edges: &[] };
+        let parts = &self.blocks[block].parts;
+        writer.parts(&mut cursor.view(), if self.blocks[block].layout == Layout::Lines { &parts[..1] } else { parts });
+        writer.out.truncate(memchr::memchr(b'\n', &writer.out).unwrap_or(writer.out.len()));
+        writer.out
     }
 
     fn render_parts(&self, values: &Values, parts: &[Part]) -> Vec<u8> {
@@ -47,18 +57,29 @@ impl Writer<'_> {
             match part {
                 Part::Line(inner) => {
                     self.parts(cursor, inner);
-                    self.out.push(b'\n');
-                    self.line_start = self.out.len();
+                    self.end_line();
                 }
-                Part::Block(id) => cursor.for_each_repetition(*id, |at| self.parts(at, &input.blocks[*id].parts)),
+                Part::Block(id) => {
+                    let block = &input.blocks[*id];
+                    cursor.for_each_repetition(*id, |at| self.parts(at, &block.parts));
+                    if let Some(closing) = &block.closing {
+                        self.literal(closing);
+                        if block.layout == Layout::Lines {
+                            self.end_line();
+                        }
+                    }
+                }
                 Part::Variable(id) => {
                     self.items = self.values.items(*id, cursor.occurrence(*id)).unwrap_or_default();
-                    self.edges = self.values.edges(*id, cursor.occurrence(*id));
+                    if input.variables[*id].graph().is_some() {
+                        self.edges = self.values.edges(*id, cursor.occurrence(*id));
+                    }
                     self.parts(cursor, &input.variables[*id].parts);
                 }
                 Part::Repeat(count, inner) => {
                     (0..cursor.size(count).unwrap_or(0)).for_each(|_| self.parts(cursor, inner));
                 }
+                Part::Literal { text, .. } => self.literal(text),
                 Part::Length(_) => {}
                 Part::Items(id, count) => {
                     let variable = &input.variables[*id];
@@ -83,6 +104,16 @@ impl Writer<'_> {
             self.separate();
             expr::write_scaled(&mut self.out, first + i64::from(*node), 0);
         }
+    }
+
+    fn literal(&mut self, text: &str) {
+        self.separate();
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    fn end_line(&mut self) {
+        self.out.push(b'\n');
+        self.line_start = self.out.len();
     }
 
     fn separate(&mut self) {

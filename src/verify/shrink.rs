@@ -151,10 +151,10 @@ impl Shrinker<'_> {
         if self.input.is_size(id) {
             return Ok(());
         }
-        if occurrence == 0 && !variables[id].is_text() {
+        let is_amount = |id: &VariableId| !variables[*id].is_text() && !variables[*id].is_choice();
+        if occurrence == 0 && is_amount(&id) {
             // A key must stay equal to its item, so this variable and all after it move as one.
-            let ids: Vec<_> =
-                (id..variables.len()).filter(|it| !self.input.is_size(*it) && !variables[*it].is_text()).collect();
+            let ids: Vec<_> = (id..variables.len()).filter(|it| !self.input.is_size(*it) && is_amount(it)).collect();
             let all: Vec<_> =
                 ids.iter().flat_map(|id| self.best.values.column(*id)).copied().sorted().dedup().collect();
             let position = |value| all.partition_point(|it| *it < value) as i64;
@@ -177,6 +177,14 @@ impl Shrinker<'_> {
     fn lower_each(&mut self, id: VariableId, occurrence: usize) -> Result<()> {
         let (zero, length) = (origin(&self.input.variables[id]), self.items(id, occurrence).len());
         if self.input.is_size(id) || length > PLACES {
+            return Ok(());
+        }
+        for word in &self.input.variables[id].words {
+            if self.set_items(id, occurrence, 0..1, word.value)? {
+                break;
+            }
+        }
+        if self.input.variables[id].is_choice() {
             return Ok(());
         }
         let counted = if self.best.values.size() <= 2 { COUNTED / self.best.values.size().pow(2) as i64 } else { 3 };

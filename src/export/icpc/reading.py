@@ -4,7 +4,7 @@
 import math
 import re
 import sys
-from typing import Any, Callable, Dict, Iterable, List, Tuple
+from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
 
 # The variables of the whole input, or of one repetition. Numbers are held times a power of ten.
 Block = Dict[Any, Any]
@@ -27,6 +27,8 @@ class Reader:
         self.strict = strict
         self.lines = data.split(b"\n")[::-1]
         self.words: List[bytes] = []
+        self.line_length = 0
+        self.blank_lines = data[len(data.rstrip()) :].count(b"\n") + (not data.strip())
         self.spare_lines = 0 if strict else 100
 
     def line(self, spaces_are_text: bool = False) -> None:
@@ -35,7 +37,28 @@ class Reader:
         need(self.spare_lines >= 0, "more lines")
         line = self.lines.pop() if self.lines else b""
         self.words = (line.split(b" ") if spaces_are_text and line else line.split())[::-1]
+        self.line_length = len(self.words)
         need(not self.strict or spaces_are_text or b" ".join(self.words[::-1]) == line.rstrip(b" "), "single spaces")
+
+    def has_line(self, closing: Optional[bytes]) -> bool:
+        """Whether a line follows that is not the closing one."""
+        return len(self.lines) > self.blank_lines and b" ".join(self.lines[-1].split()) != closing
+
+    def has_word(self, closing: Optional[bytes]) -> bool:
+        return bool(self.words) and self.words[-1] != closing
+
+    def literal(self, text: bytes) -> None:
+        for word in text.split():
+            need(self.words and self.words.pop() == word, text.decode())
+
+    def choice(self, name: str, words: Dict[bytes, int]) -> List[int]:
+        need(self.words and self.words[-1] in words, f"{name} to be one of its words")
+        return [words[self.words.pop()]]
+
+    def rest(self) -> bytes:
+        """Of the line. The spaces after an earlier word are not part of it."""
+        text = b" ".join(self.words[::-1])
+        return text.lstrip(b" ") if len(self.words) < self.line_length else text
 
     def finish(self) -> None:
         rest = b"\n".join(self.lines)
@@ -56,17 +79,42 @@ class Reader:
 
     def text(self, name: str, count: int, alphabet: bytes) -> List[int]:
         if b" " in alphabet:
-            self.words = [b" ".join(self.words[::-1])] if self.words else []
+            self.words = [self.rest()] if self.rest() else []
         word = self.words.pop() if self.words and count else b""
         need(len(word) == count and set(word) <= set(alphabet), f"{name} to have its length and alphabet")
         return list(word)
 
-    def length(self, name: str, least: int, most: int, alphabet: bytes) -> int:
+    def length(self, name: str, least: int, most: int, alphabet: bytes, closing: bytes) -> int:
         """Of the next list or string, where the input does not state it."""
-        word = b" ".join(self.words) if b" " in alphabet else b"".join(self.words[-1:])
-        length = len(word if alphabet else self.words)
+        word = self.rest() if b" " in alphabet else b"".join(self.words[-1:])
+        length = self.words[::-1].index(closing) if closing else len(word if alphabet else self.words)
         need(least <= length <= most, f"the length of {name} to be within its bounds")
         return length
+
+
+def values_of(block: Block, path: List[int], name: str) -> List[Any]:
+    """The values of a variable in the blocks that `path` leads to."""
+    if not path:
+        return [block[name]]
+    return [value for inner in block[path[0]] for value in values_of(inner, path[1:], name)]
+
+
+def check_distinct(name: str, items: List[Any]) -> None:
+    need(len(set(map(repr, items))) == len(items), f"{name} to have nothing twice")
+
+
+def check_sorted(name: str, items: List[Any], descending: bool) -> None:
+    need(items == sorted(items, reverse=descending), f"{name} to be sorted")
+
+
+def check_pattern(name: str, text: List[int], moves: List[List[Tuple[int, int, int]]], accepting: List[int]) -> None:
+    """For each state, `moves` has ranges of characters with the states that they lead to."""
+    state = 0
+    for code in text:
+        reached = [to for first, last, to in moves[state] if first <= code <= last]
+        need(reached, f"{name} to match its pattern")
+        state = reached[0]
+    need(state in accepting, f"{name} to match its pattern")
 
 
 def check_graph(name: str, nodes: int, edges: List[Tuple[int, int]], traits: List[str]) -> None:
@@ -83,6 +131,7 @@ def check_graph(name: str, nodes: int, edges: List[Tuple[int, int]], traits: Lis
         joins += root(start) != root(end)
         above[root(start)] = root(end)
     directed = "directed" in traits
+    need("lower_first" not in traits or all(start <= end for start, end in edges), f"{name} to have lower nodes first")
     need("connected" not in traits or joins + 1 >= nodes, f"{name} to be connected")
     if "tree" in traits or "acyclic" in traits and not directed:
         need(joins == len(edges), f"{name} to have no cycle")
@@ -109,6 +158,17 @@ def fold(block: Block, key: str, join: Callable[[Iterable[int]], int], terms: Ca
     if key not in block:
         block[key] = join(terms())
     return int(block[key])
+
+
+def sum_before(outer: Block, key: str, run: List[Block], current: Block, term: Callable[[Block], int]) -> int:
+    sums = outer.setdefault(key, [0])
+    while len(sums) < current["#index"]:
+        sums.append(sums[-1] + term(run[len(sums) - 1]))
+    return int(sums[current["#index"] - 1])
+
+
+def previous(run: List[Block], current: Block, term: Callable[[Block], int]) -> int:
+    return term(run[current["#index"] - 2]) if current["#index"] > 1 else 0
 
 
 def either(decisive: bool, first: Term, second: Term) -> int:

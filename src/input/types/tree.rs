@@ -5,7 +5,8 @@ use super::graph;
 use crate::expr::Op;
 use crate::input::Graph;
 
-pub const TREE: Lowering = Lowering { keys: &["nodes", "first", "directed", "weights", "parents"], lower };
+pub const TREE: Lowering =
+    Lowering { keys: &["nodes", "first", "directed", "weights", "with", "lower_first", "parents"], lower };
 
 fn lower(it: &mut Declaration) -> Lowered {
     let nodes = it.size("nodes", &it.raw.nodes)?;

@@ -19,8 +19,13 @@ pub const PYTHON: Dialect = Dialect {
     add_driver,
 };
 
-const STYLE: Style =
-    Style { prefix: "words.", repeat: |_, count| format!("for _ in range({count}):"), braces: false, divide: "//" };
+const STYLE: Style = Style {
+    prefix: "words.",
+    repeat: |_, count| format!("for _ in range({count}):"),
+    braces: false,
+    divide: "//",
+    not: "not ",
+};
 
 /// What LeetCode imports for its users. Importing is slow, so a file gets only the names that it mentions.
 const PROVIDED: [(&str, &str); 8] = [

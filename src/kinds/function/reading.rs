@@ -3,11 +3,15 @@
 //! A driver keeps, for each variable, a row of words for each time that it is read. An argument is the first word,
 //! all the words, or the rows. Inputs are valid, so the last variable of a line is simply the rest of that line.
 //!
-//! The steps are `line()`, which moves to the next line, and three that add a row: `take(id, count)` of so many words,
-//! `rest(id)` of the words left on the line, and `text(id)` of the whole line as one word.
+//! `line()` moves to the next line, and `skip(count)` past so many words and the spaces after them. Four steps add a
+//! row: `take(id, count)` of so many words, `until(id, word)` of those before that one, `rest(id)` of those left on the
+//! line, and `text(id)` of the rest of the line as one word.
+//!
+//! Three questions steer the steps: `word_is_not(word)` of the next word, which is empty at the end of the line,
+//! `line_is_not(words)` of the next line, and `has_line()`.
 
-use crate::expr::{Node, Op, VariableId};
-use crate::input::{Input, Part, Spelling, Structure, Variable};
+use crate::expr::{BlockId, Node, Op, Scope, VariableId};
+use crate::input::{Block, Input, Layout, Part, Spelling, Structure, Variable};
 
 /// How a language writes the steps.
 pub struct Style {
@@ -18,6 +22,7 @@ pub struct Style {
     /// Whether statements end in `;` and loops in `}`.
     pub braces: bool,
     pub divide: &'static str,
+    pub not: &'static str,
 }
 
 type Written<T = ()> = Result<T, String>;
@@ -28,11 +33,15 @@ pub fn check(input: &Input) -> Written {
 }
 
 impl Style {
-    pub const C_LIKE: Self = Self { prefix: "", repeat: counting_down, braces: true, divide: "/" };
+    pub const C_LIKE: Self = Self { prefix: "", repeat: counting_down, braces: true, divide: "/", not: "!" };
 
     /// The steps as the statements of a function, for an input that has passed [`check`].
     pub fn write(&self, input: &Input) -> String {
         self.code(input).expect("whether an input can be read does not depend on the style")
+    }
+
+    fn heading(&self, keyword: &str, condition: &str) -> String {
+        if self.braces { format!("{keyword} ({condition}) {{") } else { format!("{keyword} {condition}:") }
     }
 
     fn code(&self, input: &Input) -> Written<String> {
@@ -51,23 +60,21 @@ struct StepWriter<'a> {
 impl StepWriter<'_> {
     /// `owner` is the variable that fills these lines, if one does.
     fn lines(&mut self, parts: &[Part], owner: Option<VariableId>) -> Written {
-        let (variables, blocks) = (&self.input.variables, &self.input.blocks);
+        let variables = &self.input.variables;
         for part in parts {
             match (part, owner) {
-                (Part::Block(id), _) => self.repeat(&blocks[*id].count, &blocks[*id].name, &blocks[*id].parts, None)?,
+                (Part::Block(id), _) => self.block(*id, |writer, parts| writer.lines(parts, None))?,
                 (Part::Variable(id), _) => self.lines(&variables[*id].parts, Some(*id))?,
-                (Part::Repeat(count, inner), Some(id)) => self.repeat(count, &variables[id].name, inner, owner)?,
+                (Part::Repeat(count, inner), Some(id)) => {
+                    self.repeat(count, &variables[id].name, |writer| writer.lines(inner, owner))?;
+                }
                 (Part::Line(_), Some(id)) => {
                     self.call("line()");
-                    self.row(id, true)?;
+                    self.row(id, true, true)?;
                 }
                 (Part::Line(inner), None) => {
                     self.call("line()");
-                    for (position, part) in inner.iter().enumerate() {
-                        if let Part::Variable(id) = part {
-                            self.row(*id, position + 1 == inner.len())?;
-                        }
-                    }
+                    self.words(inner, true, true)?;
                 }
                 _ => unreachable!("tokens lie within a line"),
             }
@@ -75,10 +82,78 @@ impl StepWriter<'_> {
         Ok(())
     }
 
+    /// Parts that lie side by side, perhaps at the start of their line and perhaps at its end.
+    fn words(&mut self, parts: &[Part], starts_line: bool, ends_line: bool) -> Written {
+        let input = self.input;
+        let parts: Vec<_> = parts.iter().filter(|part| !matches!(part, Part::Length(_))).collect();
+        let alternative = |part: &Part| match part {
+            Part::Block(id) if input.is_alternative(*id) => Some(&input.blocks[*id]),
+            _ => None,
+        };
+        for (position, part) in parts.iter().enumerate() {
+            let alternatives: Vec<_> = parts[position + 1..].iter().map_while(|part| alternative(part)).collect();
+            let is_last = ends_line && position + 1 + alternatives.len() == parts.len();
+            match part {
+                Part::Variable(id) if alternatives.is_empty() => {
+                    self.row(*id, starts_line && position == 0, is_last)?
+                }
+                Part::Variable(id) => self.choice(*id, &alternatives, is_last)?,
+                Part::Block(id) if !input.is_alternative(*id) => {
+                    self.block(*id, |writer, parts| writer.words(parts, false, false))?;
+                }
+                Part::Literal { text, .. } => self.call(&format!("skip({})", text.split_whitespace().count())),
+                Part::Edge(id) => self.call(&format!("take({id}, 2)")),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a choice and what follows its word. Each test lies in the `else` of the one before.
+    fn choice(&mut self, id: VariableId, alternatives: &[&Block], ends_line: bool) -> Written {
+        let Some((block, others)) = alternatives.split_first() else { return self.row(id, false, false) };
+        let Layout::Alternative(_, value) = block.layout else { unreachable!("it follows a choice") };
+        let word = quoted(&self.input.variables[id].show(value));
+        let is_chosen = format!("{}{}word_is_not({word})", self.style.not, self.style.prefix);
+        self.nest(&self.style.heading("if", &is_chosen), |writer| {
+            writer.row(id, false, false)?;
+            writer.words(&block.parts, false, ends_line)
+        })?;
+        self.nest(if self.style.braces { "else {" } else { "else:" }, |writer| writer.choice(id, others, ends_line))
+    }
+
+    fn block(&mut self, id: BlockId, read: fn(&mut Self, &[Part]) -> Written) -> Written {
+        let block = &self.input.blocks[id];
+        let has_lines = block.layout == Layout::Lines;
+        if block.length.is_some() {
+            let question = match &block.closing {
+                None if has_lines => "has_line()".into(),
+                Some(closing) if has_lines => format!("line_is_not({})", quoted(closing)),
+                closing => format!("word_is_not({})", quoted(closing.as_deref().unwrap_or_default())),
+            };
+            let heading = self.style.heading("while", &format!("{}{question}", self.style.prefix));
+            self.nest(&heading, |writer| read(writer, &block.parts))?;
+        } else {
+            self.repeat(&block.count, &block.name, |writer| read(writer, &block.parts))?;
+        }
+        if block.closing.is_some() {
+            self.call(if has_lines { "line()" } else { "skip(1)" });
+        }
+        Ok(())
+    }
+
     /// Reads what the current line has of a variable.
-    fn row(&mut self, id: VariableId, is_last: bool) -> Written {
+    fn row(&mut self, id: VariableId, is_first: bool, is_last: bool) -> Written {
         let variable = &self.input.variables[id];
         let [_, length] = variable.extent();
+        if let Some(closing) = variable.list().and_then(|list| list.closing.as_ref()) {
+            self.call(&format!("until({id}, {})", quoted(closing)));
+            self.call("skip(1)");
+            return Ok(());
+        }
+        if variable.spelling() == Spelling::Text && !is_first {
+            self.call("skip(0)");
+        }
         let call = match variable.spelling() {
             Spelling::Text => format!("text({id})"),
             Spelling::Word if !is_last && self.may_be_zero(length) => {
@@ -100,10 +175,14 @@ impl StepWriter<'_> {
         }
     }
 
-    fn repeat(&mut self, count: &Node, name: &str, parts: &[Part], owner: Option<VariableId>) -> Written {
-        self.statement(&(self.style.repeat)(self.depth, &self.count(count, name)?));
+    fn repeat(&mut self, count: &Node, name: &str, body: impl FnOnce(&mut Self) -> Written) -> Written {
+        self.nest(&(self.style.repeat)(self.depth, &self.count(count, name)?), body)
+    }
+
+    fn nest(&mut self, heading: &str, body: impl FnOnce(&mut Self) -> Written) -> Written {
+        self.statement(heading);
         self.depth += 1;
-        self.lines(parts, owner)?;
+        body(self)?;
         self.depth -= 1;
         if self.style.braces {
             self.statement("}");
@@ -112,8 +191,9 @@ impl StepWriter<'_> {
     }
 
     fn count(&self, node: &Node, of: &str) -> Written<String> {
-        let is_integer =
-            |variable: &Variable| matches!(variable.structure, Structure::Number) && variable.decimals == 0;
+        let is_integer = |variable: &Variable| {
+            matches!(variable.structure, Structure::Number) && variable.decimals == 0 && !variable.is_read_as_text()
+        };
         match node {
             Node::Number(number) if i32::try_from(*number).is_ok() => Ok(number.to_string()),
             Node::Variable(id) if is_integer(&self.input.variables[*id]) => {
@@ -134,6 +214,11 @@ impl StepWriter<'_> {
     fn statement(&mut self, text: &str) {
         self.code.extend([&"    ".repeat(self.depth), text, "\n"]);
     }
+}
+
+/// Printable ASCII as a string in every language.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The loop of C, C++ and Java.

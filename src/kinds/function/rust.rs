@@ -21,8 +21,7 @@ pub const RUST: Dialect = Dialect {
     add_driver,
 };
 
-const STYLE: Style =
-    Style { prefix: "words.", repeat: |_, count| format!("for _ in 0..{count} {{"), braces: true, divide: "/" };
+const STYLE: Style = Style { prefix: "words.", repeat: |_, count| format!("for _ in 0..{count} {{"), ..Style::C_LIKE };
 
 fn spell(r#type: Type) -> String {
     r#type.spell(["i32", "i64", "f64", "bool", "String"], |item| format!("Vec<{item}>"))

@@ -120,7 +120,7 @@ fn holds(scalar: Scalar, variable: &Variable) -> bool {
     let is_within = |min: i64, max: i64| variable.range.lo >= min.into() && variable.range.hi <= max.into();
     match scalar {
         Scalar::String => true,
-        _ if variable.is_text() => false,
+        _ if variable.is_read_as_text() => false,
         Scalar::Float => true,
         _ if variable.decimals > 0 => false,
         Scalar::Long => true,
@@ -132,9 +132,10 @@ fn holds(scalar: Scalar, variable: &Variable) -> bool {
 /// A variable inside a `repeat` is the list of its values.
 fn shape(variable: &Variable, input: &Input) -> Option<Shape> {
     let has_items = !variable.is_number() && !variable.is_text();
-    let has_lines = matches!(variable.parts[..], [Part::Repeat(..)]);
+    let has_lines = matches!(variable.parts[..], [Part::Repeat(..) | Part::Block(_)]);
     let is_repeated = variable.block != 0;
-    if is_repeated && (has_lines || input.blocks[variable.block].parent != 0) {
+    let outer_repeat = input.repeat_around(input.blocks[input.repeat_around(variable.block)].parent);
+    if is_repeated && (has_lines || outer_repeat != 0) {
         return None;
     }
     Some([Shape::One, Shape::List, Shape::Grid][usize::from(has_items) + usize::from(has_lines || is_repeated)])

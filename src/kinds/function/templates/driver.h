@@ -79,6 +79,34 @@ static inline void judge_take(int variable, long count) {
     judge_end_row(variable);
 }
 
+static inline void judge_skip(long count) {
+    while (judge_has_word() && count-- > 0) judge_cut(&judge_here, " \t");
+}
+
+static inline int judge_word_is_not(const char *word) {
+    judge_has_word();
+    return strcspn(judge_here, " \t") != strlen(word) || strncmp(judge_here, word, strlen(word));
+}
+
+static inline int judge_line_is_not(const char *words) {
+    for (const char *line = judge_unread;;) {
+        line += strspn(line, " \t");
+        words += strspn(words, " ");
+        size_t length = strcspn(words, " ");
+        if (strcspn(line, " \t\n") != length || strncmp(line, words, length)) return 1;
+        if (!length) return 0;
+        line += length;
+        words += length;
+    }
+}
+
+static inline int judge_has_line(void) { return judge_unread[strspn(judge_unread, " \t\n")]; }
+
+static inline void judge_until(int variable, const char *word) {
+    while (judge_word_is_not(word)) judge_keep(variable, " \t");
+    judge_end_row(variable);
+}
+
 static inline void judge_rest(int variable) {
     while (judge_has_word()) judge_keep(variable, " \t");
     judge_end_row(variable);

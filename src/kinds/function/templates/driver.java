@@ -59,6 +59,44 @@ final class judge_driver {
         endRow(columns[variable]);
     }
 
+    static void skip(long count) {
+        while (hasWord() && count-- > 0) {
+            while (here < lineEnd && input[here] > ' ') here++;
+        }
+    }
+
+    /** Where `word` ends, if it is the next word from `at` on its line, and else -1. */
+    static int after(int at, String word) {
+        while (at < input.length && input[at] <= ' ' && input[at] != '\n') at++;
+        for (int index = 0; index < word.length(); index++) {
+            if (at == input.length || input[at++] != word.charAt(index)) return -1;
+        }
+        return at == input.length || input[at] <= ' ' ? at : -1;
+    }
+
+    static boolean word_is_not(String word) {
+        return after(here, word) < 0;
+    }
+
+    static boolean line_is_not(String words) {
+        int at = java.lang.Math.min(lineEnd + 1, input.length);
+        for (String word : words.concat(" ").split(" ", -1)) {
+            if ((at = after(at, word)) < 0) return true;
+        }
+        return false;
+    }
+
+    static boolean has_line() {
+        int at = lineEnd + 1;
+        while (at < input.length && input[at] <= ' ') at++;
+        return at < input.length;
+    }
+
+    static void until(int variable, String word) {
+        while (hasWord() && word_is_not(word)) keep(columns[variable], false);
+        endRow(columns[variable]);
+    }
+
     static void rest(int variable) {
         while (hasWord()) keep(columns[variable], false);
         endRow(columns[variable]);

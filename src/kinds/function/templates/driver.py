@@ -58,23 +58,44 @@ def as_bool(word: str) -> bool:
 
 class Words:
     def __init__(self, variables: int) -> None:
-        self.lines = iter(sys.stdin.read().split("\n"))
+        data = sys.stdin.read()
+        # The last line comes first. So many at the end are blank.
+        self.lines = data.split("\n")[::-1]
+        self.blank = data.count("\n", len(data.rstrip())) + (not data or data.isspace())
         self.here = ""
+        self.words: list[str] = []
+        self.at = 0
         self.rows: list[list[list[str]]] = [[] for _ in range(variables)]
 
     def line(self) -> None:
-        self.here = next(self.lines, "")
+        self.here = self.lines.pop() if self.lines else ""
+        self.words = self.here.split()
+        self.at = 0
+
+    def skip(self, count: int) -> None:
+        self.at += count
+
+    def word_is_not(self, word: str) -> bool:
+        return "".join(self.words[self.at : self.at + 1]) != word
+
+    def line_is_not(self, words: str) -> bool:
+        return "".join(self.lines[-1:]).split() != words.split()
+
+    def has_line(self) -> bool:
+        return len(self.lines) > self.blank
 
     def take(self, variable: int, count: int) -> None:
-        row = self.here.split(None, count)
-        self.here = row.pop() if len(row) > count else ""
-        self.rows[variable].append(row or [""] * count)
+        self.rows[variable].append(self.words[self.at : self.at + count] or [""] * count)
+        self.at += count
+
+    def until(self, variable: int, word: str) -> None:
+        self.take(variable, self.words.index(word, self.at) - self.at)
 
     def rest(self, variable: int) -> None:
-        self.rows[variable].append(self.here.split())
+        self.rows[variable].append(self.words[self.at :] if self.at else self.words)
 
     def text(self, variable: int) -> None:
-        self.rows[variable].append([self.here])
+        self.rows[variable].append(["".join(self.here.split(None, self.at)[self.at :]) if self.at else self.here])
 
     def number(self, variable: int) -> int:
         return int(self.rows[variable][-1][0])

@@ -57,6 +57,29 @@ impl Words {
         self.here = here;
     }
 
+    fn skip(&mut self, count: usize) {
+        self.here = self.here.trim_start();
+        for _ in 0..count {
+            self.here = self.here.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+        }
+    }
+
+    fn word_is_not(&self, word: &str) -> bool {
+        self.here.split_ascii_whitespace().next().unwrap_or("") != word
+    }
+
+    fn line_is_not(&self, words: &str) -> bool {
+        self.unread.lines().next().unwrap_or("").split_ascii_whitespace().ne(words.split_ascii_whitespace())
+    }
+
+    fn has_line(&self) -> bool {
+        !self.unread.trim_start().is_empty()
+    }
+
+    fn until(&mut self, variable: usize, word: &str) {
+        self.take(variable, self.here.split_ascii_whitespace().take_while(|next| *next != word).count() as i64);
+    }
+
     fn rest(&mut self, variable: usize) {
         self.keep(variable, &mut self.here.split_ascii_whitespace());
     }
