@@ -1,6 +1,6 @@
 //! Ranges of integers. An operation's result holds every value that its operands can give.
 
-use super::Op;
+use super::{Op, is_prime};
 
 /// Beyond this a result is only known to be huge, so no operation overflows.
 const HUGE: i128 = 1 << 124;
@@ -77,6 +77,15 @@ impl Interval {
             return Self::UNKNOWN;
         }
         Self::new(self.lo.max(0).isqrt(), self.hi.isqrt())
+    }
+
+    /// Of the condition that it is prime.
+    pub fn prime(self) -> Self {
+        match self.value().map(u64::try_from) {
+            _ if self.hi < 2 => Self::point(0),
+            Some(Ok(value)) => Self::point(is_prime(value)),
+            _ => Self::new(0, 1),
+        }
     }
 
     #[inline]

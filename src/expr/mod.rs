@@ -6,12 +6,14 @@
 
 mod interval;
 mod parse;
+mod prime;
 mod token;
 
 use std::cmp::Ordering;
 
 pub use interval::Interval;
 pub use parse::parse;
+pub use prime::is_prime;
 
 /// A variable's position in the input description.
 pub type VariableId = usize;
@@ -60,6 +62,9 @@ pub enum Node {
     Item(VariableId, Box<Node>),
     Abs(Box<Node>),
     Sqrt(Box<Node>),
+    Prime(Box<Node>),
+    /// Whether a path in that graph leads from one node to another.
+    Reaches(VariableId, Box<[Node; 2]>),
     Binary(Op, Box<[Node; 2]>),
     If(Box<[Node; 3]>),
     Fold(Box<Fold>),
@@ -116,6 +121,7 @@ pub trait Scope {
     fn parent(&self, block: BlockId) -> BlockId;
     /// Whether the block is what follows one word of a choice.
     fn is_alternative(&self, block: BlockId) -> bool;
+    fn is_graph(&self, id: VariableId) -> bool;
     /// The number that stands for a word of a choice.
     fn word(&self, word: &str) -> Result<i128, String>;
     /// Fails if the variable is a choice, and no word of it is `value`.
@@ -133,6 +139,7 @@ pub trait Env<'a> {
     fn item(&mut self, list: VariableId, index: Interval) -> Interval;
     fn fold(&mut self, fold: &'a Fold) -> Interval;
     fn index(&mut self, over: Over) -> Interval;
+    fn reaches(&mut self, graph: VariableId, ends: [Interval; 2]) -> Interval;
 }
 
 impl Expr {
@@ -187,6 +194,11 @@ impl Node {
             }
             Node::Abs(inner) => inner.eval(env).abs(),
             Node::Sqrt(inner) => inner.eval(env).sqrt(),
+            Node::Prime(inner) => inner.eval(env).prime(),
+            Node::Reaches(graph, ends) => {
+                let ends = ends.each_ref().map(|end| end.eval(env));
+                env.reaches(*graph, ends)
+            }
             Node::Binary(op, sides) => sides[0].eval(env).apply(*op, sides[1].eval(env)),
             Node::If(parts) => match parts[0].eval(env).value() {
                 Some(0) => parts[2].eval(env),
@@ -217,8 +229,10 @@ impl Node {
     pub fn operands(&self) -> &[Node] {
         match self {
             Node::Number(_) | Node::Variable(_) | Node::Index(_) => &[],
-            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) => std::slice::from_ref(inner),
-            Node::Binary(_, sides) => &sides[..],
+            Node::Item(_, inner) | Node::Abs(inner) | Node::Sqrt(inner) | Node::Prime(inner) => {
+                std::slice::from_ref(inner)
+            }
+            Node::Binary(_, sides) | Node::Reaches(_, sides) => &sides[..],
             Node::If(parts) => &parts[..],
             Node::Fold(fold) => std::slice::from_ref(&fold.body),
         }
@@ -241,7 +255,7 @@ impl Node {
     }
 
     pub fn mentions(&self, id: VariableId) -> bool {
-        self.any(|node| matches!(node, Node::Variable(other) | Node::Item(other, _) if *other == id))
+        self.any(|node| matches!(node, Node::Variable(other) | Node::Item(other, _) | Node::Reaches(other, _) if *other == id))
     }
 }
 

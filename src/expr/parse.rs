@@ -9,8 +9,23 @@ const MAX_DEPTH: usize = 40;
 const MAX_NODES: usize = 400;
 /// The decimals kept by a division or square root of decimals.
 const PRECISION: u32 = 12;
-const FUNCTIONS: [&str; 13] =
-    ["abs", "all", "any", "count", "if", "len", "max", "min", "previous", "same", "sqrt", "sum", "sum_before"];
+const FUNCTIONS: [&str; 15] = [
+    "abs",
+    "all",
+    "any",
+    "count",
+    "if",
+    "len",
+    "max",
+    "min",
+    "previous",
+    "prime",
+    "reaches",
+    "same",
+    "sqrt",
+    "sum",
+    "sum_before",
+];
 /// Beyond any value, so that it does not count in a `min`.
 const ABSENT: i128 = 1 << 120;
 
@@ -192,6 +207,9 @@ impl<S: Scope> Parser<'_, S> {
             ("any", []) => self.binary(self.fold(name, Op::Add, first)?, ">", zero),
             ("all", []) => self.all(first),
             ("if", [yes, no]) => self.conditional(first, yes.clone(), no.clone()),
+            ("prime", []) if first.decimals > 0 => Err("`prime` takes an integer".into()),
+            ("prime", []) => Ok(Expr { node: Node::Prime(Box::new(first.node)), is_condition: true, ..first }),
+            ("reaches", [from, to]) => self.reaches(first, [from, to]),
             ("same", [other]) => self.same(first, other.clone()),
             ("sum_before", []) => self.look_back(name, Over::Before, first),
             ("previous", []) => self.look_back(name, Over::Previous, first),
@@ -247,6 +265,14 @@ impl<S: Scope> Parser<'_, S> {
         let is_condition = yes.is_condition && no.is_condition;
         let parts = [condition.node, yes.scaled(decimals, false), no.scaled(decimals, false)];
         Ok(Expr { node: Node::If(Box::new(parts)), decimals, is_condition, ..place })
+    }
+
+    fn reaches(&self, graph: Expr, ends: [&Expr; 2]) -> Parsed {
+        let id = whole_list(&graph).filter(|id| self.scope.is_graph(*id));
+        let id = id.ok_or("`reaches` takes a graph and two nodes, like `reaches(roads, 1, n)`")?;
+        let place = self.place(&[&Expr { list: None, ..graph }, ends[0], ends[1]])?;
+        let node = Node::Reaches(id, Box::new(ends.map(|end| end.clone().scaled(0, false))));
+        Ok(Expr { node, is_condition: true, ..place })
     }
 
     /// Whether two strings or lists are equal as a whole.

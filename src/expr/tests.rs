@@ -24,6 +24,10 @@ impl Scope for Pair {
         false
     }
 
+    fn is_graph(&self, _: VariableId) -> bool {
+        false
+    }
+
     fn word(&self, _: &str) -> Result<i128, String> {
         Err("there is no choice".into())
     }
@@ -40,6 +44,10 @@ impl Env<'_> for Pair {
 
     fn item(&mut self, _: VariableId, _: Interval) -> Interval {
         unreachable!("there is no list")
+    }
+
+    fn reaches(&mut self, _: VariableId, _: [Interval; 2]) -> Interval {
+        unreachable!("there is no graph")
     }
 
     fn index(&mut self, _: Over) -> Interval {
@@ -64,6 +72,8 @@ fn value(text: &str) -> Result<Option<i128>, String> {
 fn reads_what_setters_write() {
     for (text, expected) in [
         ("2e5", 200_000),
+        ("prime(x) and prime(2) and prime(1009) and prime(2^61 - 1)", 1),
+        ("prime(y) or prime(0) or prime(1) or prime(41 * 41) or prime(3825123056546413051)", 0),
         ("2.5e5", 250_000),
         ("2 · 10^5", 200_000),
         ("-10^9", -1_000_000_000),

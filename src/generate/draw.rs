@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::graph_shape;
 use super::random::Bits;
 use super::redraw::{self, Scatter};
 use super::repair::ListRepair;
@@ -174,11 +175,29 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
             Some(graph) => {
                 let nodes = size(cursor, &graph.nodes)?;
                 let edges = self.choices.edges(id, graph, nodes, extent[1]);
-                edges.and_then(|edges| self.items(cursor, id, extent, &edges))
+                edges.and_then(|mut edges| {
+                    for ends in self.wanted_paths(cursor, id, graph, nodes) {
+                        graph_shape::relabel_for_path(graph, &mut edges, ends);
+                    }
+                    self.items(cursor, id, extent, &edges)
+                })
             }
             None => self.items(cursor, id, extent, &[]),
         };
         drawn.ok_or_else(|| self.unmet_rule(cursor, id))
+    }
+
+    /// The pairs of nodes, known by now, between which a rule asks for a path.
+    fn wanted_paths(&self, cursor: &mut Cursor<'a>, id: VariableId, graph: &Graph, nodes: usize) -> Vec<Edge> {
+        let path = |rule: &&'a Rule| {
+            let Node::Reaches(_, ends) = &rule.node else { return None };
+            let [from, to] = ends.each_ref().map(|end| {
+                let node = end.eval(cursor).value()? - i128::from(graph.first);
+                (0..nodes as i128).contains(&node).then_some(node as u32)
+            });
+            Some([from?, to?])
+        };
+        self.rules[id].iter().filter_map(path).collect()
     }
 
     /// Takes the chosen candidate, or the next that the rules allow.

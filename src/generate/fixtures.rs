@@ -59,6 +59,10 @@ pub fn descriptions() -> Vec<Input> {
         (repeat("count: 1..9, until: '', distinct: true", "row: {type: repeat, count: 1..5, words: {x: {type: int, min: 0, max: 1}}}"), ""),
         ("s: {type: string, pattern: '(ab)+|[1-9]{3}', length: 1..50}, t: {type: string, pattern: 'a|b c{2,4}'}".into(), ""),
         (COMMANDS.into(), STACK),
+        (list("min: 1, max: 10^6, distinct: true"), "prime(a)"),
+        (graph("directed: true"), "m >= 1; reaches(g, 1, n)"),
+        (graph("directed: true") + ", {s: {type: int, min: 1, max: n}, t: {type: int, min: 1, max: n}}", "reaches(g, s, t)"),
+        (format!("{n}, t: {{type: tree, nodes: n, directed: true, lower_first: true}}"), ""),
         (
             repeat("count: 2..40, distinct: true, until: end", "name: {type: string, length: 1..5}")
                 + ", {a: {type: earlier, of: name}, to: {type: literal, text: '->'}, b: {type: earlier, of: name}}",

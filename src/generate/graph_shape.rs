@@ -115,6 +115,25 @@ impl<'g> LegalEdges<'g> {
     }
 }
 
+/// Where no path leads `from` one node `to` the other, they trade labels with the ends of a long one.
+pub fn relabel_for_path(graph: &Graph, edges: &mut [Edge], [from, to]: Edge) {
+    let trade = |edges: &mut [Edge], a: u32, b: u32| {
+        for node in edges.as_flattened_mut().iter_mut().filter(|node| [a, b].contains(node)) {
+            *node = if *node == a { b } else { a };
+        }
+    };
+    if from != to
+        && graph.reached(edges, from).len() == 1
+        && let Some(&[start, _]) = edges.iter().find(|[a, b]| a != b)
+    {
+        trade(edges, from, start);
+    }
+    let reached = graph.reached(edges, from);
+    if !reached.contains(&to) && reached.len() > 1 {
+        trade(edges, to, reached[reached.len() - 1]);
+    }
+}
+
 fn lower_node_first([a, b]: Edge) -> Edge {
     [a.min(b), a.max(b)]
 }

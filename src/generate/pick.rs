@@ -2,7 +2,7 @@
 
 use super::draw::NumberGoal;
 use super::random::Bits;
-use crate::expr::Interval;
+use crate::expr::{Interval, is_prime};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pick {
@@ -136,14 +136,8 @@ pub fn power_of_two(range: Interval, bits: Bits) -> i128 {
     if is_negative { -(1 << exponent) } else { 1 << exponent }
 }
 
-/// Fermat's test will do: a rare composite that passes it is a good test too.
 fn prime_up_to(limit: i128) -> i128 {
-    let power = |base: i128, n: i128| {
-        let square_and_multiply =
-            |so_far: i128, bit: u32| so_far * so_far % n * base.pow(((n - 1) >> bit & 1) as u32) % n;
-        (0..64).rev().fold(1, square_and_multiply)
-    };
-    (2..=limit).rev().find(|n| [2, 3, 5, 7].into_iter().all(|base| *n == base || power(base, *n) == 1)).unwrap_or(2)
+    (2..=limit).rev().find(|number| is_prime(*number as u64)).unwrap_or(2)
 }
 
 fn smooth_up_to(limit: i128) -> i128 {

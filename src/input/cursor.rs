@@ -23,8 +23,15 @@ pub struct Cursor<'a> {
     /// The range that the next variable, or its current item, is assumed to lie in during a search.
     pub(super) assumed: Option<(VariableId, Interval)>,
     totals: Vec<PartialFold<'a>>,
+    reached: Option<Reached>,
     /// How often a range has stood in for a value. A fold that used one is not cached.
     guesses: usize,
+}
+
+/// The sorted nodes that were last found to be reached, for a graph, its occurrence and a start.
+struct Reached {
+    from: (VariableId, usize, u32),
+    nodes: Vec<u32>,
 }
 
 /// A fold's result so far, so that a bound such as `sum(a)` on each of many lines is computed once.
@@ -65,6 +72,7 @@ impl<'a> Cursor<'a> {
             ranges: input.variables.iter().map(|variable| variable.range).collect(),
             assumed: None,
             totals: Vec::new(),
+            reached: None,
             guesses: 0,
         }
     }
@@ -150,6 +158,7 @@ impl<'a> Cursor<'a> {
     pub fn clear_repetition(&mut self, block: BlockId) {
         let input = self.input;
         self.values.to_mut().split_off(input, block, self.at[block]);
+        self.reached = None;
         for inner in (block + 1..input.blocks.len()).filter(|inner| input.encloses(block, *inner)) {
             self.complete[inner] = self.values.all_repetitions(inner);
         }
@@ -164,6 +173,7 @@ impl<'a> Cursor<'a> {
             |repetition| (input.key(values, block, repetition, &input.blocks[block].sorted), repetition - run.start);
         let mut keyed: Vec<_> = run.clone().map(key).collect();
         keyed.sort_by(|a, b| input.blocks[block].order(&a.0, &b.0));
+        self.reached = None;
         let unsorted = values.split_off(input, block, run.start);
         keyed.into_iter().for_each(|(_, repetition)| values.append(input, block, &unsorted, repetition));
         self.totals.retain(|total| !input.encloses(block, total.fold.block));
@@ -361,6 +371,27 @@ impl<'a> Env<'a> for Cursor<'a> {
             Over::Before(block) | Over::Previous(block) => self.fold_back(fold, block),
         };
         value.unwrap_or(if fold.op == Op::Add { Interval::point(0) } else { Interval::UNKNOWN })
+    }
+
+    fn reaches(&mut self, id: VariableId, [from, to]: [Interval; 2]) -> Interval {
+        let (graph, occurrence) =
+            (self.input.variables[id].graph().expect("the parser checked it"), self.occurrence(id));
+        let first = Interval::point(graph.first);
+        let (from, to) = (from.apply(Op::Sub, first), to.apply(Op::Sub, first));
+        let (Some(start), Some(_)) = (from.value(), self.values.items(id, occurrence)) else {
+            self.guesses += 1;
+            return Interval::new(0, 1);
+        };
+        let Ok(start) = u32::try_from(start) else { return Interval::point(0) };
+        let known = self.reached.take().filter(|reached| reached.from == (id, occurrence, start));
+        let Reached { nodes, .. } = self.reached.insert(known.unwrap_or_else(|| {
+            let mut nodes = graph.reached(self.values.edges(id, occurrence), start);
+            nodes.sort_unstable();
+            Reached { from: (id, occurrence, start), nodes }
+        }));
+        let up_to = |end: i128| nodes.partition_point(|node| i128::from(*node) <= end) as i128;
+        let among = up_to(to.hi) - up_to(to.lo - 1);
+        Interval::new((among == to.count()).into(), (among > 0).into())
     }
 
     fn index(&mut self, over: Over) -> Interval {

@@ -1,5 +1,8 @@
 //! The properties of a described graph, and whether a list of edges has them.
 
+use indexmap::IndexSet;
+use itertools::Itertools;
+
 use crate::expr::Node;
 
 #[derive(Clone, Debug)]
@@ -58,6 +61,19 @@ impl Graph {
         u64::from(a) << 32 | u64::from(b)
     }
 
+    /// The nodes that a path leads to from `start`, the nearest first.
+    pub fn reached(&self, edges: &[Edge], start: u32) -> Vec<u32> {
+        let back = edges.iter().filter(|_| !self.directed).map(|[from, to]| [*to, *from]);
+        let edges = edges.iter().copied().chain(back).sorted_unstable().collect_vec();
+        let mut reached = IndexSet::from([start]);
+        let mut visited = 0;
+        while let Some(&node) = reached.get_index(visited) {
+            reached.extend(leaving(&edges, node));
+            visited += 1;
+        }
+        reached.into_iter().collect()
+    }
+
     /// The first property that the edges lack, as in "`g` has a cycle".
     pub fn flaw(&self, nodes: usize, edges: &[Edge]) -> Option<&'static str> {
         if self.lower_first && edges.iter().any(|[a, b]| a > b) {
@@ -98,6 +114,12 @@ pub fn has_repeats<T: Ord>(mut items: Vec<T>) -> bool {
     items.windows(2).any(|pair| pair[0] == pair[1])
 }
 
+/// Where the sorted `edges` lead from `node`.
+fn leaving(edges: &[Edge], node: u32) -> impl Iterator<Item = u32> {
+    let from_node = &edges[edges.partition_point(|[from, _]| *from < node)..];
+    from_node.iter().take_while(move |[from, _]| *from == node).map(|[_, to]| *to)
+}
+
 /// Takes away nodes that no edge enters until none is left; the edges that remain lie on or behind a cycle.
 fn has_directed_cycle(nodes: usize, edges: &[Edge]) -> bool {
     let mut edges = edges.to_vec();
@@ -107,12 +129,11 @@ fn has_directed_cycle(nodes: usize, edges: &[Edge]) -> bool {
     let mut free: Vec<_> = (0..nodes as u32).filter(|node| entering[*node as usize] == 0).collect();
     let mut remaining = edges.len();
     while let Some(node) = free.pop() {
-        let leaving = &edges[edges.partition_point(|[from, _]| *from < node)..];
-        for [_, to] in leaving.iter().take_while(|[from, _]| *from == node) {
+        for to in leaving(&edges, node) {
             remaining -= 1;
-            entering[*to as usize] -= 1;
-            if entering[*to as usize] == 0 {
-                free.push(*to);
+            entering[to as usize] -= 1;
+            if entering[to as usize] == 0 {
+                free.push(to);
             }
         }
     }

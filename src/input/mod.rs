@@ -220,6 +220,10 @@ impl Scope for Input {
         matches!(self.blocks[block].layout, Layout::Alternative(..))
     }
 
+    fn is_graph(&self, id: VariableId) -> bool {
+        self.variables[id].graph().is_some()
+    }
+
     fn word(&self, text: &str) -> Result<i128, String> {
         let words = || self.variables.iter().flat_map(|variable| &variable.words);
         words().find(|word| word.text == text).map(|word| word.value.into()).ok_or_else(|| {

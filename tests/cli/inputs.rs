@@ -11,7 +11,7 @@ input:
     note: { type: string, pattern: "a b|c" }
   - marks: { type: list, length: 0..4, min: 0, max: 9, descending: true, until: 0, index: i }
     terms: { type: repeat, count: 0..3, words: { sign: { type: choice, of: ["+", '"'] }, term: { type: int, min: 0, max: 9 } } }
-  - roads: { type: graph, nodes: 3, edges: 2, lower_first: true, with: { toll: { type: choice, of: [5, 10] } } }
+  - roads: { type: graph, nodes: 3, edges: 2, directed: true, lower_first: true, with: { toll: { type: choice, of: [5, 10] } } }
   - people:
       type: repeat
       count: 1..4
@@ -27,6 +27,8 @@ input:
       lines: [op: { type: choice, of: { push: { x: { type: int, min: 1, max: 9 } }, ask: { who: { type: earlier, of: name } }, pop: {} } }]
 require:
   - marks != i
+  - not prime(marks + 1)
+  - reaches(roads, 1, 2)
   - op != 'pop' or sum_before(op == 'push') > sum_before(op == 'pop')
   - x != previous(x)
 tests: { public: 0, hidden: 8, search: 0 }
@@ -49,13 +51,16 @@ fn the_exported_validator_and_judge_refuse_the_same_slips() {
         ("is for", "is"),
         ("a b\n", "a c\n"),
         ("7 3 0", "3 7 0"),
-        ("7 3 0", "7 2 0"),
+        ("7 3 0", "7 6 0"),
+        ("7 3 0", "9 8 3 0"),
+        ("1 2 5\n2 3 10", "1 3 5\n1 3 10"),
         ("7 3 0 + 1 \" 2", "7 3"),
         ("+ 1", "- 1"),
         ("+ 1", "+ 1 + 1 + 1"),
         ("\" 2", "\""),
         ("1 2 5", "2 1 5"),
         ("1 2 5", "1 2 6"),
+        ("1 2 5", "1 3 5"),
         ("0 2\n", "ab 2\n"),
         ("ab 0\n0 2", "ab 1\nb 0"),
         ("ab 0\n0 2", "ab 2\n0 2"),

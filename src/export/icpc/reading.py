@@ -4,7 +4,7 @@
 import math
 import re
 import sys
-from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
+from typing import Any, Callable, Dict, Iterable, List, Optional, Set, Tuple
 
 # The variables of the whole input, or of one repetition. Numbers are held times a power of ten.
 Block = Dict[Any, Any]
@@ -152,6 +152,32 @@ def check_graph(name: str, nodes: int, edges: List[Tuple[int, int]], traits: Lis
                 entering[end] -= 1
                 free.extend([] if entering[end] else [end])
         need(len(free) == nodes, f"{name} to have no cycle")
+
+
+def reached(block: Block, graph: int, start: int) -> Set[int]:
+    if block.get(f"#start {graph}") != start:
+        edges, first, directed = block[f"#graph {graph}"]
+        leaving: Dict[int, List[int]] = {}
+        for one, other in edges if directed else edges + [edge[::-1] for edge in edges]:
+            leaving.setdefault(one + first, []).append(other + first)
+        found, pending = {start}, [start]
+        while pending:
+            new = set(leaving.get(pending.pop(), [])) - found
+            found |= new
+            pending += new
+        block.update({f"#start {graph}": start, f"#reached {graph}": found})
+    nodes: Set[int] = block[f"#reached {graph}"]
+    return nodes
+
+
+def is_prime(n: int) -> bool:
+    """With these witnesses, the Miller-Rabin test is exact for every 64-bit number."""
+    witnesses = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37]
+    if n < 2 or any(n % witness == 0 for witness in witnesses):
+        return n in witnesses
+    twos = ((n - 1) & (1 - n)).bit_length() - 1
+    odd = (n - 1) >> twos
+    return all(pow(a, odd, n) == 1 or any(pow(a, odd << k, n) == n - 1 for k in range(twos)) for a in witnesses)
 
 
 def fold(block: Block, key: str, join: Callable[[Iterable[int]], int], terms: Callable[[], Iterable[int]]) -> int:

@@ -198,6 +198,8 @@ impl PythonWriter<'_> {
             let traits = ["directed", "simple", "connected", "acyclic", "tree", "lower_first"].into_iter().zip(has);
             let traits: Vec<_> = traits.filter_map(|(name, has)| has.then_some(name)).collect();
             self.line(format!("check_graph({name:?}, nodes, edges, {traits:?})"));
+            let first = variable.graph().map_or(0, |graph| graph.first);
+            self.line(format!("b{}[\"#graph {id}\"] = (edges, {first}, {})", variable.block, truth(directed)));
         }
     }
 
@@ -266,6 +268,11 @@ impl PythonWriter<'_> {
             Node::Item(id, index) => format!("{}[{}]", self.place(*id), self.expression(index)),
             Node::Abs(inner) => format!("abs({})", self.expression(inner)),
             Node::Sqrt(inner) => format!("root_of({})", self.expression(inner)),
+            Node::Prime(inner) => format!("is_prime({})", self.expression(inner)),
+            Node::Reaches(id, ends) => {
+                let [from, to] = ends.each_ref().map(|end| self.expression(end));
+                format!("({to} in reached(b{}, {id}, {from}))", self.input.variables[*id].block)
+            }
             Node::If(parts) => {
                 let [test, yes, no] = parts.each_ref().map(|part| self.expression(part));
                 format!("({yes} if {test} else {no})")
