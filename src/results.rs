@@ -230,6 +230,13 @@ pub struct TestResult {
     pub detail: Option<Box<Detail>>,
 }
 
+impl TestResult {
+    /// Each of these checks something else, so the failure of one does not explain another's.
+    pub fn is_public_unit_test(&self) -> bool {
+        !self.hidden && self.detail.as_ref().is_some_and(|detail| !detail.test_file.is_empty())
+    }
+}
+
 /// Short, printable excerpts that explain a failure. An empty field does not apply.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -238,6 +245,12 @@ pub struct Detail {
     pub message: String,
     /// A usual slip that explains it, such as a prompt printed before the answer.
     pub hint: String,
+    /// The file that a unit test is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_file: String,
+    /// What its framework says of the failure.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub assertion: String,
     /// The command line, if the test has arguments.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub command: String,

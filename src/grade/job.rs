@@ -174,13 +174,16 @@ impl<'a> Job<'a> {
             let hidden = test.hidden;
             let failures = &mut failures[usize::from(hidden)];
             *failures += usize::from(verdict.is_failure());
-            let detail = detail.filter(|_| verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED);
+            let is_detailed = verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED;
             if verdict == Verdict::Je && graded.message.is_none() {
                 graded.message = reason.clone();
             }
             let (name, group) = (test.name.clone(), self.task.problem.groups.reporting(test).name.clone());
-            let result =
+            let mut result =
                 TestResult { name, group, hidden, verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, detail };
+            if !is_detailed && !result.is_public_unit_test() {
+                result.detail = None;
+            }
             graded.tests.push(result);
         }
     }

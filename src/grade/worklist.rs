@@ -32,7 +32,10 @@ impl<'a> Worklist<'a> {
     }
 
     fn is_skipped(&self, test: &Test) -> bool {
-        !self.all_tests && self.failed.iter().any(|failed| self.task.problem.groups.makes_moot(failed, test))
+        let problem = &self.task.problem;
+        // Feedback explains every public unit test that fails.
+        let is_always_run = self.all_tests || !test.hidden && problem.kind.reads_test_folders();
+        !is_always_run && self.failed.iter().any(|failed| problem.groups.makes_moot(failed, test))
     }
 
     /// Takes the next test that is neither skipped nor cached. After a judge error there is none.

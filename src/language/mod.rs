@@ -26,6 +26,7 @@ use serde::{Deserialize, Deserializer, de};
 
 pub use driver_setup::{DRIVER, DriverSetup};
 pub use keyboard::{Keyboard, Typing};
+pub use repair::declared_as_utf8;
 pub use sanitize::{Finding, Leaks, Sanitize};
 pub use selection::Selection;
 pub use source::{Choice, Source, SourceFile, Unclear};

@@ -46,7 +46,7 @@ impl<'a> Section<'a> {
     }
 }
 
-/// The files, repairs, compiler messages, the first failure that may be shown, and the small failing example.
+/// The files, repairs, compiler messages, the failures that may be shown, and the small failing example.
 pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
     let files = Section::list("Files judged", &graded.files);
     let repairs = Section::list("Repairs", &graded.repairs);
@@ -59,8 +59,31 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
         _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
     });
     let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
-    let failure = shown.or(graded.tests.iter().find(|test| test.verdict.is_failure())).map(failure);
-    [files, repairs, message, failure, graded.example.as_ref().map(example)].into_iter().flatten().collect()
+    let mut failures = unit_failures(graded);
+    if failures.is_empty() {
+        failures.extend(shown.or(graded.tests.iter().find(|test| test.verdict.is_failure())).map(failure));
+    }
+    [files, repairs, message]
+        .into_iter()
+        .flatten()
+        .chain(failures)
+        .chain(graded.example.as_ref().map(example))
+        .collect()
+}
+
+/// Every public unit test that fails. What several have in common, such as a failed import, is quoted once.
+fn unit_failures(graded: &Graded) -> Vec<Section<'_>> {
+    let failed = graded.tests.iter().filter(|test| test.is_public_unit_test()).collect::<Vec<_>>();
+    let mut sections = Vec::new();
+    for (at, test) in failed.iter().enumerate() {
+        let mut section = failure(test);
+        if at > 0 && failed[at - 1].detail == test.detail && !section.quotes.is_empty() {
+            section.quotes.clear();
+            section.notes = vec!["It fails in the same way."];
+        }
+        sections.push(section);
+    }
+    sections
 }
 
 /// A REVIEW's message is stored as its cause and then, from the second line on, a compiler's messages.
@@ -98,6 +121,7 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let repeats_title = test.verdict == Verdict::Wa && !detail.message.is_empty();
     let section = section.note(if repeats_title { "" } else { reason }).note(&detail.message).note(&detail.hint);
     let section = Section { hint: &detail.hint, ..section }.quote("Command", &detail.command);
+    let section = section.quote("Failure", &detail.assertion);
     let mut section = section.quote("Files", &detail.files).quote("Input", &detail.input);
     match detail.diff.as_str() {
         "" => section = section.quote("Answer", &detail.answer).quote("Output", &detail.output),

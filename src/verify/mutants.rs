@@ -29,16 +29,22 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
     if count == 0 {
         return Ok(None);
     }
-    let mut tests: Vec<_> = task.set.tests.iter().collect();
-    tests.sort_by_cached_key(|test| test.input.size().unwrap_or(0));
+    let mut tests = task.set.tests.clone();
+    // Unit tests keep their order, in which they share runs.
+    if !task.problem.kind.reads_test_folders() {
+        tests.sort_by_cached_key(|test| test.input.size().unwrap_or(0));
+    }
     let limits = limits(&oracle, &tests)?;
     let chosen: Vec<_> = (0..count).map(|step| &all[step * all.len() / count]).collect();
     let results = runner.map(&chosen, |(file, mutation)| {
         let Some(mutant) = build(runner, source.clone(), *file, mutation)? else { return Ok(None) };
-        for test in &tests {
-            if task.problem.judge_within(runner, &mutant.program, test, limits)?.verdict != Verdict::Ac {
+        let mut left = &tests[..];
+        while !left.is_empty() {
+            let outcomes = task.problem.judge_first(runner, &mutant.program, left, limits)?;
+            if outcomes.iter().any(|outcome| outcome.verdict != Verdict::Ac) {
                 return Ok(Some((mutant, true)));
             }
+            left = &left[outcomes.len()..];
         }
         Ok(Some((mutant, false)))
     })?;
@@ -48,10 +54,10 @@ pub fn strength(runner: &Runner, task: &Task, most: usize) -> Result<Option<Stre
 }
 
 /// The problem's limits, raised if the reference itself needs more, so that no mutant dies of being like it.
-fn limits(oracle: &Oracle, tests: &[&Test]) -> Result<Limits> {
+fn limits(oracle: &Oracle, tests: &[Test]) -> Result<Limits> {
     let reference = oracle.reference()?;
     let (usual, generous) = (oracle.problem.limits_for(&reference.source.language), oracle.limits(reference));
-    let time = |test: &&Test| Ok(oracle.problem.judge_within(oracle.runner, reference, test, generous)?.cpu());
+    let time = |test: &Test| Ok(oracle.problem.judge_within(oracle.runner, reference, test, generous)?.cpu());
     let times = oracle.runner.map(tests, time)?;
     Ok(Limits::new(usual.cpu.max(times.into_iter().max().unwrap_or_default() * 3), generous.memory, usual.output))
 }

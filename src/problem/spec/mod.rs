@@ -235,6 +235,16 @@ impl Lineage {
 
     /// Features that cannot work together.
     fn refuse_pairs(&self, spec: &RawSpec, kind: &dyn Kind, check: &Check, stored: &[StoredTest]) -> Result<()> {
+        let of_inputs = [
+            ("input", spec.input.is_some()),
+            ("generator", spec.generator.is_some()),
+            ("validator", spec.validator.is_some()),
+            ("tests", spec.tests.is_some()),
+            ("compare", check.checker.is_some()),
+        ];
+        if let Some((key, _)) = of_inputs.into_iter().find(|(_, is_given)| *is_given && kind.reads_test_folders()) {
+            return Err(self.fault(&[key], "unit tests bring their own inputs and checks; remove this"));
+        }
         let outputs =
             [("writes", spec.writes.is_some()), ("exits", spec.exits.is_some()), ("compare", check.ignores_prompts)];
         let inputs = [("arguments", spec.arguments.is_some()), ("files", spec.files.is_some())];
