@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Exit, Global};
 use crate::kinds::proof;
+use crate::kinds::unit::{EXAMPLES, Example};
 use crate::language::{Language, Languages, Rules};
 use crate::runner::Runner;
 use crate::sandbox::{self, Sandbox};
@@ -51,6 +52,7 @@ pub fn main(global: &Global) -> Result<Exit> {
             let languages: Vec<_> = course.languages.iter().filter(|each| !each.rules.extensions.is_empty()).collect();
             checks.extend(runner.map(&languages, |each| Ok(language(runner, each)))?);
             checks.extend(sanitizers(runner, &course.languages));
+            checks.extend(runner.map(&EXAMPLES, |example| Ok(framework(runner, &course.languages, example)))?);
             checks.push(prover(runner));
         }
         Err(error) => checks.push(Check::new("sandbox", Status::Broken, format!("{error:#}"))),
@@ -115,6 +117,19 @@ fn sanitizers(runner: &Runner, languages: &Languages) -> Option<Check> {
             Check::new("sanitizers", Status::Absent, message.trim_end())
         }
     })
+}
+
+/// A course needs at most a few of them, so one that does not work is not a fault.
+fn framework(runner: &Runner, languages: &Languages, example: &Example) -> Check {
+    let Example { title, unit, .. } = example;
+    match example.run(runner, languages, &[]) {
+        Ok(()) => Check::new(title, Status::Ok, format!("for problems with `unit: {unit}`")),
+        Err(error) => {
+            let cause = error.root_cause().to_string();
+            let cause = text::excerpt(cause.trim().as_bytes(), 2, 200);
+            Check::new(title, Status::Absent, format!("for `unit: {unit}`, {}\n{cause}", unit.how_to_install()))
+        }
+    }
 }
 
 fn prover(runner: &Runner) -> Check {

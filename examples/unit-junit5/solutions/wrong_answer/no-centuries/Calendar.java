@@ -1,0 +1,12 @@
+package dates;
+
+public class Calendar {
+    public static boolean isLeap(int year) {
+        return year % 4 == 0;
+    }
+
+    public static int days(int year, int month) {
+        int[] usual = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+        return month == 2 && isLeap(year) ? 29 : usual[month - 1];
+    }
+}

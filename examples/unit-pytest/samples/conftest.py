@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def two_items():
+    return ["bottom", "top"]

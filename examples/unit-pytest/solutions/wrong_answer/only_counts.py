@@ -1,0 +1,12 @@
+def push(stack, item):
+    stack.append(item)
+
+
+def pop(stack):
+    if not stack:
+        raise IndexError("the stack is empty")
+    return stack.pop()
+
+
+def balanced(text):
+    return text.count("(") == text.count(")") and text.count("[") == text.count("]")

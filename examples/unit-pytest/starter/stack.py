@@ -1,0 +1,10 @@
+def push(stack, item):
+    pass
+
+
+def pop(stack):
+    pass
+
+
+def balanced(text):
+    pass

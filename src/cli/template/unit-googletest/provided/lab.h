@@ -1,0 +1,5 @@
+#pragma once
+
+#include <vector>
+
+int largest(const std::vector<int>& numbers);

@@ -1,0 +1,5 @@
+public class Lab {
+    public static int largest(int[] numbers) {
+        return 0;
+    }
+}

@@ -1,0 +1,5 @@
+from lab import largest
+
+
+def test_negative_numbers():
+    assert largest([-5, -2]) == -2

@@ -1,0 +1,3 @@
+pub fn largest(numbers: &[i32]) -> i32 {
+    todo!()
+}

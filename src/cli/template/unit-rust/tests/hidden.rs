@@ -1,0 +1,6 @@
+use lab::largest;
+
+#[test]
+fn negative_numbers() {
+    assert_eq!(largest(&[-5, -2]), -2);
+}

@@ -1,0 +1,7 @@
+// The `main` of tests that have none. GoogleMock's own prints a line.
+#include <gmock/gmock.h>
+
+int main(int argc, char** argv) {
+    testing::InitGoogleMock(&argc, argv);
+    return RUN_ALL_TESTS();
+}

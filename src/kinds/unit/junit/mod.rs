@@ -1,0 +1,228 @@
+//! JUnit 4 and 5. One JVM runs many tests, each with classes that are loaded afresh.
+
+mod compiler;
+mod jars;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use super::framework::{self, Assignment, Framework, Harness, Prepared};
+use super::protocol::{Request, Transcript};
+use super::suite::View;
+use crate::build::Program;
+use crate::data::Data;
+use crate::language::{Language, Source, SourceFile, paths};
+use crate::runner::Runner;
+use crate::sandbox::{Command, Limits};
+use crate::store::Hash;
+use crate::syntax::{Grammar, Outline};
+use crate::units::ByteSize;
+use compiler::{Compiled, Compilers};
+use jars::Version;
+
+/// What the JVM and JUnit may take besides the limits of a test.
+const OWN_TIME: Duration = Duration::from_secs(4);
+const OWN_MEMORY: ByteSize = ByteSize::mib(16);
+
+/// For all the work of one compiler. Another takes over when it has reached them.
+const COMPILER_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(600),
+    memory: ByteSize::mib(512),
+    output: ByteSize::mib(64),
+    disk: ByteSize::mib(256),
+};
+
+/// A student's class of such a name would stand in for the one that a test means, as with `import org.junit.*`.
+const RESERVED: &str = "Assert Assertions Assume Assumptions Test TestCase MatcherAssert Matchers CoreMatchers \
+    Arrays Objects Math String System";
+
+const HARNESS: [(&str, &str); 6] = [
+    ("Compiler.java", include_str!("Compiler.java")),
+    ("Framework.java", include_str!("Framework.java")),
+    ("Result.java", include_str!("Result.java")),
+    ("Run.java", include_str!("Run.java")),
+    ("TestLoader.java", include_str!("TestLoader.java")),
+    ("Wire.java", include_str!("Wire.java")),
+];
+
+#[derive(Debug)]
+pub struct JUnit {
+    assignment: Arc<Assignment>,
+    /// Java, with the jars on the compiler's class path.
+    language: Arc<Language>,
+    versions: Vec<&'static Version>,
+    /// The provided ones, by their names, and then the machine's.
+    jars: Vec<String>,
+    /// It holds the provided jars too.
+    harness: Source,
+    /// For each of the suite's sources, the path that its package asks for.
+    paths: BTreeMap<String, String>,
+    compilers: Compilers,
+}
+
+impl JUnit {
+    pub fn new(assignment: Arc<Assignment>) -> Result<Self> {
+        let mut imports = Vec::new();
+        let mut paths = BTreeMap::new();
+        for file in assignment.suite.files.iter().filter(|file| file.name.ends_with(".java")) {
+            let Outline { package, imports: own, .. } = Grammar::Java.parse(&file.text()?).outline();
+            imports.extend(own.into_iter().map(|import| import.name));
+            let folders = package.split('.').filter(|part| !part.is_empty());
+            paths.insert(file.name.clone(), folders.chain([paths::file_name(&file.name)]).join("/"));
+        }
+        let versions = jars::versions(&imports);
+        let mut files: Vec<_> = assignment.provided.iter().filter(|it| it.name.ends_with(".jar")).cloned().collect();
+        let of_machine = jars::of_machine(&versions, &files)?;
+        let jars = files.iter().map(|jar| jar.name.clone()).chain(of_machine.clone()).collect_vec();
+
+        let java = assignment.language("java")?;
+        let mut compile = java.rules.compile.0.clone();
+        compile.extend(["-cp".into(), jars.iter().map(String::as_str).chain(["."]).join(":")]);
+        let language = framework::compiling(java, compile, |rules| {
+            rules.reads.extend(of_machine);
+            rules.run = java.rules.run.clone();
+        });
+
+        files.extend(HARNESS.iter().map(|(name, code)| SourceFile::new(*name, *code)));
+        files.extend(versions.iter().map(|version| SourceFile::new(format!("{}.java", version.class), version.code)));
+        // The course's own flags, such as `-Werror`, are for students' code.
+        let mut plain = vec![language.rules.compile.first().cloned().unwrap_or("javac".into())];
+        plain.extend(framework::words("-J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -XDstringConcat=inline"));
+        plain.extend(framework::words("-proc:none -d . {sources} -cp"));
+        plain.extend(language.rules.compile.last().cloned());
+        let harness =
+            Source::bare(&framework::compiling(&language, plain, |rules| rules.run = java.rules.run.clone()), files);
+        Ok(Self { assignment, language, versions, jars, harness, paths, compilers: Compilers::default() })
+    }
+
+    fn jvm(&self, runner: &Runner) -> Result<Jvm> {
+        let harness = framework::build(runner, &self.harness)?.map_err(|messages| anyhow!(messages))?;
+        let jars = self.jars.iter().map(|jar| harness.dir.join(jar).to_string_lossy().into_owned()).collect();
+        Ok(Jvm { harness, jars })
+    }
+
+    /// The program's classes, as files.
+    fn classes_of(&self, program: &Program) -> Result<Vec<SourceFile>> {
+        let is_reserved = |class: &str| {
+            let has_file = program.source.files.iter().any(|it| paths::file_name(&it.name) == format!("{class}.java"));
+            RESERVED.split_whitespace().contains(&class) && !has_file
+        };
+        let mut classes = Vec::new();
+        for entry in walkdir::WalkDir::new(&program.dir).sort_by_file_name() {
+            let path = entry?.into_path();
+            let name = path.strip_prefix(&program.dir)?.to_string_lossy().into_owned();
+            let class = paths::file_name(&name).strip_suffix(".class");
+            if !name.starts_with('.') && class.is_some_and(|class| !is_reserved(class)) {
+                classes.push(SourceFile::new(name, Data::File(path).bytes()?.into_owned()));
+            }
+        }
+        Ok(classes)
+    }
+
+    /// Compiles the `named` files of the view, and those that they need.
+    fn compile(&self, runner: &Runner, classes: &[SourceFile], view: &View, named: &[&str]) -> Result<Compiled> {
+        let mut files = BTreeMap::new();
+        for file in view.files.iter().filter(|file| self.paths.contains_key(&file.name)) {
+            files.insert(format!("sources/{}", self.paths[&file.name]), Data::from(file.text()?));
+        }
+        files.extend(classes.iter().map(|class| (format!("classes/{}", class.name), class.data.clone())));
+        let files = files.into_iter().map(|(name, data)| SourceFile::new(name, data)).collect_vec();
+        let named = named.iter().map(|name| &*self.paths[*name]).collect_vec();
+        let jvm = self.jvm(runner)?;
+        let mut command = jvm.command("Compiler", COMPILER_LIMITS)?;
+        command.argv.extend(jvm.jars);
+        self.compilers.compile(&runner.sandbox, &command, &named, &files)
+    }
+}
+
+impl Framework for JUnit {
+    fn source(&self, files: Vec<SourceFile>) -> Result<Source> {
+        let main = files.iter().map(|file| file.name.clone()).find(|name| self.assignment.is_submitted(name));
+        Ok(Source { main: main.unwrap_or_default(), ..Source::bare(&self.language, files) })
+    }
+
+    fn may_hold_tests(&self, file: &SourceFile) -> Result<bool> {
+        Ok(self.paths.contains_key(&file.name))
+    }
+
+    fn identity(&self, runner: &Runner) -> Result<Hash> {
+        runner.builder.key(&self.harness)
+    }
+
+    fn prepare(&self, runner: &Runner, program: &Program, view: &View, file: &str) -> Result<Prepared> {
+        let own = self.classes_of(program)?;
+        let names = view.files.iter().map(|file| &*file.name);
+        let mut named =
+            names.filter(|name| view.is_in_own_folder(name) && self.paths.contains_key(*name)).collect_vec();
+        let mut compiled = self.compile(runner, &own, view, &named)?;
+        // A method that the submission lacks costs only the files that call it.
+        if compiled.is_err() && named.len() > 1 {
+            named = vec![file];
+            compiled = self.compile(runner, &own, view, &named)?;
+        }
+        let compiled = match compiled {
+            Ok(compiled) => compiled,
+            Err(messages) => return Ok(Err(messages)),
+        };
+        let classes_in = |file: &str| {
+            compiled.iter().filter(|(_, class)| class.source == self.paths[file]).map(|it| it.0.clone()).collect()
+        };
+        let files = named.iter().map(|file| (file.to_string(), classes_in(file))).collect();
+        let class_name = |file: &SourceFile| file.name.trim_end_matches(".class").replace('/', ".");
+        let mut classes: BTreeMap<_, _> = own.iter().map(|file| (class_name(file), file.data.clone())).collect();
+        classes.extend(compiled.into_iter().map(|(name, class)| (name, class.code.into())));
+        let work = program.source.files.iter().filter(|file| !file.name.ends_with(".jar")).cloned().collect_vec();
+        let working_folder = view.working_folder(&work, &["java"]);
+        let versions = self.versions.clone();
+        Ok(Ok(Arc::new(TestClasses { jvm: self.jvm(runner)?, versions, files, classes, working_folder })))
+    }
+}
+
+struct Jvm {
+    harness: Arc<Program>,
+    jars: Vec<String>,
+}
+
+impl Jvm {
+    /// The course's command for Java, with one of the harness's classes in place of a program's.
+    fn command(&self, class: &str, limits: Limits) -> Result<Command> {
+        let mut command = self.harness.command(limits)?;
+        let class_path = self.jars.iter().cloned().chain([self.harness.dir.to_string_lossy().into()]).join(":");
+        // The harness has no `{class}`, and the last class path counts.
+        command.argv.retain(|word| !word.is_empty());
+        command.argv.extend(["-cp".into(), class_path, format!("judge_driver.{class}")]);
+        Ok(command)
+    }
+}
+
+struct TestClasses {
+    jvm: Jvm,
+    versions: Vec<&'static Version>,
+    /// The files whose tests it can run, each with the names of its classes.
+    files: BTreeMap<String, Vec<String>>,
+    /// The submission's and the tests'.
+    classes: BTreeMap<String, Data>,
+    working_folder: Vec<SourceFile>,
+}
+
+impl Harness for TestClasses {
+    fn goes_on_to(&self, file: &str) -> bool {
+        self.files.contains_key(file)
+    }
+
+    fn run(&self, runner: &Runner, request: &Request) -> Result<Transcript> {
+        let codes = self.classes.values().map(Data::bytes).collect::<Result<Vec<_>>>()?;
+        let places = self.jvm.jars.iter().filter(|jar| Path::new(jar).starts_with(&self.jvm.harness.dir));
+        let lists = request.lists_for(request.file).with(self.classes.keys()).with(codes);
+        let input = lists.with(&self.files[request.file]).with(places.map(String::as_str).chain(["."])).0;
+        let mut command = self.jvm.command("Run", request.limits_with(OWN_TIME, OWN_MEMORY))?;
+        command.argv.extend(self.versions.iter().map(|version| version.class.into()));
+        framework::run_among(runner, &self.working_folder, command, input.into(), request)
+    }
+}
