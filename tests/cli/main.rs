@@ -11,6 +11,7 @@ mod generating;
 mod guards;
 mod handins;
 mod hardening;
+mod inputs;
 mod keeping;
 mod languages;
 mod layers;
