@@ -100,10 +100,11 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 }
 
 fn read_class(runner: &Runner, course: &Course, source: &Path, problems: &[Problem], only: bool) -> Result<Class> {
-    let options = ReadOptions::of(problems);
+    let problems = problems.iter().unique_by(|problem| &problem.id).cloned().collect_vec();
     let mut others = course.problem_ids()?;
-    others.retain(|id| !options.problems.contains(id));
-    Class::read(source, &ReadOptions { others, only, scratch: runner.sandbox.scratch().into(), ..options })
+    others.retain(|id| problems.iter().all(|problem| problem.id != *id));
+    let scratch = runner.sandbox.scratch().into();
+    Class::read(source, &ReadOptions { others, only, scratch, ..ReadOptions::of(&problems) })
 }
 
 fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>, is_renewed: bool) -> Result<Summary> {

@@ -154,3 +154,32 @@ fn the_numbers_of_an_earlier_generator_add_no_tests_and_are_replaced() {
     course.write("problems/sum/hardening.json", r#"{"format":2,"generator":99,"groups":{}}"#);
     with_secret(&course, SECRET, &["gen"]).exits(2).says("a later release");
 }
+
+#[test]
+fn the_class_votes_on_arguments_and_written_files_too() {
+    let program = |slip: &str| {
+        let code = sum(slip).replace("main(void)", "main(int count, char **words)");
+        code.replace(
+            r#"scanf("%ld %ld", &a, &b)"#,
+            r#"a = atol(words[1]); scanf("%ld", &b); freopen("out.txt", "w", stdout)"#,
+        )
+    };
+    let course = course(&format!("{SPEC}arguments: [a]\nwrites: [out.txt]\n"), &program("s += a > 5000"));
+    hand_in(&course, "a", &program(""));
+    hand_in(&course, "b", &program("").replace("%ld\\n", " %ld"));
+    assert_eq!(hardened(&course, 1)["class"]["suspect"]["students"], json!(["a", "b"]));
+}
+
+#[test]
+fn in_a_large_class_an_input_that_one_fails_is_tried_on_all() {
+    let course = course(&SPEC.replace("max: 999999", "max: 1019"), &sum(""));
+    course
+        .write("judge.toml", "[languages.shell]\nextensions = [\"sh\"]\nrun = \"sh {main}\"\nversion = \"-c true\"\n");
+    let rare = only_elsewhere(&course, "a == 1007 && b >= 1012");
+    for student in 0..100 {
+        // Most fail at once, which makes the class large and the test quick.
+        let slip = if student < 8 { format!("[ $(({rare})) = 0 ] || exit 1") } else { "exit 1".into() };
+        course.write(&format!("class/s{student}/sum.sh"), format!("# {student}\nread a b\n{slip}\necho $((a + b))\n"));
+    }
+    harden(&course, &[]).exits(0).says("added 1 test").says("caught 8").says("8 grades would change");
+}

@@ -1,10 +1,13 @@
 //! The fewest tests that fail the submissions which pass a group today and are wrong all the same.
+//!
+//! In a large class, each program first gets its own share of a group's inputs. Students make the same mistakes, so all
+//! then get the inputs that any has failed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::search::{Found, Search};
 use super::trial::{self, Verdicts};
@@ -12,17 +15,24 @@ use super::vote::{self, Dispute, Voter};
 use super::{Addition, ClassFindings, SetAside, cover};
 use crate::build::Program;
 use crate::class::{Submission, Work};
-use crate::generate::InputSource;
+use crate::generate::{InputSource, Oracle};
 use crate::grade::Task;
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
-use crate::store::Hash;
+use crate::store::{Hash, Key};
 use crate::test::Test;
 use crate::text;
 use crate::units::ByteSize;
 
 /// For the larger inputs of each group. Every program that passes reads all of them.
 const ROOM: ByteSize = ByteSize::mib(4);
+/// The runs of the first round, for a class of compiled programs and for one of those that start a runtime.
+const RUNS: usize = 60_000;
+const RUNS_WITH_RUNTIME: usize = 15_000;
+/// The inputs that a program gets of each group, however large the class is.
+const LEAST_SHARE: usize = 150;
+/// About how many inputs the second round has.
+const MOST_FAILED: usize = 100;
 /// Of the inputs that many submissions get wrong, the class votes on this many.
 const MOST_VOTES: usize = 8;
 
@@ -40,24 +50,27 @@ struct Entry<'a> {
 }
 
 struct Hunt<'a> {
-    runner: &'a Runner,
+    oracle: &'a Oracle<'a>,
     task: &'a Task,
     entries: Vec<Entry<'a>>,
-    /// The hashes of today's tests and of those chosen. A set takes no test twice, not even in two groups.
+    /// The hashes of today's inputs and of those chosen. A set takes no input twice, not even in two groups.
     used: HashSet<Hash>,
+    /// Entries times groups. Who passes has no part in it, so that hardening twice gives a program the same share.
+    shares: usize,
 }
 
 /// `graded` has today's result of each submission. There are no additions if the reference is suspect.
 pub fn additions(
-    runner: &Runner,
+    oracle: &Oracle,
     task: &Task,
     sources: &[(usize, InputSource)],
     submissions: &[Submission],
     graded: &[Graded],
     findings: &mut ClassFindings,
 ) -> Result<Vec<Addition>> {
-    let entries = entries(runner, task, submissions, graded)?;
-    let mut hunt = Hunt { runner, task, entries, used: task.set.tests.iter().map(|test| test.hash).collect() };
+    let entries = entries(oracle.runner, task, submissions, graded)?;
+    let used = task.set.tests.iter().map(|test| test.input.hash()).try_collect()?;
+    let mut hunt = Hunt { oracle, task, shares: entries.len() * sources.len(), entries, used };
     let is_tried = |entry: &&Entry| sources.iter().any(|(group, _)| hunt.passes(entry, *group));
     findings.tried = hunt.entries.iter().filter(is_tried).map(|entry| entry.students.len()).sum();
     findings.suspect = hunt.dispute_of_a_test()?;
@@ -141,7 +154,7 @@ impl Hunt<'_> {
             is_passing: self.passes(entry, group) && entry.set_aside.is_none(),
             is_accepted: is_accepted(index),
         });
-        vote::dispute(self.runner, &self.task.problem, test, &voters.collect_vec())
+        vote::dispute(self.oracle.runner, &self.task.problem, test, &voters.collect_vec())
     }
 
     /// If the reference is wrong on one of today's tests, those that pass share its mistake, and no search would tell.
@@ -150,9 +163,14 @@ impl Hunt<'_> {
             let is_wrong = |entry: &&Entry| entry.has_vote && verdict_on(entry.graded, test) == Verdict::Wa;
             self.entries.iter().filter(is_wrong).map(|entry| entry.students.len()).sum()
         };
-        for test in most_often_wrong(&self.task.set.tests, wrong) {
+        // A named test may have any input, so it cannot be asked as a generated one.
+        let is_named = |test: &&Test| self.task.problem.stored_as(test).is_some_and(|stored| stored.named.is_some());
+        let tests = self.task.set.tests.iter().filter(|test| !is_named(test)).cloned().collect_vec();
+        for test in most_often_wrong(&tests, wrong) {
+            let answer = self.oracle.answer(&test.input, true)?;
+            let whole = Test::new(&test.name, test.group, true, test.input.clone(), answer)?;
             let is_accepted = |index: usize| verdict_on(self.entries[index].graded, test) == Verdict::Ac;
-            if let Some(dispute) = self.vote(test, test.group, is_accepted)? {
+            if let Some(dispute) = self.vote(&whole, test.group, is_accepted)? {
                 return Ok(Some(dispute));
             }
         }
@@ -164,9 +182,16 @@ impl Hunt<'_> {
         if !self.entries.iter().any(|entry| self.passes(entry, group)) {
             return Ok(Ok(Vec::new()));
         }
-        let found = self.new_inputs(source)?;
+        let mut found = inputs(source)?;
+        let count = found.len();
+        found.retain(|it| !self.used.contains(&it.input_hash));
         let tests = found.iter().map(|it| it.test.clone()).collect_vec();
-        let verdicts = self.verdicts(group, &tests)?;
+        let mut verdicts = vec![Verdicts::new(); self.entries.len()];
+        let shares = self.shares;
+        self.run(group, &tests, &mut verdicts, |entry, at| entry.has_in_share(found[at].number, count, shares))?;
+        let failed = failed_inputs(&verdicts);
+        self.run(group, &tests, &mut verdicts, |_, at| failed.contains(&at))?;
+
         let mut catches = vec![BTreeSet::new(); tests.len()];
         let mut wrong = vec![0; tests.len()];
         for (index, verdicts) in verdicts.iter().enumerate() {
@@ -185,38 +210,68 @@ impl Hunt<'_> {
             }
         }
         for &at in &chosen {
-            self.used.insert(tests[at].hash);
+            self.used.insert(found[at].input_hash);
             catches[at].iter().for_each(|index| self.entries[*index].is_caught = true);
         }
         Ok(Ok(chosen.into_iter().map(|at| found[at].number).collect()))
     }
 
-    /// The smallest come first, since they make the better tests and are the easier to check by hand.
-    fn new_inputs(&self, source: &InputSource) -> Result<Vec<Found>> {
-        let mut search = Search::new(source, ROOM);
-        let mut found = Vec::new();
-        while let Some(batch) = search.next_batch()? {
-            found.extend(batch);
-        }
-        let new = found.into_iter().filter(|it| !self.used.contains(&it.test.hash)).unique_by(|it| it.test.hash);
-        Ok(new.sorted_by_key(|it| it.size).collect())
-    }
-
-    /// Those of each entry. One that does not pass the group today, or is set aside, has none.
-    fn verdicts(&mut self, group: usize, tests: &[Test]) -> Result<Vec<Verdicts>> {
-        let results = self.runner.map(&self.entries, |entry| {
-            Ok(match self.passes(entry, group) && entry.set_aside.is_none() {
-                true => trial::verdicts(self.runner, &self.task.problem, &entry.program, tests),
-                false => Ok(Verdicts::new()),
-            })
-        })?;
-        for (entry, result) in self.entries.iter_mut().zip(&results) {
-            if let Err(error) = result {
-                entry.set_aside = Some(text::printable(format!("{error:#}").as_bytes()));
+    /// Runs the entries that pass the group on the tests that `is_chosen` gives them, and adds to their `verdicts`.
+    fn run(
+        &mut self,
+        group: usize,
+        tests: &[Test],
+        verdicts: &mut [Verdicts],
+        is_chosen: impl Fn(&Entry, usize) -> bool + Sync,
+    ) -> Result<()> {
+        let results =
+            self.oracle.runner.map(&self.entries.iter().zip(&*verdicts).collect_vec(), |(entry, known)| {
+                if !self.passes(entry, group) || entry.set_aside.is_some() {
+                    return Ok(Ok(Verdicts::new()));
+                }
+                let chosen =
+                    (0..tests.len()).filter(|at| !known.contains_key(at) && is_chosen(entry, *at)).collect_vec();
+                Ok(trial::verdicts(self.oracle.runner, &self.task.problem, &entry.program, tests, &chosen))
+            })?;
+        for (entry, known, result) in izip!(&mut self.entries, verdicts, results) {
+            match result {
+                Ok(more) => known.extend(more),
+                Err(error) => {
+                    entry.set_aside = Some(text::printable(format!("{error:#}").as_bytes()));
+                    known.clear();
+                }
             }
         }
-        Ok(results.into_iter().map(Result::unwrap_or_default).collect())
+        Ok(())
     }
+}
+
+impl Entry<'_> {
+    /// Whether it gets this one of `count` inputs. That depends on its source, and not on names or the compiler.
+    fn has_in_share(&self, number: u16, count: usize, shares: usize) -> bool {
+        let runs = if self.program.needs_runtime() { RUNS_WITH_RUNTIME } else { RUNS };
+        let source = self.graded.source_hash.as_deref().unwrap_or_default();
+        let hash = Key::new("share").bytes(source).bytes(number.to_le_bytes()).finish().0;
+        usize::from(u16::from_le_bytes([hash[0], hash[1]])) % count < LEAST_SHARE.max(runs / shares)
+    }
+}
+
+/// Each once. The smallest come first, since they make the better tests and are the easier to check by hand.
+fn inputs(source: &InputSource) -> Result<Vec<Found>> {
+    let mut search = Search::new(source, ROOM);
+    let mut found = Vec::new();
+    while let Some(batch) = search.next_batch()? {
+        found.extend(batch);
+    }
+    Ok(found.into_iter().unique_by(|it| it.input_hash).sorted_by_key(|it| it.size).collect())
+}
+
+/// The first failures of each program, equally many of each.
+fn failed_inputs(verdicts: &[Verdicts]) -> BTreeSet<usize> {
+    let failures = |own: &Verdicts| own.keys().copied().filter(|at| own[at].is_failure()).collect_vec();
+    let failing = verdicts.iter().map(failures).filter(|failures| !failures.is_empty()).collect_vec();
+    let each = MOST_FAILED.div_ceil(failing.len().max(1));
+    failing.into_iter().flat_map(|failures| failures.into_iter().take(each)).collect()
 }
 
 /// Those worth a vote, given how many students get each wrong. Among equals, the order is kept.

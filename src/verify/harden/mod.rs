@@ -80,7 +80,7 @@ pub fn harden(runner: &Runner, course: &Course, task: &mut Task, targets: Target
     let before = targets.class.map(|submissions| grades::of(runner, task, submissions)).transpose()?;
     if let Some((submissions, before)) = targets.class.zip(before.as_ref()) {
         let findings = hardened.class.insert(ClassFindings::default());
-        additions = class::additions(runner, task, &sources, submissions, before, findings)?;
+        additions = class::additions(&oracle, task, &sources, submissions, before, findings)?;
         if findings.suspect.is_some() {
             return Ok(hardened);
         }

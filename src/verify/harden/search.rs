@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::generate::{InputSource, Reach};
+use crate::store::Hash;
 use crate::test::{SAMPLES, Test};
 use crate::units::ByteSize;
 
@@ -23,6 +24,7 @@ pub struct Found {
     /// What `hardening.json` records.
     pub number: u16,
     pub test: Test,
+    pub input_hash: Hash,
     /// Of the input and the answer.
     pub size: u64,
 }
@@ -55,6 +57,11 @@ impl<'a> Search<'a> {
         }
         let answer = self.source.oracle.answer(&candidate.input, true)?;
         let size = input_size + answer.size()?;
-        Ok(Some(Found { number, size, test: Test::new("search", SAMPLES, true, candidate.input, answer)? }))
+        Ok(Some(Found {
+            number,
+            size,
+            input_hash: candidate.input.hash()?,
+            test: Test::new("search", SAMPLES, true, candidate.input, answer)?,
+        }))
     }
 }

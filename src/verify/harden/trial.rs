@@ -22,18 +22,25 @@ const MOST_STOPPED: usize = 3;
 /// The verdicts that can be relied on, by the index of the test.
 pub type Verdicts = BTreeMap<usize, Verdict>;
 
-/// An error is the reason why none of this program's can be.
-pub fn verdicts(runner: &Runner, problem: &Problem, program: &Program, tests: &[Test]) -> Result<Verdicts> {
+/// Runs it on the `chosen` ones of the tests. An error is the reason why none of its verdicts can be relied on.
+pub fn verdicts(
+    runner: &Runner,
+    problem: &Problem,
+    program: &Program,
+    tests: &[Test],
+    chosen: &[usize],
+) -> Result<Verdicts> {
+    let queue: Vec<_> = chosen.iter().map(|at| tests[*at].clone()).collect();
     let limits = problem.limits_for(&program.source.language);
     let mut verdicts = Verdicts::new();
     let mut stopped = Verdicts::new();
-    let mut at = 0;
-    while at < tests.len() && stopped.len() < MOST_STOPPED {
-        for Outcome { verdict, .. } in problem.judge_first(runner, program, &tests[at..], limits)? {
+    let mut done = 0;
+    while done < queue.len() && stopped.len() < MOST_STOPPED {
+        for Outcome { verdict, .. } in problem.judge_first(runner, program, &queue[done..], limits)? {
             let is_stopped = matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole);
             let list = if is_stopped { &mut stopped } else { &mut verdicts };
-            list.insert(at, verdict);
-            at += 1;
+            list.insert(chosen[done], verdict);
+            done += 1;
         }
     }
 
