@@ -58,13 +58,19 @@ const PROGRAMS: [[(&str, &str); 2]; 5] = [
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// Each with its folder among the examples.
-const KINDS: [(&str, &str); 6] = [
+const KINDS: [(&str, &str); 12] = [
     ("prompts", "prompts-guess"),
     ("layout", "layout-pyramid"),
     ("arguments", "arguments-rotate"),
     ("files", "files-negative"),
     ("provided", "provided-bag"),
     ("make", "make-lookup"),
+    ("pytest", "unit-pytest"),
+    ("unittest", "unit-unittest"),
+    ("doctest", "unit-doctest"),
+    ("junit", "unit-junit5"),
+    ("rust", "unit-rust"),
+    ("googletest", "unit-googletest"),
 ];
 
 /// Contents, by their paths in the problem.

@@ -40,8 +40,9 @@ impl StaffFiles {
         files.sort_by(|a, b| a.name.cmp(&b.name));
         let is_lone = files.len() == 1;
         self.find_top(&mut files)?;
-        files
-            .retain(|file| !self.of_tests.iter().any(|pattern| paths::fits(file_name(&file.name), file_name(pattern))));
+        let is_of_tests =
+            |name: &str| self.of_tests.iter().any(|pattern| paths::fits(file_name(name), file_name(pattern)));
+        files.retain(|file| !is_of_tests(&file.name) || self.submit.contains(&file.name));
         let had_files = !files.is_empty();
         files.retain(|file| !self.would_replace_provided(file));
         ensure!(

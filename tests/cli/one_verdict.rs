@@ -32,10 +32,18 @@ fn course_of(folder: &str, problem: &str) -> Course {
     }
     let solutions = course.path(&format!("problems/{problem}/solutions"));
     for path in files_in(&solutions) {
-        let student = path.strip_prefix(&solutions).unwrap().display().to_string().replace(['/', '.'], "-");
-        course.write(&format!("class/{student}/{}", path.file_name().unwrap().display()), fs::read(&path).unwrap());
+        let parts: Vec<_> = path.strip_prefix(&solutions).unwrap().iter().map(|part| part.to_str().unwrap()).collect();
+        let student = parts[..2].join("-").replace('.', "-");
+        course.write(&format!("class/{student}/{}", parts[1..].join("/")), fs::read(&path).unwrap());
     }
     course
+}
+
+/// The export shares the builds, but not the runs.
+fn grade_in_export(course: &Course, export: &str, problem: &str) -> BTreeMap<String, Value> {
+    fs::create_dir_all(course.path(&format!("{export}/.judge"))).unwrap();
+    std::os::unix::fs::symlink(course.path(".judge/builds"), course.path(&format!("{export}/.judge/builds"))).unwrap();
+    grade(course, export, problem, &[])
 }
 
 fn check(folder: &str, problem: &str) {
@@ -46,14 +54,8 @@ fn check(folder: &str, problem: &str) {
     same("cached", &grade(&course, ".", problem, &[]));
     same("with --rerun", &grade(&course, ".", problem, &["--rerun"]));
 
-    // The exports share the builds, but not the runs.
     let export = |to: &str, out: &str| course.judge(&["export", problem, "--to", to, "--out", out]);
-    let grade_in = |export: &str| {
-        fs::create_dir_all(course.path(&format!("{export}/.judge"))).unwrap();
-        std::os::unix::fs::symlink(course.path(".judge/builds"), course.path(&format!("{export}/.judge/builds")))
-            .unwrap();
-        grade(&course, export, problem, &[])
-    };
+    let grade_in = |export: &str| grade_in_export(&course, export, problem);
     export("gradescope", "gradescope").exits(0);
     same("on Gradescope", &grade_in("gradescope"));
 
@@ -102,6 +104,19 @@ fn every_known_solution_of_every_shipped_problem_has_one_verdict() {
         }
     }
     assert!(checked >= 4);
+}
+
+#[test]
+fn every_example_gives_the_same_grades_from_its_gradescope_export() {
+    let examples: Vec<_> = fs::read_dir(shipped("examples")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    assert!(examples.len() >= 25);
+    for problem in examples.iter().map(|name| name.to_str().unwrap()) {
+        let course = course_of("examples", problem);
+        let home = grade(&course, ".", problem, &[]);
+        assert!(home.values().all(|result| result["score"].is_number()), "{problem}: {:?}", grades(&home));
+        course.judge(&["export", problem, "--to", "gradescope", "--out", "gradescope"]).exits(0);
+        assert_eq!(grades(&grade_in_export(&course, "gradescope", problem)), grades(&home), "{problem}");
+    }
 }
 
 fn exported(course: &Course, problem: &str, file: &str, code: &str) -> [Value; 2] {

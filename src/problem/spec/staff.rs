@@ -1,19 +1,73 @@
-//! `provided/` and `starter/`.
+//! What students are given and hand in: `provided/`, `starter/`, `submit`, `languages` and `rules`.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
+use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
+use super::lineage::Lineage;
+use super::raw::{RawSanitize, RawSpec};
 use crate::data::Data;
-use crate::language::{SourceFile, litter};
+use crate::kinds::SourceRules;
+use crate::language::{SourceFile, StaffFiles, litter, paths};
+use crate::problem::checked::StoredTest;
+use crate::syntax::Grammar;
+use crate::test::Channels;
+use crate::text;
 use crate::units::ByteSize;
 
 const MAX_FILES: usize = 5000;
 const MAX_SIZE: ByteSize = ByteSize::mib(200);
 
+impl Lineage {
+    pub fn source_rules(&self, spec: &RawSpec, dirs: &[PathBuf], mut source_rules: SourceRules) -> Result<SourceRules> {
+        // Backwards, since each is put first.
+        for (typed, change) in spec.languages.iter().flat_map(|languages| languages.0.iter().rev()) {
+            let change = change.clone().unwrap_or_default();
+            let fault = |error: Error| self.fault(&["languages", typed], error.root_cause());
+            let id = source_rules.languages.take(typed, change.clone()).map_err(fault)?;
+            source_rules.taken.shift_insert(0, id, change);
+        }
+        let (provided, starter) = (files(dirs, "provided")?, files(dirs, "starter")?);
+        let submit: Vec<_> = spec.submit.iter().flatten().map(|name| name.replace('\\', "/")).collect();
+        for name in &submit {
+            paths::check_relative(name).map_err(|why| self.fault(&["submit"], why))?;
+            let message = format!("provided/{name} would replace every student's; move it to starter/");
+            ensure!(provided.iter().all(|file| file.name != *name), self.fault(&["submit"], message));
+        }
+        if let Some(start) = &spec.start {
+            let known = || provided.iter().map(|file| &file.name).chain(&submit);
+            let message = format!("`{start}` is in neither provided/ nor `submit`{}", text::suggestion(start, known()));
+            ensure!(known().contains(start), self.fault(&["start"], message));
+        }
+        let rules = spec.rules.clone().unwrap_or_default();
+        rules.check().map_err(|fault| self.input_fault(&["rules"], fault))?;
+        Ok(SourceRules {
+            staff_files: StaffFiles { provided, starter, submit, of_tests: Vec::new() },
+            rules,
+            sanitize: spec.sanitize.as_ref().and_then(RawSanitize::checked),
+            start: spec.start.clone(),
+            ..source_rules
+        })
+    }
+}
+
+/// The names of the files that tests bring or ask for.
+pub fn files_of_tests(channels: &Channels, stored: &[StoredTest]) -> Vec<String> {
+    let named = || stored.iter().filter_map(|test| test.named.as_ref());
+    let stated = named().flat_map(|test| test.setup.files.iter().chain(&test.setup.writes)).map(|file| &file.name);
+    let names =
+        channels.files.keys().chain(&channels.writes).chain(named().flat_map(|test| &test.writes)).chain(stated);
+    names
+        .filter(|name| Grammar::of_extension(paths::extension(name)).is_none() && *name != "*")
+        .unique()
+        .cloned()
+        .collect()
+}
+
 /// The files in the folder `name` of a problem and of its parents. A nearer file replaces a farther one.
-pub fn files(dirs: &[PathBuf], name: &str) -> Result<Vec<SourceFile>> {
+fn files(dirs: &[PathBuf], name: &str) -> Result<Vec<SourceFile>> {
     let mut files = Vec::<SourceFile>::new();
     for dir in dirs.iter().map(|dir| dir.join(name)).filter(|dir| dir.is_dir()) {
         let mut found = in_folder(&dir).with_context(|| format!("cannot read {}", dir.display()))?;
