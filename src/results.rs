@@ -159,7 +159,7 @@ pub struct Graded {
     pub language: Option<String>,
     /// Equal for identical sources.
     pub source_hash: Option<String>,
-    /// The compiler's first messages for CE; the cause for JE; for REVIEW, the cause and then any such messages.
+    /// The compiler's first messages or the broken rules for CE; the cause for JE; for REVIEW, the cause and then any such messages.
     pub message: Option<String>,
     /// The student's files that were judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -167,6 +167,8 @@ pub struct Graded {
     /// What was mended before the submission could be built.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_rules: Vec<BrokenRule>,
     #[serde(default)]
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
@@ -179,9 +181,23 @@ impl Graded {
         self.origin.as_ref().is_some_and(|origin| origin.late)
     }
 
+    /// Whether it was not even built, for a rule of the whole problem.
+    pub fn is_refused_by_rules(&self) -> bool {
+        self.broken_rules.iter().any(|rule| rule.group.is_none())
+    }
+
     pub fn may_be_late(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.may_be_late)
     }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrokenRule {
+    /// The group that it costs. Without one, it makes the submission a CE.
+    pub group: Option<String>,
+    /// With the file and the line.
+    pub reason: String,
 }
 
 /// One student's sum over several problems.

@@ -3,13 +3,15 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Task;
+use super::rules::Standing;
 use super::score::Mark;
 use super::worklist::Worklist;
 use crate::build::{Built, Program};
 use crate::class::{Submission, Work};
+use crate::language::notebook::Notebooks;
 use crate::language::{Source, Unclear};
 use crate::results::{Graded, GroupResult, TestResult, Verdict};
 use crate::runner::{Outcome, Runner};
@@ -54,6 +56,7 @@ struct State<'a> {
     graded: Graded,
     /// With the key of its build. `None` if there is nothing to build, and `graded` says why.
     source: Option<(Source, Hash)>,
+    standing: Standing,
     /// Made by the first worker, so that the cached runs of a whole class are not held at once.
     worklist: Option<Worklist<'a>>,
     program: Option<Arc<Program>>,
@@ -69,13 +72,23 @@ impl<'a> Job<'a> {
         let mut graded = submission.result(Verdict::Review, task.problem.groups.root.points);
         let source = read(runner, task, submission, &mut graded);
         let source = source.inspect_err(|error| give_up(&mut graded, error)).unwrap_or_default();
-        let shared_work = source.as_ref().and_then(|(source, _)| runner.builder.expect(source));
+        let standing = source.as_ref().map(|(source, _)| Standing::of(&task.problem, &task.set, source)).transpose();
+        let standing = standing.inspect_err(|error| give_up(&mut graded, error));
+        let mut is_stopped = standing.is_err();
+        let standing = standing.unwrap_or_default().unwrap_or_default();
+        if let Some(reasons) = standing.refusal() {
+            refuse(&mut graded, reasons);
+            graded.broken_rules = standing.broken_rules(&task.problem);
+            is_stopped = true;
+        }
+        let shared_work = source.as_ref().filter(|_| !is_stopped).and_then(|(source, _)| runner.builder.expect(source));
         let state = State {
             graded,
             source,
+            standing,
             worklist: None,
             program: None,
-            is_stopped: false,
+            is_stopped,
             running: 0,
             reported_tests: 0,
             reported_at: Instant::now(),
@@ -130,9 +143,7 @@ impl<'a> Job<'a> {
             match self.runner.builder.build(source)? {
                 Built::Program(program) => state.program = Some(program),
                 Built::Failed(messages) => {
-                    state.graded.verdict = Verdict::Ce;
-                    state.graded.score = Some(Points(0.0));
-                    state.graded.message = Some(messages);
+                    refuse(&mut state.graded, messages);
                     state.is_stopped = true;
                 }
             }
@@ -141,20 +152,30 @@ impl<'a> Job<'a> {
     }
 
     fn conclude(&self, state: State) -> Graded {
-        let State { mut graded, source, worklist, is_stopped, .. } = state;
+        let State { mut graded, source, standing, worklist, is_stopped, .. } = state;
         let is_cut_short = |worklist: &Worklist| graded.verdict == Verdict::Je && worklist.ran + worklist.cached > 0;
         if let Some(worklist) = worklist.filter(|worklist| !is_stopped || is_cut_short(worklist)) {
             let outcomes = worklist.finish();
-            let scored = self.add_scores(&mut graded, &outcomes);
+            let scored = self.add_scores(&mut graded, &outcomes, &standing);
             self.add_tests(&mut graded, outcomes);
             scored.unwrap_or_else(|error| give_up(&mut graded, &error));
         }
-        source.into_iter().for_each(|(source, _)| add_doubts(&mut graded, source));
+        if let Some((source, _)) = source {
+            name_cells(&mut graded, &Notebooks::of(&source));
+            add_doubts(&mut graded, source);
+        }
         graded
     }
 
-    fn add_scores(&self, graded: &mut Graded, outcomes: &[Outcome]) -> Result<()> {
-        let marks = self.task.marks(self.runner, outcomes)?;
+    fn add_scores(&self, graded: &mut Graded, outcomes: &[Outcome], standing: &Standing) -> Result<()> {
+        let marks = self.task.marks(self.runner, outcomes, standing)?;
+        if let Some(doubt) = standing
+            .doubt(marks.root.score, marks.groups.iter().map(|mark| mark.score))
+            .filter(|_| marks.verdict != Verdict::Je)
+        {
+            bail!(Unclear(format!("{doubt}; if it keeps the rules, it gets {} points", Points::new(marks.root.score))));
+        }
+        graded.broken_rules = standing.broken_rules(&self.task.problem);
         let known = |verdict, score| (verdict != Verdict::Je).then(|| Points::new(score));
         let reported = self.task.problem.groups.iter().zip(marks.groups).filter(|(group, _)| group.is_reported);
         for (group, Mark { verdict, score }) in reported {
@@ -205,6 +226,23 @@ fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Grad
     Ok(Some((source, key)))
 }
 
+fn refuse(graded: &mut Graded, messages: String) {
+    graded.verdict = Verdict::Ce;
+    graded.score = Some(Points(0.0));
+    graded.message = Some(messages);
+}
+
+/// Messages are about the Python file that a notebook became, which the student has never seen.
+fn name_cells(graded: &mut Graded, notebooks: &Notebooks) {
+    if notebooks.is_empty() {
+        return;
+    }
+    graded.files.iter_mut().for_each(|name| *name = notebooks.original_name(name));
+    let details = graded.tests.iter_mut().filter_map(|test| test.detail.as_deref_mut());
+    let messages = details.flat_map(|detail| [&mut detail.message, &mut detail.stderr]).chain(&mut graded.message);
+    messages.for_each(|message| *message = notebooks.explain(message));
+}
+
 /// A zero needs certainty. A guess that passes is only told.
 fn add_doubts(graded: &mut Graded, Source { choice, language, .. }: Source) {
     if !graded.verdict.is_failure() {
@@ -224,6 +262,7 @@ fn add_doubts(graded: &mut Graded, Source { choice, language, .. }: Source) {
     graded.verdict = Verdict::Review;
     graded.score = None;
     graded.groups.clear();
+    graded.broken_rules.retain(|rule| rule.group.is_some());
 }
 
 /// No error costs marks: it is either the files' form, which a person must look at, or not the student's at all.

@@ -6,6 +6,7 @@
 mod cache;
 mod grader;
 mod job;
+mod rules;
 mod score;
 mod task;
 mod timing;
@@ -18,6 +19,7 @@ use std::thread;
 use anyhow::{Context, Result};
 
 pub use job::{Event, Options};
+pub use rules::Standing;
 pub use score::Marks;
 pub use task::Task;
 pub use timing::TimeLimit;

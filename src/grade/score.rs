@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::rules::Standing;
 use crate::problem::{Aggregate, Grader, Group, Groups, Verdicts};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Score};
@@ -37,6 +38,7 @@ struct Scorer<'a> {
     groups: &'a Groups,
     tests: &'a [Test],
     outcomes: &'a [Outcome],
+    standing: &'a Standing,
     ask_grader: AskGrader<'a>,
     /// Of each group and then of the root, in the order of the tests.
     children: Vec<Vec<Child>>,
@@ -44,7 +46,13 @@ struct Scorer<'a> {
 }
 
 /// An error is the problem's fault.
-pub fn marks(groups: &Groups, tests: &[Test], outcomes: &[Outcome], ask_grader: AskGrader) -> Result<Marks> {
+pub fn marks(
+    groups: &Groups,
+    tests: &[Test],
+    outcomes: &[Outcome],
+    standing: &Standing,
+    ask_grader: AskGrader,
+) -> Result<Marks> {
     let mut children = vec![Vec::new(); groups.len() + 1];
     for (at, test) in tests.iter().enumerate() {
         let unlisted: Vec<_> = groups.lineage(test.group).filter(|group| children[*group].is_empty()).collect();
@@ -53,13 +61,19 @@ pub fn marks(groups: &Groups, tests: &[Test], outcomes: &[Outcome], ask_grader: 
             children[groups[group].parent.unwrap_or(groups.len())].push(Child::Group(group));
         }
     }
+    for at in (0..groups.len()).filter(|at| !groups[*at].rules.is_empty()) {
+        if children[at].is_empty() {
+            children[groups[at].parent.unwrap_or(groups.len())].push(Child::Group(at));
+        }
+    }
     let marks = vec![Mark { verdict: Verdict::Skipped, score: 0.0 }; groups.len()];
-    let mut scorer = Scorer { groups, tests, outcomes, ask_grader, children, marks };
+    let mut scorer = Scorer { groups, tests, outcomes, standing, ask_grader, children, marks };
     let mut root = scorer.group(None)?;
     if groups.charges_samples {
         root.score -= scorer.charge_samples();
     }
-    let first = overall(outcomes.iter().map(|outcome| outcome.verdict));
+    let broken = (0..groups.len()).filter(|at| standing.breaks_group(*at)).map(|_| Verdict::Wa);
+    let first = overall(outcomes.iter().map(|outcome| outcome.verdict).chain(broken));
     let is_full = groups.has_best_score && root.score > 0.0 && Points::new(root.score) >= groups.root.points;
     let verdict = if first != Verdict::Je && (root.verdict.is_failure() || is_full) { root.verdict } else { first };
     Ok(Marks { verdict, root, groups: scorer.marks })
@@ -71,6 +85,9 @@ impl Scorer<'_> {
         let group = self.groups.at(place);
         if group.requires.iter().any(|&required| self.marks[required].verdict != Verdict::Ac) {
             return Ok(Mark { verdict: Verdict::Skipped, score: 0.0 });
+        }
+        if let Some(mark) = place.and_then(|at| self.by_rules(at)) {
+            return Ok(mark);
         }
         let mut marks = Vec::new();
         for child in self.children[place.unwrap_or(self.groups.len())].clone() {
@@ -87,6 +104,19 @@ impl Scorer<'_> {
         let (score, bound) = (mark.score, group.bound);
         ensure!(score <= bound + 1e-6, "the score of {score} on data/{} is above its maximum of {bound}", group.path);
         Ok(mark)
+    }
+
+    /// A group's mark, if its rules decide it. One with no tests of its own is earned by passing all others.
+    fn by_rules(&self, at: usize) -> Option<Mark> {
+        let group = &self.groups[at];
+        if self.standing.breaks_group(at) {
+            return Some(Mark { verdict: Verdict::Wa, score: 0.0 });
+        }
+        if group.rules.is_empty() || !self.children[at].is_empty() {
+            return None;
+        }
+        let verdict = overall(self.outcomes.iter().map(|outcome| outcome.verdict));
+        Some(Mark { verdict, score: if verdict == Verdict::Ac { group.points.0 } else { 0.0 } })
     }
 
     fn combine(&self, group: &Group, marks: &[Mark]) -> Result<Mark> {
@@ -181,7 +211,7 @@ mod tests {
         };
         let tests: Vec<_> = runs.iter().map(test).collect();
         let outcomes: Vec<_> = runs.iter().map(|run| Outcome::new(run.2, &Default::default())).collect();
-        let marks = marks(groups, &tests, &outcomes, &|_, _, _| unreachable!()).unwrap();
+        let marks = marks(groups, &tests, &outcomes, &Standing::default(), &|_, _, _| unreachable!()).unwrap();
         (marks.verdict, marks.root.score)
     }
 

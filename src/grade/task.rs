@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::grader;
+use super::rules::Standing;
 use super::score::{self, Marks};
 use crate::build::Program;
 use crate::problem::Problem;
@@ -36,8 +37,8 @@ impl Task {
     }
 
     /// An error is a JE.
-    pub fn marks(&self, runner: &Runner, outcomes: &[Outcome]) -> Result<Marks> {
+    pub fn marks(&self, runner: &Runner, outcomes: &[Outcome], standing: &Standing) -> Result<Marks> {
         let ask_grader = |program: &_, arguments: &_, marks: &_| grader::ask(runner, program, arguments, marks);
-        score::marks(&self.problem.groups, &self.set.tests, outcomes, &ask_grader)
+        score::marks(&self.problem.groups, &self.set.tests, outcomes, standing, &ask_grader)
     }
 }

@@ -46,18 +46,19 @@ impl<'a> Section<'a> {
     }
 }
 
-/// The files, repairs, compiler messages, the failures that may be shown, and the small failing example.
+/// The files, repairs, compiler messages, broken rules, the failures that may be shown, and the small failing example.
 pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
     let files = Section::list("Files judged", &graded.files);
     let repairs = Section::list("Repairs", &graded.repairs);
-    let message = graded.message.as_deref().map(|message| match graded.verdict {
-        Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
-        Verdict::Review => {
-            let (cause, messages) = split_review(message);
-            Section::new("No score until a person has looked").note(cause).quote("Messages", messages)
-        }
-        _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
-    });
+    let message =
+        graded.message.as_deref().filter(|_| !graded.is_refused_by_rules()).map(|message| match graded.verdict {
+            Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
+            Verdict::Review => {
+                let (cause, messages) = split_review(message);
+                Section::new("No score until a person has looked").note(cause).quote("Messages", messages)
+            }
+            _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
+        });
     let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
     let mut failures = unit_failures(graded);
     if failures.is_empty() {
@@ -66,6 +67,7 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
     [files, repairs, message]
         .into_iter()
         .flatten()
+        .chain(broken_rules(graded))
         .chain(failures)
         .chain(graded.example.as_ref().map(example))
         .collect()
@@ -84,6 +86,17 @@ fn unit_failures(graded: &Graded) -> Vec<Section<'_>> {
         sections.push(section);
     }
     sections
+}
+
+/// A section for the whole problem's, or for each group's.
+pub fn broken_rules(graded: &Graded) -> impl Iterator<Item = Section<'_>> {
+    graded.broken_rules.chunk_by(|a, b| a.group == b.group).map(|rules| {
+        let title = match &rules[0].group {
+            Some(group) => format!("The group {group} earns nothing, since a rule is broken"),
+            None => "The submission breaks a rule".into(),
+        };
+        rules.iter().fold(Section::new(title), |section, rule| section.note(&rule.reason))
+    })
 }
 
 /// A REVIEW's message is stored as its cause and then, from the second line on, a compiler's messages.

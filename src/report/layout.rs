@@ -66,7 +66,13 @@ pub fn groups(graded: &Graded) -> String {
         let passed = tests().filter(|test| test.verdict == Verdict::Ac).count();
         let skipped = tests().filter(|test| test.verdict == Verdict::Skipped).count();
         let mut progress = format!("{passed} of {} passed", count(tests().count(), "test"));
-        if skipped > 0 {
+        let breaks_rule = graded.broken_rules.iter().any(|rule| rule.group.as_ref() == Some(&group.name));
+        if tests().next().is_none() && !breaks_rule {
+            progress =
+                if group.verdict == Verdict::Ac { "its rules are kept" } else { "it needs all tests to pass" }.into();
+        } else if breaks_rule {
+            progress = "a rule is broken".into();
+        } else if skipped > 0 {
             let _ = write!(progress, ", {skipped} not run");
         } else if group.verdict.is_failure() && passed == tests().count() {
             progress += ", but a sample failed";

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::outcome::Outcome;
 use crate::build::{Builder, Built, Program};
-use crate::language::Source;
+use crate::language::{Source, leak_check_fault};
 use crate::results::Verdict;
 use crate::sandbox::Limits;
 use crate::units::ByteSize;
@@ -22,6 +22,12 @@ pub fn judge(
     let Some(language) = program.source.language.without_sanitizers.clone() else { return run(program, limits) };
     let memory = ByteSize(limits.memory.0 * 2 + ByteSize::mib(64).0);
     let outcome = run(program, Limits { cpu: limits.cpu * 2, wall: limits.wall * 2, memory, ..limits })?;
+    let stderr = outcome.detail.as_ref().map_or("", |detail| &detail.stderr);
+    if leak_check_fault(stderr, &program.source.language).is_some() {
+        // The program could have printed anything there, so the cause is asked of a program of our own.
+        builder.ensure_leaks_are_found(&program.source.language)?;
+        bail!("leaks cannot be looked for in this build: it needs line numbers, so it must not be stripped");
+    }
     let has_output = matches!(outcome.verdict, Verdict::Ac | Verdict::Wa);
     let is_within = outcome.cpu() <= limits.cpu && outcome.memory_kib <= limits.memory.0 >> 10;
     if has_output && is_within || outcome.is_sanitizer_finding {

@@ -59,7 +59,7 @@ fn function(syntax: &Syntax, node: Node, owners: &[String]) -> Option<Function> 
 }
 
 /// From `*name(int)` inwards to `name`.
-fn declarators(outermost: Node) -> Vec<Node> {
+pub fn declarators(outermost: Node) -> Vec<Node> {
     let chain = std::iter::successors(Some(outermost), |node| match node.kind() {
         "reference_declarator" | "parenthesized_declarator" => node.named_child(0),
         _ => node.child_by_field_name("declarator"),
@@ -67,7 +67,7 @@ fn declarators(outermost: Node) -> Vec<Node> {
     chain.collect()
 }
 
-fn is_prototype(chain: &[Node]) -> bool {
+pub fn is_prototype(chain: &[Node]) -> bool {
     matches!(chain, [.., around, _] if around.kind() == "function_declarator")
 }
 

@@ -3,16 +3,20 @@
 //! Code with errors has a tree too, so what is read from it may be incomplete. Only a compiler may fail a program.
 
 mod c;
+pub mod ipython;
 mod java;
+mod macros;
 mod outline;
 mod python;
 mod rust;
+pub mod usage;
 
 use std::ops::{ControlFlow, Range};
 
 pub use tree_sitter::Node;
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
+pub use macros::Macros;
 pub use outline::{Function, Import, Outline};
 
 /// The parser reports after each hundred steps. Stopping after a count, not a time, gives the same result anywhere.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::findings::{Margin, SolutionCheck, Verification};
 use crate::build::{Built, Program};
-use crate::grade::{Marks, Task};
+use crate::grade::{Marks, Standing, Task};
 use crate::problem::{Bound, KnownSolution, Problem, Rule};
 use crate::results::Verdict;
 use crate::runner::{Outcome, Runner};
@@ -32,6 +32,7 @@ struct Solution<'a> {
     task: &'a Task,
     known: &'a KnownSolution,
     program: &'a Program,
+    standing: &'a Standing,
 }
 
 pub fn check(runner: &Runner, task: &Task, reference_ms: Option<f64>, found: &mut Verification) -> Result<()> {
@@ -81,11 +82,15 @@ fn report(runner: &Runner, task: &Task, known: &KnownSolution) -> Result<Report>
     let (name, expected) = (known.name.clone(), shown.unwrap_or(&known.expected).clone());
     let check = SolutionCheck { name, expected, verdict: Verdict::Ce, score: None, test: None, holds: true };
     let mut report = Report { check, faults: Vec::new(), warnings: Vec::new(), slowest_ms: None };
-    match runner.builder.build(&known.source(&*task.problem.kind, &task.problem.source_rules)?)? {
+    let source = known.source(&*task.problem.kind, &task.problem.source_rules)?;
+    let standing = &Standing::of(&task.problem, &task.set, &source)?;
+    let refusal = standing.refusal();
+    match refusal.clone().map_or_else(|| runner.builder.build(&source), |reasons| Ok(Built::Failed(reasons)))? {
         Built::Failed(_) if known.expected.contains(&Verdict::Ce) => {}
+        Built::Failed(reasons) if refusal.is_some() => report.faults.push(format!("breaks a rule:\n{reasons}")),
         Built::Failed(messages) => report.faults.push(format!("does not compile:\n{messages}")),
         Built::Program(program) => {
-            if let Err(error) = (Solution { runner, task, known, program: &program }).judge(&mut report) {
+            if let Err(error) = (Solution { runner, task, known, program: &program, standing }).judge(&mut report) {
                 report.check.verdict = Verdict::Je;
                 report.faults.push(format!("gets JE: {error:#}"));
             }
@@ -108,9 +113,14 @@ impl Solution<'_> {
     }
 
     fn judge(&self, report: &mut Report) -> Result<()> {
-        let Self { runner, task, known, program } = *self;
+        let Self { runner, task, known, program, standing } = *self;
         let (problem, mut outcomes) = (&task.problem, self.outcomes(false)?);
-        let marks = task.marks(runner, &outcomes)?;
+        let marks = task.marks(runner, &outcomes, standing)?;
+        if let Some(doubt) = standing.doubt(marks.root.score, marks.groups.iter().map(|mark| mark.score)) {
+            report.check.verdict = Verdict::Review;
+            report.faults.push(format!("gets REVIEW: {doubt}"));
+            return Ok(());
+        }
         // Rules speak of the root's verdict, which may be AC with only a part of the points.
         let verdict = if known.rules.is_empty() { marks.verdict } else { marks.root.verdict };
         let (score, best) = (Points::new(marks.root.score), problem.groups.root.points);
@@ -137,7 +147,9 @@ impl Solution<'_> {
             }
         }
         if known.rules.is_empty() && !known.expected.contains(&verdict) {
-            let place = report.check.test.as_ref().map(|test| format!(" on test {test}")).unwrap_or_default();
+            let by_rule = || standing.broken_rules(problem).first().map(|rule| format!(", since {}", rule.reason));
+            let place = report.check.test.as_ref().map(|test| format!(" on test {test}"));
+            let place = place.or_else(by_rule).unwrap_or_default();
             report.faults.push(format!("should get {}, but gets {verdict}{place}", known.expected[0]));
         } else if !is_among(verdict, &known.expected) {
             // More tests cannot mend a verdict that is forbidden outright.

@@ -30,7 +30,9 @@ fn suite(graded: &Graded, file: &mut String) -> Result<()> {
     let name = format!("{}.{}", markup(&graded.student), markup(&graded.problem));
     // A REVIEW can have tests, which do not say why a person must look.
     let has_own_case = graded.tests.is_empty() || graded.verdict == Verdict::Review;
-    let verdicts = || graded.tests.iter().map(|test| test.verdict).chain(has_own_case.then_some(graded.verdict));
+    let broken: Vec<_> = explain::broken_rules(graded).filter(|_| !has_own_case).collect();
+    let others = || has_own_case.then_some(graded.verdict).into_iter().chain(broken.iter().map(|_| Verdict::Wa));
+    let verdicts = || graded.tests.iter().map(|test| test.verdict).chain(others());
     let [failures, errors, skipped] =
         ["failure", "error", "skipped"].map(|kind| verdicts().filter(|&it| element(it) == Some(kind)).count());
     let tests = verdicts().count();
@@ -51,6 +53,9 @@ fn suite(graded: &Graded, file: &mut String) -> Result<()> {
     };
     if has_own_case {
         case("build", 0.0, graded.verdict, explain::cause_for_students(graded))?;
+    }
+    for (at, section) in broken.iter().enumerate() {
+        case(&format!("rules-{}", at + 1), 0.0, Verdict::Wa, &layout::unstyled(&layout::section(section)))?;
     }
     for test in &graded.tests {
         let section = test.verdict.is_failure().then(|| layout::section(&explain::failure(test)));

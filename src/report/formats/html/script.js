@@ -73,6 +73,7 @@ function showScores(rows) {
 
 /** What went wrong first, in words that do not depend on the student's file or line. */
 function failure(row) {
+  if (row.breaks_rule && ![...row.marks].some(fails)) return "breaks a rule";
   if (row.verdict === "CE") {
     const messages = row.sections.flatMap((section) => section.quotes)[0]?.text ?? "";
     return messages.match(/error(?:\[\w+\])?: (.*)/i)?.[1] ?? "does not compile";

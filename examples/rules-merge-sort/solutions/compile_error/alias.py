@@ -1,0 +1,4 @@
+arrange = sorted
+
+input()
+print(*arrange(map(int, input().split())))
