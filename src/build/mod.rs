@@ -6,7 +6,9 @@ mod archive;
 mod cache;
 mod compile;
 mod headers;
+mod leaks;
 mod program;
+mod sanitizers;
 mod shortcut_cache;
 mod tool;
 
@@ -103,6 +105,7 @@ impl Builder {
         Ok(EntryName::new("the source", files.finish())
             .with("the toolchain", &source.language.toolchain()?.identity)
             .with("the compile command", &(compile::plain_command(source)?, startup))
+            .with("the sanitizers", &sanitizers::identity(&source.language))
             .with("the use of shortcuts", &(shortcuts == Shortcuts::On).then_some(&rules.shortcuts))
             // An unconfined compiler can include files that a confined one cannot.
             .with("the sandbox", &self.sandbox.protection().confines()))
@@ -171,7 +174,8 @@ impl Builder {
         if language.rules.compile.is_empty() {
             return Ok(Ok(Compiled { folder: compile::lay_out(&self.sandbox, source)?, took_shortcut: false }));
         }
-        let plain = compile::plain_command(source)?;
+        let mut plain = compile::plain_command(source)?;
+        sanitizers::apply(self, source, &mut plain)?;
         let mut quick = plain.clone();
         // `stdbuf` does not reach a static program.
         if shortcuts == Shortcuts::On && source.keyboard.is_none() {
@@ -193,6 +197,7 @@ impl Builder {
         if !run.facts.succeeded() {
             return compile::failure_message(&run).map(Err);
         }
+        sanitizers::ensure_applied(source, &folder)?;
         let finished = if language.has_build_tool() { tool::finish(&folder, source)? } else { Ok(()) };
         Ok(finished.map(|()| Compiled { folder, took_shortcut }))
     }

@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use regex_lite::Captures;
 
+use super::leaks;
 use crate::language::{PLACEHOLDER, Source, Startup, Words, paths};
 use crate::sandbox::{Command, Facts, Limit, Limits};
 use crate::store::Hash;
@@ -111,6 +112,7 @@ impl Program {
         }
         command.reads.push(self.dir.clone());
         command.data = self.data.clone();
+        command.env.extend(leaks::settings(&self.source));
         if rules.startup == Startup::Python {
             let startup = self.dir.join(STARTUP).with_file_name("");
             command.env.insert(0, format!("PYTHONPATH={}", startup.components().as_path().display()));

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::archive::{self, ZipMember};
 use crate::data::Reader;
 use crate::language::litter::{self, is_litter};
-use crate::language::{paths, project};
+use crate::language::{notebook, paths, project};
 use crate::store::listing;
 use crate::syntax::Grammar;
 use crate::text;
@@ -80,6 +80,11 @@ impl ListedFile {
     }
 
     pub fn as_code(&self) -> project::File {
+        if notebook::is_notebook(&self.path) {
+            let json = text::decode(&self.head(ByteSize::mib(16).0).unwrap_or_default());
+            let code = notebook::code(&self.path, &json).unwrap_or_default();
+            return project::File::new(&notebook::converted_name(&self.path), code, Some(Grammar::Python));
+        }
         project::File::new(&self.path, self.peek(), Grammar::of_extension(&self.extension()))
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use super::files::{ListedFile, Storage};
-use crate::language::is_version_of;
+use crate::language::{is_version_of, notebook};
 use crate::problem::Problem;
 use crate::syntax;
 
@@ -45,7 +45,9 @@ impl ReadOptions {
 
     /// Whether the problem's `submit` has this file's name.
     pub(super) fn submits(&self, problem: &str, path: &str) -> bool {
-        self.submitted.get(problem).is_some_and(|names| names.iter().any(|name| is_version_of(path, name)))
+        self.submitted
+            .get(problem)
+            .is_some_and(|names| names.iter().any(|name| is_version_of(&notebook::converted_name(path), name)))
     }
 
     pub(super) fn known(&self) -> impl Iterator<Item = &str> {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Exit, Global, print, print_json, progress, task};

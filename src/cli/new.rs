@@ -58,7 +58,7 @@ const PROGRAMS: [[(&str, &str); 2]; 5] = [
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// Each with its folder among the examples.
-const KINDS: [(&str, &str); 12] = [
+const KINDS: [(&str, &str); 15] = [
     ("prompts", "prompts-guess"),
     ("layout", "layout-pyramid"),
     ("arguments", "arguments-rotate"),
@@ -71,6 +71,9 @@ const KINDS: [(&str, &str); 12] = [
     ("junit", "unit-junit5"),
     ("rust", "unit-rust"),
     ("googletest", "unit-googletest"),
+    ("rules", "rules-merge-sort"),
+    ("leaks", "leaks-linked-list"),
+    ("notebook", "notebook-median"),
 ];
 
 /// Contents, by their paths in the problem.

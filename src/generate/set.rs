@@ -51,7 +51,9 @@ pub fn tests_with(runner: &Runner, course: &Course, problem: &Problem, earlier: 
             set.tests = runner.map(&set.tests, |test| problem.routed(test))?;
         }
         for (index, group) in problem.groups.iter().enumerate().skip(SAMPLES + 1) {
-            ensure!(set.tests.iter().any(|test| test.group == index), "the group `{}` has no tests", group.name);
+            // Rules can stand in for a group's own tests, but not for all tests.
+            let is_enough = |test: &Test| test.group == index || !group.rules.is_empty();
+            ensure!(set.tests.iter().any(is_enough), "the group `{}` has no tests", group.name);
         }
         let faults = soundness::faults(runner, problem, recipe, &set)?;
         ensure!(faults.is_empty(), Faults(faults));

@@ -72,7 +72,7 @@ impl<'a> Job<'a> {
         let mut graded = submission.result(Verdict::Review, task.problem.groups.root.points);
         let source = read(runner, task, submission, &mut graded);
         let source = source.inspect_err(|error| give_up(&mut graded, error)).unwrap_or_default();
-        let standing = source.as_ref().map(|(source, _)| Standing::of(&task.problem, &task.set, source)).transpose();
+        let standing = source.as_ref().map(|(source, _)| Standing::of(&task.problem, source)).transpose();
         let standing = standing.inspect_err(|error| give_up(&mut graded, error));
         let mut is_stopped = standing.is_err();
         let standing = standing.unwrap_or_default().unwrap_or_default();

@@ -6,7 +6,6 @@ use crate::language::Source;
 use crate::problem::Problem;
 use crate::results::BrokenRule;
 use crate::rules::{self, Compliance};
-use crate::test::TestSet;
 
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
@@ -17,15 +16,13 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn of(problem: &Problem, set: &TestSet, source: &Source) -> Result<Self> {
+    pub fn of(problem: &Problem, source: &Source) -> Result<Self> {
         let of_groups = problem.groups.iter().map(|group| &group.rules);
         let sets: Vec<_> = [&problem.source_rules.rules].into_iter().chain(of_groups).collect();
-        let mut tests = Vec::new();
-        if sets.iter().any(|rules| !rules.require.is_empty())
-            && let Some(files) = problem.kind.test_files(&set.tests.iter().collect::<Vec<_>>())?
-        {
+        let mut tests = problem.kind.callers().to_vec();
+        if !tests.is_empty() {
             // The public export lacks the hidden tests, and the starter names what those call.
-            tests = [files, problem.source_rules.staff_files.starter.clone()].concat();
+            tests.extend(problem.source_rules.staff_files.starter.iter().cloned());
         }
         let mut groups = rules::compliance(&sets, source, &tests)?;
         Ok(Self { whole: groups.remove(0), groups })

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 
 use crate::language::{
-    DRIVER, Gathered, Languages, Sanitize, Selection, Source, SourceFile, StaffFiles, Unclear, Wanted,
+    DRIVER, Gathered, Languages, Sanitize, Selection, Source, SourceFile, StaffFiles, Unclear, Wanted, notebook,
 };
 use crate::rules::CodeRules;
 use crate::runner::{Outcome, Runner, TestRun};
@@ -56,6 +56,11 @@ pub trait Kind: Debug + Send + Sync {
     /// What an export holds of these tests, by paths in the problem's folder, if that is not inputs and answers.
     fn test_files(&self, _tests: &[&Test]) -> Result<Option<Vec<SourceFile>>> {
         Ok(None)
+    }
+
+    /// The files besides a source's own that call the student's functions.
+    fn callers(&self) -> &[SourceFile] {
+        &[]
     }
 
     /// Its own limits, in place of the problem's.
@@ -140,17 +145,22 @@ impl SourceRules {
             file.name =
                 file.name.replace(|c: char| c.is_control() || "\"\\".contains(c), "_").replace(DRIVER, "judge-driver");
         }
-        self.staff_files.gather(files)
+        let doubt = notebook::doubt(&files);
+        let gathered = self.staff_files.gather(files)?;
+        Ok(Gathered { guess: gathered.guess.or(doubt), ..gathered })
     }
 
     /// Finds the work among the files. `functions` are the names that it may have, if it is not a program.
     pub fn select(&self, files: Vec<SourceFile>, functions: &[String], handouts: &[SourceFile]) -> Result<Selection> {
         let taken: Vec<_> = self.taken.keys().cloned().collect();
+        let mut handouts = [handouts, &self.staff_files.starter].concat();
+        // A starter that cannot be read only goes unrecognised.
+        let _ = notebook::convert(&mut handouts);
         let wanted = Wanted {
             problem: &self.problem,
             takes_no_input: self.takes_no_input,
             functions,
-            handouts: &[handouts, &self.staff_files.starter].concat(),
+            handouts: &handouts,
             start: self.start.as_deref(),
             provided: &self.staff_files.provided,
             languages: &taken,

@@ -9,6 +9,8 @@ pub const DRIVER: &str = "judge_driver";
 pub struct DriverSetup {
     /// The student's files that a driver takes in, so that they are not compiled on their own.
     pub included: Vec<String>,
+    /// The imports that a driver makes for the student, as code.
+    pub prelude: String,
     /// What to tell the student if the compiler's first error is in the driver.
     pub advice: Option<String>,
     /// Why it is a compile error before any compiler has seen it.
@@ -33,6 +35,11 @@ impl Source {
     pub fn refused(mut self, why: String) -> Self {
         self.driver.refusal = Some(why);
         self
+    }
+
+    /// Whether the file of this name is neither `judge`'s nor the staff's.
+    pub fn is_students(&self, name: &str) -> bool {
+        Self::is_own(name) && !self.choice.provided.iter().any(|provided| provided == name)
     }
 
     /// Whether the student wrote the file of this name.

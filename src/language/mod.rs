@@ -4,6 +4,7 @@ mod data_files;
 mod driver_setup;
 mod keyboard;
 pub mod litter;
+pub mod notebook;
 pub mod paths;
 pub mod project;
 mod repair;
@@ -27,7 +28,7 @@ use serde::{Deserialize, Deserializer, de};
 pub use driver_setup::{DRIVER, DriverSetup};
 pub use keyboard::{Keyboard, Typing};
 pub use repair::declared_as_utf8;
-pub use sanitize::{Finding, Leaks, Sanitize};
+pub use sanitize::{Finding, Leaks, Sanitize, leak_check_fault};
 pub use selection::Selection;
 pub use source::{Choice, Source, SourceFile, Unclear};
 pub use staff_files::{Gathered, StaffFiles, is_version_of};
@@ -100,7 +101,9 @@ pub struct Language {
     pub of_course: Option<Arc<Language>>,
     /// Set if this is a language built with the sanitizers.
     pub without_sanitizers: Option<Arc<Language>>,
-    sanitized: OnceLock<Arc<Language>>,
+    pub leaks: Leaks,
+    /// By what is asked about leaks.
+    sanitized: [OnceLock<Arc<Language>>; 3],
 }
 
 impl Language {
@@ -249,7 +252,8 @@ impl Languages {
     }
 
     pub fn extensions(&self) -> Vec<String> {
-        self.iter().flat_map(|language| language.rules.extensions.clone()).collect()
+        let own = self.iter().flat_map(|language| language.rules.extensions.clone());
+        own.chain([notebook::EXTENSION.into()]).collect()
     }
 }
 

@@ -157,6 +157,7 @@ impl Selection {
         }
         let needed: Vec<_> = needs.files.iter().map(|at| &self.project[*at]).collect();
         choice.judged.extend(needed.iter().filter(|file| !file.is_provided).map(|file| file.name.clone()));
+        choice.written.extend(needed.iter().map(|file| SourceFile::new(&file.name, &*file.text)));
         let own_data: Vec<_> =
             self.others.iter().filter(|file| !choice.provided.contains(&file.name)).cloned().collect();
         data_files::place(&needed, &own_data, &mut choice);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{DriverSetup, EXECUTABLE, Keyboard, Language, Languages, Selection, Wanted, litter, paths};
+use super::{DriverSetup, EXECUTABLE, Keyboard, Language, Languages, Selection, Wanted, litter, notebook, paths};
 use crate::data::Data;
 use crate::store::{Hash, Key};
 use crate::text;
@@ -52,6 +52,8 @@ pub struct Source {
 pub struct Choice {
     /// The files that make up the program, as the student named them.
     pub judged: Vec<String>,
+    /// The program's sources, the staff's among them, before any repair or driver changed them.
+    pub written: Vec<SourceFile>,
     /// The staff's files.
     pub provided: Vec<String>,
     /// Sources that are no part of the program, or that another file includes.
@@ -80,8 +82,15 @@ impl Source {
         Self::from_files(Self::list(path)?, languages)
     }
 
-    /// The files at `path`. Links inside a folder are not followed: one could point at the reference.
+    /// The files at `path`, with each notebook as its code.
     pub fn list(path: &Path) -> Result<Vec<SourceFile>> {
+        let mut files = Self::list_as_saved(path)?;
+        notebook::convert(&mut files)?;
+        Ok(files)
+    }
+
+    /// Links inside a folder are not followed: one could point at the reference.
+    fn list_as_saved(path: &Path) -> Result<Vec<SourceFile>> {
         let cannot = || format!("cannot read {}", path.display());
         let file = |name: &Path, path: &Path| SourceFile::new(name.to_string_lossy(), Data::File(path.into()));
         if fs::metadata(path).with_context(cannot)?.is_file() {

@@ -83,7 +83,7 @@ fn report(runner: &Runner, task: &Task, known: &KnownSolution) -> Result<Report>
     let check = SolutionCheck { name, expected, verdict: Verdict::Ce, score: None, test: None, holds: true };
     let mut report = Report { check, faults: Vec::new(), warnings: Vec::new(), slowest_ms: None };
     let source = known.source(&*task.problem.kind, &task.problem.source_rules)?;
-    let standing = &Standing::of(&task.problem, &task.set, &source)?;
+    let standing = &Standing::of(&task.problem, &source)?;
     let refusal = standing.refusal();
     match refusal.clone().map_or_else(|| runner.builder.build(&source), |reasons| Ok(Built::Failed(reasons)))? {
         Built::Failed(_) if known.expected.contains(&Verdict::Ce) => {}

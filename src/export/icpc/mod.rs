@@ -18,7 +18,7 @@ use crate::compare;
 use crate::data::Data;
 use crate::grade::{self, Task};
 use crate::kinds::SourceRules;
-use crate::language::Source;
+use crate::language::{Source, notebook};
 use crate::problem::{Problem, Scoring};
 use crate::results::{Graded, Verdict};
 use crate::runner::Runner;
@@ -172,7 +172,7 @@ impl Writer<'_> {
             let why = graded.message.as_deref().unwrap_or_default();
             ensure!(graded.verdict != Verdict::Je, "cannot judge {}: {why}", path.display());
             let Some(folder) = self.folder_for(graded).filter(|_| expected.contains(&graded.verdict)) else { continue };
-            let mut home = format!("submissions/{folder}/{}", plain(&file_name(path)));
+            let mut home = format!("submissions/{folder}/{}", plain(&notebook::converted_name(&file_name(path))));
             while !homes.insert(home.clone()) {
                 home.insert_str(home.rfind('/').map_or(0, |at| at + 1), "other_");
             }

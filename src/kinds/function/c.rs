@@ -67,9 +67,12 @@ fn write_c(signature: &Signature, name: &str) -> Code {
     }) + results;
     let sizes = ["", ", judge_count", ", judge_count, judge_counts"][returns.shape as usize];
     let (scalar, shape, separator) = (returns.scalar.word(), returns.shape.word(), returns.separator());
+    let is_pointer = spell(returns).ends_with('*');
+    let kept =
+        if is_pointer { "    judge_keep_result(judge_result);\n    judge_keep_result(judge_counts);\n" } else { "" };
     let body = format!(
         "    int judge_count = 0, *judge_counts = NULL;\n    {}judge_result = {CALLEE}({});\n    \
-         judge_print_{scalar}_{shape}(judge_file, judge_result{sizes}, {separator});\n",
+         judge_print_{scalar}_{shape}(judge_file, judge_result{sizes}, {separator});\n{kept}",
         spell(returns).replace("bool", "_Bool"),
         arguments.trim_start_matches(", ")
     );

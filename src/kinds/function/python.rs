@@ -78,5 +78,6 @@ fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> R
     source.main = format!("{DRIVER}.py");
     source.files.push(SourceFile::new(&source.main, &*code));
     source.driver.included.push(file.clone());
+    source.driver.prelude = imports;
     Ok(())
 }

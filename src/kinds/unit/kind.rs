@@ -210,6 +210,10 @@ impl Kind for Unit {
         true
     }
 
+    fn callers(&self) -> &[SourceFile] {
+        &self.suite().files
+    }
+
     fn test_files(&self, tests: &[&Test]) -> Result<Option<Vec<SourceFile>>> {
         let entry = |test: &&Test| {
             let group = test.group.checked_sub(SAMPLES + 1).map_or(PUBLIC, |at| &self.groups[at].name);

@@ -10,7 +10,7 @@ use super::lineage::Lineage;
 use super::raw::{RawSanitize, RawSpec};
 use crate::data::Data;
 use crate::kinds::SourceRules;
-use crate::language::{SourceFile, StaffFiles, litter, paths};
+use crate::language::{Language, SourceFile, StaffFiles, litter, notebook, paths};
 use crate::problem::checked::StoredTest;
 use crate::syntax::Grammar;
 use crate::test::Channels;
@@ -43,10 +43,23 @@ impl Lineage {
         }
         let rules = spec.rules.clone().unwrap_or_default();
         rules.check().map_err(|fault| self.input_fault(&["rules"], fault))?;
+        let none_taken = |can: fn(&Language) -> bool| {
+            let mut taken = source_rules.languages.iter().filter(|it| source_rules.taken.contains_key(&it.id));
+            !source_rules.taken.is_empty() && !taken.any(|language| can(language))
+        };
+        let has_rules = !rules.is_empty() || spec.groups.iter().flatten().any(|(_, group)| !group.rules.is_empty());
+        let message = "rules can be checked only in C, C++, Java, Python and Rust";
+        ensure!(!has_rules || !none_taken(|it| it.grammar().is_some()), self.fault(&["languages"], message));
+        let sanitize = spec.sanitize.as_ref().and_then(RawSanitize::checked);
+        let message = "none of the problem's `languages` has sanitizers; C and C++ do";
+        ensure!(
+            sanitize.is_none() || !none_taken(|it| !it.rules.sanitize.is_empty()),
+            self.fault(&["sanitize"], message)
+        );
         Ok(SourceRules {
             staff_files: StaffFiles { provided, starter, submit, of_tests: Vec::new() },
             rules,
-            sanitize: spec.sanitize.as_ref().and_then(RawSanitize::checked),
+            sanitize,
             start: spec.start.clone(),
             ..source_rules
         })
