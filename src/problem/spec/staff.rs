@@ -30,7 +30,8 @@ impl Lineage {
             source_rules.taken.shift_insert(0, id, change);
         }
         let (provided, starter) = (files(dirs, "provided")?, files(dirs, "starter")?);
-        let submit: Vec<_> = spec.submit.iter().flatten().map(|name| name.replace('\\', "/")).collect();
+        let submit: Vec<_> =
+            spec.submit.iter().flatten().map(|name| notebook::converted_name(&name.replace('\\', "/"))).collect();
         for name in &submit {
             paths::check_relative(name).map_err(|why| self.fault(&["submit"], why))?;
             let message = format!("provided/{name} would replace every student's; move it to starter/");
