@@ -46,7 +46,7 @@ impl OwnCode {
     pub fn new(grammar: Grammar, files: Vec<(String, String)>, staff_files: Vec<String>) -> Self {
         let mut macros = Macros::default();
         for (_, text) in files.iter().filter(|(name, _)| syntax::is_header(extension(name))) {
-            macros.learn(&grammar.parse(text));
+            macros.learn(text);
         }
         let read = |(name, text): (String, String)| File { usage: usage(grammar, &macros, &text), name, text };
         let mut code = Self {
@@ -110,6 +110,10 @@ impl OwnCode {
         self.types.contains(name)
     }
 
+    pub fn is_staff_module(&self, name: &str) -> bool {
+        !self.grammar.is_c_family() && self.staff_files.iter().any(|file| paths::stem(file) == name)
+    }
+
     pub fn extends(&self, name: &str) -> bool {
         self.parents.contains(name)
     }
@@ -154,13 +158,12 @@ impl OwnCode {
 }
 
 fn usage(grammar: Grammar, macros: &Macros, text: &str) -> Usage {
-    let syntax = grammar.parse(text);
     if !grammar.is_c_family() {
-        return syntax.usage();
+        return grammar.parse(text).usage();
     }
-    match macros.expand(&syntax) {
+    match macros.expand(text) {
         Some(expanded) => grammar.parse(&expanded).usage(),
-        None => Usage { is_complete: false, ..syntax.usage() },
+        None => Usage { is_complete: false, ..grammar.parse(text).usage() },
     }
 }
 

@@ -139,6 +139,9 @@ impl Resolver<'_> {
         if let Some(at) = before.iter().rposition(|name| code.has_type(name)) {
             return self.member(Some(&before[at]), &path[at + 1..]);
         }
+        if before.last().is_some_and(|module| code.is_staff_module(module)) {
+            return outside(Outside::Path(path.into()));
+        }
         let mut functions = self.functions(last);
         let is_in_module =
             |(file, _): &FunctionId| before.last().is_some_and(|it| it == paths::stem(&code.files[*file].name));
@@ -167,8 +170,12 @@ impl Resolver<'_> {
         if !is_called && !is_builtin && !may_be_property {
             return Target::default();
         }
-        let methods = self.methods(name);
+        let mut methods = self.methods(name);
         let of_receiver = self.of_class(&methods, receiver);
+        if receiver.is_some_and(|receiver| !code.extends(receiver)) {
+            // Another class's method can then only be inherited.
+            methods.retain(|method| code.definition(*method).class.as_ref().is_some_and(|class| code.extends(class)));
+        }
         let method =
             || Outside::Method { receiver: receiver.filter(|_| !is_own_type).map(String::from), name: name.clone() };
         if !of_receiver.is_empty() {

@@ -1,8 +1,10 @@
 //! Expands the macros that C and C++ code defines itself, so that its tree shows what the compiler sees. No line moves.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use super::{Edit, Grammar, Node, Syntax, Token, children, edited};
+use super::preprocessing::Tokens;
+use super::{Edit, edited};
 
 /// How many tokens the macros of one file may expand to, and how deep they may nest.
 const MAX_TOKENS: usize = 1_000_000;
@@ -27,97 +29,84 @@ struct Expansion<'a> {
 
 impl Macros {
     /// Takes in those that a header defines.
-    pub fn learn(&mut self, header: &Syntax) {
-        let dead = dead_code(header);
-        header.nodes().filter(|node| !is_among(&dead, node.start_byte())).for_each(|node| self.apply(header, node));
+    pub fn learn(&mut self, header: &str) {
+        self.read(header);
     }
 
     /// The code without what `#if 0` leaves out, and with these macros and its own expanded. `None` if they never end.
-    pub fn expand(&self, syntax: &Syntax) -> Option<String> {
-        let mut macros = self.clone();
-        let mut edits = dead_code(syntax);
-        let dead = edits.clone();
-        let is_live = |at: usize| !is_among(&dead, at);
-        let is_directive = |node: &Node| matches!(node.kind(), "preproc_def" | "preproc_function_def" | "preproc_call");
-        let mut directives = syntax.nodes().filter(|node| is_directive(node) && is_live(node.start_byte())).peekable();
-        let tokens: Vec<_> = syntax.code_tokens().into_iter().filter(|token| is_live(token.at)).collect();
-        let texts: Vec<_> = tokens.iter().map(|token| token.text.to_string()).collect();
+    pub fn expand(&self, code: &str) -> Option<String> {
+        Some(edited(code, self.clone().read(code)?))
+    }
+
+    fn read(&mut self, code: &str) -> Option<Vec<Edit>> {
+        let tokens = Tokens::of(code);
+        let Tokens { texts, spans, lines } = &tokens;
+        let replace = |places: Range<usize>, text: &str| {
+            let span = spans[places.start].start..spans[places.end - 1].end;
+            let line_ends = "\n".repeat(code[span.clone()].matches('\n').count());
+            (span, format!(" {} {line_ends}", text.replace('\n', " ")))
+        };
+        let mut edits = Vec::new();
         let mut tokens_left = MAX_TOKENS;
-        let mut skipped_to = 0;
-        let mut directive_line = 0;
-        for (at, token) in tokens.iter().enumerate() {
-            while let Some(directive) = directives.next_if(|directive| directive.start_byte() <= token.at) {
-                macros.apply(syntax, directive);
-                skipped_to = skipped_to.max(directive.end_byte());
-            }
-            if token.text.starts_with('#') {
-                directive_line = token.line;
-            }
-            if token.at < skipped_to || token.line == directive_line || !macros.0.contains_key(token.text) {
+        let mut dead = DeadCode::default();
+        // The arguments of a macro may go on into later lines.
+        let mut done = 0;
+        for line in lines.iter().cloned() {
+            let directive = if texts[line.start] == "#" { &texts[line.start + 1..line.end] } else { &[] };
+            if line.start >= done && (dead.covers(directive) || self.follow(&tokens, line.clone())) {
+                edits.push(replace(line, ""));
                 continue;
             }
-            let mut expansion = Expansion { macros: &macros, active: Vec::new(), tokens_left: &mut tokens_left };
-            let (expanded, used) = expansion.first(&texts[at..])?;
-            skipped_to = tokens[at + used - 1].end();
-            edits.push(keeping_lines(syntax, token.at..skipped_to, &expanded.join(" ")));
+            for at in line.filter(|_| directive.is_empty()) {
+                if at >= done && self.0.contains_key(&texts[at]) {
+                    let mut expansion = Expansion { macros: self, active: Vec::new(), tokens_left: &mut tokens_left };
+                    let (expanded, used) = expansion.first(&texts[at..])?;
+                    done = at + used;
+                    edits.push(replace(at..done, &expanded.join(" ")));
+                }
+            }
         }
-        edits.sort_by_key(|(span, _)| span.start);
-        // Dead code may lie inside the arguments of a macro.
-        edits.dedup_by(|later, earlier| later.0.start < earlier.0.end);
-        Some(edited(syntax.code, edits))
+        Some(edits)
     }
 
-    /// Follows a `#define` or an `#undef`.
-    fn apply(&mut self, syntax: &Syntax, node: Node) {
-        match node.kind() {
-            "preproc_call" if syntax.field(node, "directive").ends_with("undef") => {
-                self.0.remove(syntax.field(node, "argument").trim());
+    /// Follows a line if it is a `#define` or an `#undef`, and says whether it is.
+    fn follow(&mut self, Tokens { texts, spans, .. }: &Tokens, line: Range<usize>) -> bool {
+        match &texts[line.clone()] {
+            [hash, word, name, ..] if hash == "#" && word == "undef" => drop(self.0.remove(name)),
+            [hash, word, name, rest @ ..] if hash == "#" && word == "define" => {
+                let touches_name = || spans[line.start + 2].end == spans[line.start + 3].start;
+                let close = rest.iter().position(|token| token == ")").filter(|_| rest[0] == "(" && touches_name());
+                let names = |close: usize| rest[1..close].concat().split_terminator(',').map(String::from).collect();
+                let body = rest[close.map_or(0, |close| close + 1)..].to_vec();
+                self.0.insert(name.clone(), Macro { parameters: close.map(names), body });
             }
-            "preproc_def" | "preproc_function_def" => {
-                let names = |list: Node| {
-                    let names = syntax.text(list).trim_matches(['(', ')']).split(',').map(str::trim);
-                    names.filter(|name| !name.is_empty()).map(String::from).collect()
-                };
-                let parameters = node.child_by_field_name("parameters").map(names);
-                let body = body_tokens(syntax.grammar, syntax.field(node, "value"));
-                self.0.insert(syntax.field(node, "name").into(), Macro { parameters, body });
+            _ => return false,
+        }
+        true
+    }
+}
+
+const QUOTE: &str = "#";
+const PASTE: &str = "##";
+
+/// How many conditions deep a line is, counted from an `#if 0`.
+#[derive(Default)]
+struct DeadCode(usize);
+
+impl DeadCode {
+    /// Whether the next line is left out. `directive` is its tokens after a `#`.
+    fn covers(&mut self, directive: &[String]) -> bool {
+        match (self.0, directive.first().map_or("", String::as_str)) {
+            (0, _) => {
+                self.0 = usize::from(directive == ["if", "0"]);
+                return false;
             }
+            (_, "if" | "ifdef" | "ifndef") => self.0 += 1,
+            (_, "endif") | (1, "else" | "elif") => self.0 -= 1,
             _ => {}
         }
+        self.0 > 0
     }
-}
-
-/// The grammar takes any `#` for a directive, so `#` and `##` are parsed as words that no code has.
-const QUOTE: &str = "__judge_quote";
-const PASTE: &str = "__judge_paste";
-
-fn body_tokens(grammar: Grammar, body: &str) -> Vec<String> {
-    let body = body.replace("\\\r\n", " ").replace("\\\n", " ");
-    let body = body.replace("##", &format!(" {PASTE} ")).replace('#', &format!(" {QUOTE} "));
-    grammar.parse(&body).code_tokens().iter().map(|token: &Token| token.text.into()).collect()
-}
-
-/// Edits that blank each branch under `#if 0`, in order.
-fn dead_code(syntax: &Syntax) -> Vec<Edit> {
-    let mut edits = Vec::<Edit>::new();
-    for node in syntax.nodes().filter(|node| node.kind() == "preproc_if" && syntax.field(*node, "condition") == "0") {
-        let start = children(node)[0].end_byte();
-        let next = node.child_by_field_name("alternative").or(node.children(&mut node.walk()).last());
-        let end = next.map_or(start, |next| next.start_byte());
-        if start < end && edits.last().is_none_or(|(span, _)| span.end <= start) {
-            edits.push(keeping_lines(syntax, start..end, ""));
-        }
-    }
-    edits
-}
-
-fn is_among(edits: &[Edit], at: usize) -> bool {
-    edits.get(edits.partition_point(|(span, _)| span.end <= at)).is_some_and(|(span, _)| span.contains(&at))
-}
-
-fn keeping_lines(syntax: &Syntax, span: std::ops::Range<usize>, text: &str) -> Edit {
-    let line_ends = "\n".repeat(syntax.code[span.clone()].matches('\n').count());
-    (span, format!(" {} {line_ends}", text.replace('\n', " ")))
 }
 
 impl Expansion<'_> {

@@ -7,6 +7,7 @@ pub mod ipython;
 mod java;
 mod macros;
 mod outline;
+mod preprocessing;
 mod python;
 mod rust;
 pub mod usage;

@@ -131,3 +131,23 @@ fn rules_that_cannot_work_are_refused_at_load() {
         course(spec).judge(&["verify"]).exits(2).says(message);
     }
 }
+
+#[test]
+fn code_for_unit_tests_is_held_to_them_also_as_a_notebook() {
+    let course = Course::new();
+    let groups = "groups: { works: { points: 70 }, style: { points: 30, rules: { require: [recursion] } } }";
+    let spec =
+        format!("reference: reference.py\nunit: unittest\nsubmit: [lab.py]\nrules: {{ forbid: [loop] }}\n{groups}");
+    course.write("problems/lab/problem.yaml", spec);
+    course.write("problems/lab/reference.py", "def twice(n): return 2 * n");
+    let test = "import lab, unittest\nclass T(unittest.TestCase):\n  def test_twice(self):\n    \
+        for n in range(3): self.assertEqual(lab.twice(n), 2 * n)\n";
+    course.write("problems/lab/tests/test_lab.py", test);
+    let cells = json!([{ "cell_type": "code", "source": "def twice(n): return n and 2 + twice(n - 1)" }]);
+    course.write("class/notebook/lab.ipynb", json!({ "nbformat": 4, "cells": cells }).to_string());
+    course.write("class/idle/lab.py", "def twice(n): return n + n\ndef idle(): idle()");
+    course.write("class/loops/lab.py", "def twice(n): return sum(2 for _ in range(n))");
+    course.write("class/empty/lab.py", "");
+    let expected = json!({ "empty": ["RE", 0], "idle": ["WA", 70], "loops": ["CE", 0], "notebook": ["AC", 100] });
+    assert_eq!(grades(&course, &["grade", "class"]), expected);
+}

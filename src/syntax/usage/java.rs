@@ -49,6 +49,11 @@ fn link<'t>(reader: &mut Reader, node: Node<'t>) -> Link<'t> {
             parts.for_each(|arguments| reader.read(arguments));
             name.map_or(Link::Name, Link::Inner)
         }
+        // An array's type is noted as that of its items.
+        "array_access" => {
+            reader.read_field(node, "index");
+            node.child_by_field_name("array").map_or(Link::Name, Link::Inner)
+        }
         "parenthesized_expression" => unwrapped(node),
         "this" => Link::This,
         "super" => Link::Parent,

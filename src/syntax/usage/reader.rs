@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
 
     /// `parents` is the text that says what it extends or implements.
     pub fn in_class(&mut self, name: &str, parents: &str, inside: impl FnOnce(&mut Self)) {
-        let parents = words(parents.split('<').next().unwrap_or_default());
+        let parents = words(&without_type_arguments(parents));
         let has_parent = parents.iter().any(|parent| parent != "object");
         self.usage.parents.extend(parents);
         let outer = self.class.replace(Class { name: name.into(), has_parent });
@@ -234,6 +234,15 @@ pub fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
 /// The parts of a node, without comments.
 pub fn parts(node: Node) -> Vec<Node> {
     children(node).into_iter().filter(|part| !is_comment(part)).collect()
+}
+
+fn without_type_arguments(text: &str) -> String {
+    let mut depth = 0;
+    let is_outside = |c: &char| {
+        depth += i32::from(*c == '<') - i32::from(*c == '>');
+        depth == 0
+    };
+    text.chars().filter(is_outside).collect()
 }
 
 /// The names in a path.
