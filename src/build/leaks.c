@@ -217,6 +217,8 @@ struct place {
     const char *file;
     int line;
     size_t bytes, blocks;
+    // Whether one of its blocks leaks by itself, and not only because another that leaks holds it.
+    int is_direct;
 };
 
 // A line for each source: `+` and the name of a student's file, or `-` and that of another.
@@ -261,7 +263,7 @@ static struct place *place_of(void *pc) {
 struct block {
     uintptr_t begin, end;
     struct trace *trace;
-    char is_reached;
+    char is_reached, is_held;
 };
 
 // The student's line that allocated a block, if it is theirs.
@@ -293,17 +295,22 @@ static int by_address(const void *a, const void *b) {
 }
 
 // A pointer just past a block's end keeps it too.
-static void reach(uintptr_t word) {
-    if (word < blocks[0].begin || word > blocks[block_count - 1].end) return;
+static struct block *block_at(uintptr_t word) {
+    if (word < blocks[0].begin || word > blocks[block_count - 1].end) return NULL;
     size_t low = 0, high = block_count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         if (blocks[middle].begin <= word) low = middle;
         else high = middle;
     }
-    if (word > blocks[low].end || blocks[low].is_reached) return;
-    blocks[low].is_reached = 1;
-    pending[pending_count++] = blocks + low;
+    return word <= blocks[low].end ? blocks + low : NULL;
+}
+
+static void reach(uintptr_t word) {
+    struct block *block = block_at(word);
+    if (!block || block->is_reached) return;
+    block->is_reached = 1;
+    pending[pending_count++] = block;
 }
 
 // It calls no library function, since the sanitizer would object to reading the gaps between variables.
@@ -378,26 +385,38 @@ static size_t unreached(int counts_program) {
 
 // ---- The report
 
-static int by_size(const void *a, const void *b) {
+static void hold(uintptr_t word) {
+    struct block *block = block_at(word);
+    if (block) block->is_held = 1;
+}
+
+static int by_importance(const void *a, const void *b) {
     const struct place *first = a, *second = b;
+    if (first->is_direct != second->is_direct) return second->is_direct - first->is_direct;
+    if (!first->blocks != !second->blocks) return first->blocks ? -1 : 1;
     if (first->bytes != second->bytes) return first->bytes < second->bytes ? 1 : -1;
     return (first->pc > second->pc) - (first->pc < second->pc);
 }
 
 static _Noreturn void report(const char *kind) {
+    step = sizeof(void *);
+    for (size_t at = 0; at < block_count; at++)
+        if (!blocks[at].is_reached) scan(blocks[at].begin, blocks[at].end, hold);
     for (size_t at = 0; at < block_count; at++) {
         struct place *place = blocks[at].is_reached ? NULL : own_place(blocks + at);
         if (!place) continue;
         place->bytes += blocks[at].end - blocks[at].begin;
         place->blocks++;
+        place->is_direct |= !blocks[at].is_held;
     }
-    qsort(places, PLACES, sizeof *places, by_size);
+    qsort(places, PLACES, sizeof *places, by_importance);
     char text[4096];
     size_t length = snprintf(text, sizeof text, "%s", kind);
     for (struct place *place = places; place < places + SHOWN && place->blocks; place++) {
         int name = name_length(place->file) < 500 ? name_length(place->file) : 500;
         length += snprintf(text + length, sizeof text - length, "\n    %zu bytes in %zu block%s, allocated at %.*s:%d",
-                           place->bytes, place->blocks, place->blocks == 1 ? "" : "s", name, place->file + 1, place->line);
+                           place->bytes, place->blocks, place->blocks == 1 ? "" : "s",
+                           name, place->file + 1, place->line);
     }
     fail(text);
 }
@@ -428,7 +447,7 @@ __attribute__((destructor(101))) static void check(void) {
         void *block = (void *)table[at].address;
         if (!block || !__sanitizer_get_ownership(block)) continue;
         uintptr_t end = (uintptr_t)block + __sanitizer_get_allocated_size(block);
-        blocks[block_count++] = (struct block){(uintptr_t)block, end, table[at].trace, 0};
+        blocks[block_count++] = (struct block){(uintptr_t)block, end, table[at].trace, 0, 0};
     }
     if (!block_count) return;
     qsort(blocks, block_count, sizeof *blocks, by_address);

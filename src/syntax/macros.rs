@@ -10,7 +10,11 @@ use super::{Edit, edited};
 const MAX_TOKENS: usize = 1_000_000;
 const MAX_DEPTH: usize = 64;
 
-#[derive(Clone, Default)]
+/// What takes or gives a type in a way that the grammars do not know. `T` stands for any type.
+const BUILT_IN: &str = "#define typeof(x) T\n#define __typeof(x) T\n#define __typeof__(x) T\n\
+    #define va_arg(list, type) ((type) va_arg(list))\n";
+
+#[derive(Clone)]
 pub struct Macros(HashMap<String, Macro>);
 
 #[derive(Clone)]
@@ -25,6 +29,14 @@ struct Expansion<'a> {
     /// The macros being expanded. None of them expands inside itself.
     active: Vec<&'a str>,
     tokens_left: &'a mut usize,
+}
+
+impl Default for Macros {
+    fn default() -> Self {
+        let mut macros = Self(HashMap::new());
+        macros.learn(BUILT_IN);
+        macros
+    }
 }
 
 impl Macros {

@@ -65,7 +65,8 @@ fn code_that_cannot_be_checked_gets_the_compilers_error_or_a_person() {
     let broken = course.run("sum", "a.py", "for x in:\n");
     assert_verdict(&broken, "CE");
     assert!(broken["message"].as_str().unwrap().contains("SyntaxError"));
-    let digraphs = "#include <stdio.h>\nint main(void) <% int a, b; while (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\", a + b); %>";
+    let digraphs = "#include <stdio.h>\nint main(void) <% int a, b; \
+        while (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\", a + b); %>";
     assert_verdict(&course.run("sum", "a.c", digraphs), "REVIEW");
     assert_verdict(&course.run("sum", "script", "#!/bin/sh\nread a b\necho $((a + b))\n"), "REVIEW");
 }
@@ -135,7 +136,7 @@ fn rules_that_cannot_work_are_refused_at_load() {
 #[test]
 fn code_for_unit_tests_is_held_to_them_also_as_a_notebook() {
     let course = Course::new();
-    let groups = "groups: { works: { points: 70 }, style: { points: 30, rules: { require: [recursion] } } }";
+    let groups = "groups: { style: { points: 30, rules: { require: [recursion] } }, works: { points: 70 } }";
     let spec =
         format!("reference: reference.py\nunit: unittest\nsubmit: [lab.py]\nrules: {{ forbid: [loop] }}\n{groups}");
     course.write("problems/lab/problem.yaml", spec);

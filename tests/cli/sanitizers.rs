@@ -109,6 +109,8 @@ fn only_all_fails_what_can_still_be_reached() {
     assert_verdict(&checking_leaks("true", "").run("sum", "a.c", &kept), "AC");
     let course = checking_leaks("all", "");
     assert_eq!(reason(&course.run("sum", "a.c", &kept), 0), format!("{KEPT}, allocated at line 4 of a.c"));
+    let holder = program("void *large = malloc(99);\nvoid **holder = malloc(8); *holder = large;");
+    assert_eq!(reason(&course.run("sum", "a.c", holder), 0), format!("{LOST}, allocated at line 5 of a.c"));
     let cycle =
         program("struct N { N *next; }; N *n = new N; n->next = new N{n}; n = 0; printf(\"%d\", a + b); exit(0);");
     assert_eq!(reason(&course.run("sum", "a.cpp", cycle), 0), format!("{LOST}, allocated at line 4 of a.cpp"));
@@ -153,12 +155,14 @@ fn what_a_driver_allocates_or_is_handed_is_no_leak() {
     let course = checking_leaks("all", &format!("{input}\nfunction: {{ name: add, returns: list of int }}\n"));
     let c = |more: &str| {
         format!(
-            "int *add(int *v, int n, int *size) {{\n{more} int *sum = malloc(4); *sum = v[0] + v[1]; *size = 1; return sum; }}"
+            "int *add(int *v, int n, int *size) {{\n{more} int *sum = malloc(4); \
+            *sum = v[0] + v[1]; *size = 1; return sum; }}"
         )
     };
     assert_verdict(&course.run("sum", "a.c", c("")), "AC");
     assert_eq!(reason(&course.run("sum", "a.c", c("malloc(1);")), 0), format!("{LOST}, allocated at line 2 of a.c"));
-    let cpp = "struct Solution { vector<int> sum; vector<int> add(vector<int> &v) { sum.push_back(v[0] + v[1]); return sum; } };";
+    let cpp = "struct Solution { vector<int> sum; \
+        vector<int> add(vector<int> &v) { sum.push_back(v[0] + v[1]); return sum; } };";
     assert_verdict(&course.run("sum", "a.cpp", cpp), "AC");
 }
 

@@ -1,4 +1,4 @@
-//! What a file's code does and names, in the same terms for every grammar: loops, calls, and what each name is bound to.
+//! What a file's code does and names, in the same terms for every grammar: loops, calls, and what names mean.
 
 mod c;
 mod java;
