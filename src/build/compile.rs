@@ -1,8 +1,9 @@
 //! Running a compiler in the sandbox, and saying why it failed.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -70,11 +71,21 @@ pub fn lay_out(sandbox: &Sandbox, source: &Source) -> Result<ScratchFolder> {
     for file in source.files.iter().chain(&startup) {
         let path = folder.path().join(&file.name);
         file.data.save(&path)?;
-        if source.language.has_build_tool() && file.data.head(2)? == b"#!" {
-            fs::set_permissions(path, Permissions::from_mode(0o755))?;
+        if source.language.has_build_tool() {
+            ready_for_build_tool(file, &path)?;
         }
     }
     Ok(folder)
+}
+
+/// Scripts and Makefiles lose Windows' line ends. All files get one time, so that none is remade from another.
+fn ready_for_build_tool(file: &SourceFile, path: &Path) -> Result<()> {
+    let is_script = file.data.head(2)? == b"#!";
+    if is_script || file.name.to_lowercase().ends_with("makefile") {
+        fs::write(path, file.data.bytes()?.replace("\r\n", "\n"))?;
+        fs::set_permissions(path, Permissions::from_mode(0o755))?;
+    }
+    Ok(File::open(path)?.set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30))?)
 }
 
 /// Runs a compiler on the source, in a new folder.

@@ -195,7 +195,8 @@ impl Builder {
             }
         }
         if !run.facts.succeeded() {
-            return compile::failure_message(&run).map(Err);
+            let place = folder.path().display().to_string();
+            return compile::failure_message(&run).map(|messages| Err(messages.replace(&place, ".")));
         }
         sanitizers::ensure_applied(source, &folder)?;
         let finished = if language.has_build_tool() { tool::finish(&folder, source)? } else { Ok(()) };

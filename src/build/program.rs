@@ -133,6 +133,11 @@ impl Program {
             .join(":")
     }
 
+    /// Those of its source, if its input is typed to it.
+    pub fn strings(&self) -> &str {
+        self.source.keyboard.as_ref().map_or("", |keyboard| &keyboard.strings)
+    }
+
     /// How a student would start it.
     pub fn usual_command(&self) -> Vec<String> {
         let Source { language, main, class, choice, .. } = &self.source;

@@ -99,7 +99,7 @@ impl Class {
                 if count > 1 && matches!(submission.work, Work::Path(_)) {
                     let taken = format!("took attempt {} of {count}, the latest with this work", index + 1);
                     submission.repairs.extend(completed.guess.is_none().then_some(taken));
-                    submission.guess = completed.guess.clone();
+                    submission.guess = completed.guess.clone().or(submission.guess.take());
                 }
             }
         }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use itertools::Itertools;
 use jiff::civil::DateTime;
 
 use super::files::{ListedFile, Storage};
 use crate::language::{is_version_of, notebook};
-use crate::problem::Problem;
+use crate::problem::{Course, Problem};
 use crate::syntax;
 
 #[derive(Clone, Debug, Default)]
@@ -32,15 +33,19 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// For these problems, with the extensions and the names of files that they ask for.
-    pub fn of(problems: &[Problem]) -> Self {
+    /// For these of a course's problems, with the extensions and the names of files that they ask for.
+    pub fn of(course: &Course, problems: &[Problem]) -> Result<Self> {
         let rules = || problems.iter().map(|problem| &problem.source_rules);
-        Self {
+        let mut others = course.problem_ids()?;
+        others.retain(|id| problems.iter().all(|problem| problem.id != *id));
+        let submitted = rules().map(|rules| (rules.problem.clone(), rules.staff_files.submit.clone()));
+        Ok(Self {
             problems: problems.iter().map(|problem| problem.id.clone()).sorted().dedup().collect(),
             extensions: rules().flat_map(|rules| rules.languages.extensions()).collect(),
-            submitted: rules().map(|rules| (rules.problem.clone(), rules.staff_files.submit.clone())).collect(),
+            submitted: submitted.chain(others.iter().map(|id| (id.clone(), course.submitted(id)))).collect(),
+            others,
             ..Self::default()
-        }
+        })
     }
 
     /// Whether the problem's `submit` has this file's name.

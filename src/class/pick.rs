@@ -66,7 +66,8 @@ impl<'a> AttemptFiles<'a> {
 
     /// Finds the work on `problem`, and unpacks it into `dir` unless it is a file on disk already.
     pub fn work(&self, submission: &mut Submission, dir: &Path) -> Result<Work> {
-        let Submission { problem, repairs, .. } = submission;
+        let Submission { problem, repairs, guess, .. } = submission;
+        *guess = self.doubt(problem);
         let mut chosen = self.choose(problem);
         if chosen.is_empty() {
             return Ok(self.why_no_work(problem));
@@ -100,17 +101,27 @@ impl<'a> AttemptFiles<'a> {
         let named = (0..self.files.len()).filter(|at| self.options.submits(problem, &self.files[*at].file.path));
         let named: Vec<_> = named.filter(|at| !matches!(self.files[*at].file.content, Storage::Link)).collect();
         let folder = |at: &usize| self.files[*at].claim.filter(|(claim, _)| *claim == Claim::Folder).map(|it| it.1);
-        let name = |at: &usize| self.files[*at].file.name();
-        let has_own = |at: &usize| named.iter().any(|other| folder(other) == Some(problem) && name(other) == name(at));
-        // Another problem's `main.c` is that problem's, unless that one names it too.
-        let is_shared = |other: &str, at: &usize| {
-            self.options.submits(other, name(at)) || !self.options.submitted.contains_key(other)
-        };
+        let has_own_folder = self.files.iter().any(|it| it.is_work && it.claim == Some((Claim::Folder, problem)));
         let counts = |at: &&usize| match folder(at) {
             Some(own) if own == problem => true,
-            other => !has_own(at) && other.is_none_or(|other| is_shared(other, at)),
+            _ if has_own_folder => false,
+            // Every problem has a `main.c` of its own.
+            Some(other) => {
+                let file = &self.files[**at].file;
+                self.options.submits(other, file.name()) && !file.stem().eq_ignore_ascii_case("main")
+            }
+            None => true,
         };
         named.iter().filter(counts).copied().collect()
+    }
+
+    /// Why it is in doubt that these files are the work on `problem`. The folder `lab3` also serves `lab3-style`.
+    fn doubt(&self, problem: &str) -> Option<String> {
+        let is_in_another = |it: &&ClaimedFile| {
+            it.claim.is_some_and(|(claim, other)| claim == Claim::Folder && !paths::mentions(problem, other))
+        };
+        let file = self.submitted(problem).into_iter().map(|at| &self.files[at]).find(is_in_another)?;
+        Some(format!("{} was taken for the work on {problem} too", file.file.path))
     }
 
     /// The places of the files that a program may need, and that `is_wanted` holds for.

@@ -77,9 +77,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         }
     };
     let gradebook = args.output.read_gradebook(global, &out)?;
-    let mut others = course.problem_ids()?;
     let only = !args.problems.is_empty();
-    let names = if only { args.problems } else { others.clone() };
+    let names = if only { args.problems } else { course.problem_ids()? };
     ensure!(!names.is_empty(), "{} has no problems; start a course with `judge init`", course.root.display());
     if gradebook.is_some() && !only {
         output::ensure_one_problem(&names)?;
@@ -87,18 +86,15 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let mut problems = names.iter().map(|name| global.problem(&course, name)).collect::<Result<Vec<_>>>()?;
     problems.sort_by(|a, b| a.id.cmp(&b.id));
     problems.dedup_by(|a, b| a.id == b.id);
-    let ids: Vec<_> = problems.iter().map(|problem| problem.id.clone()).collect();
-    others.retain(|id| !ids.contains(id));
 
     let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.output.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
     let read_options = class::ReadOptions {
-        others,
         only,
         student: args.student,
         due: args.due,
         scratch: runner.sandbox.scratch().into(),
-        ..class::ReadOptions::of(&problems)
+        ..class::ReadOptions::of(&course, &problems)?
     };
     let mut class = Class::read(&source, &read_options)?;
     note_gaps(&class, &read_options);

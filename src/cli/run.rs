@@ -42,10 +42,9 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     // An archive, or a student's copy of the course, holds more than the work.
     let submission = if is_archive || path.join("judge.toml").exists() {
         let options = class::ReadOptions {
-            others: course.problem_ids()?,
             student: Some(student.into()),
             scratch: runner.sandbox.scratch().into(),
-            ..class::ReadOptions::of(slice::from_ref(&problem))
+            ..class::ReadOptions::of(&course, slice::from_ref(&problem))?
         };
         Class::read(&path, &options)?.submissions.remove(0)
     } else {

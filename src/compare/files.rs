@@ -9,7 +9,7 @@ use crate::test::Compare;
 use crate::test::saved::is_binary_file;
 use crate::text;
 
-/// What is wrong with the first of the `expected` files that is not among the `written` ones as it should be.
+/// The first way in which the `written` files are not the `expected` ones.
 pub fn first_wrong(how: &Compare, expected: &[SourceFile], written: &[SourceFile]) -> Result<Option<Detail>> {
     for file in expected {
         let name = text::printable(file.name.as_bytes());
@@ -24,7 +24,10 @@ pub fn first_wrong(how: &Compare, expected: &[SourceFile], written: &[SourceFile
             return Ok(Some(Detail { message: format!("{name}, {}", detail.message), ..detail }));
         }
     }
-    Ok(None)
+    let extra = written.iter().find(|own| expected.iter().all(|file| file.name != own.name));
+    let message =
+        extra.map(|file| format!("it should not have written {}", text::excerpt(file.name.as_bytes(), 1, 80)));
+    Ok(message.map(|message| Detail { message, ..Detail::default() }))
 }
 
 /// Without a hint, since those speak of standard output.

@@ -11,10 +11,14 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::tokens::words;
+use super::tokens::is_space;
+use crate::text;
 
+/// Of the output before one wait, no more than this is looked at.
+const MAX_LINES: usize = 60;
 /// What a prompt may start with, if it ends like any other line.
-const VERBS: [&str; 10] = ["enter", "please", "give", "type", "input", "choose", "select", "pick", "provide", "insert"];
+const VERBS: [&str; 11] =
+    ["enter", "press", "please", "give", "type", "input", "choose", "select", "pick", "provide", "insert"];
 
 /// A moment at which the program waited for input.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +27,8 @@ pub struct Wait {
     pub printed: usize,
     /// Whether it had got only a part of the line so far.
     pub is_within_line: bool,
+    /// Whether it had got all of the input.
+    pub is_for_the_end: bool,
 }
 
 /// Why a line could be a prompt. The surest comes first.
@@ -31,12 +37,12 @@ enum Sign {
     Asks,
     /// It is the last before the first wait, so it answers nothing. It may be printed again before a later one.
     Opens,
+    /// It asks too, above a prompt. It may as well be a complaint about the line before.
+    AsksAbove,
     HasNoLineEnd,
     IsLast,
-    /// It stands above a prompt, as it did before the first wait.
-    IsMenu,
-    /// It stands above the first prompt.
-    IsBanner,
+    /// It stands so many lines above a prompt, and its like was printed before the first wait.
+    IsMenu(usize),
 }
 
 struct Candidate {
@@ -58,37 +64,42 @@ pub struct Transcript<'a> {
 impl<'a> Transcript<'a> {
     /// `strings` are those in the program's source. Text that has no word of theirs came from the input.
     pub fn new(output: &'a [u8], waits: &'a [Wait], strings: &str) -> Self {
-        let mut candidates = Vec::new();
         let opening = nonblank_lines(output, 0..waits.first().map_or(0, |wait| wait.printed));
-        let opening: Vec<_> = opening.into_iter().map(|span| shape(&output[span])).collect();
+        let opening_shapes: HashSet<_> = opening.iter().map(|span| shape(&output[span.clone()])).collect();
+        let opener = opening.last().map(|span| output[span.clone()].trim_ascii());
+        // A score that is shown before each move is no prompt, although the first comes before any input.
+        let varies =
+            |opener: &[u8]| output.lines().any(|line| line.trim_ascii() != opener && shape(line) == shape(opener));
+        let opener = opener.filter(|opener| !varies(opener));
+        let mut earlier_shapes = HashSet::new();
+        let mut candidates = Vec::new();
         let mut start = 0;
         for (index, wait) in waits.iter().enumerate() {
             let mut is_all_asking = true;
+            let mut is_bare_mark = false;
             for (above, span) in nonblank_lines(output, start..wait.printed).into_iter().rev().enumerate() {
                 let line = String::from_utf8_lossy(&output[span.clone()]);
-                let is_own = |word: &&str| strings.contains(word);
-                let letters: Vec<_> = line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
-                let is_written = match wait.is_within_line {
-                    _ if index == 0 => true,
-                    _ if letters.is_empty() => {
-                        line.trim().chars().next_back().is_some_and(|last| strings.contains(last))
-                    }
-                    true => letters.iter().all(is_own),
-                    false => letters.iter().any(is_own),
-                };
-                let is_number = letters.is_empty() && line.trim_end().ends_with(|c: char| c.is_ascii_digit());
-                let place_in_opening = || opening.iter().rev().position(|known| *known == shape(line.as_bytes()));
+                let is_written = index == 0 || is_written(&line, wait, strings);
+                let has_letters = line.contains(char::is_alphabetic);
+                let is_number = !has_letters && line.trim_end().ends_with(|c: char| c.is_ascii_digit());
+                let is_like_opening = opening_shapes.contains(&shape(line.as_bytes()));
+                let is_above_a_bare_mark =
+                    std::mem::replace(&mut is_bare_mark, !has_letters && asks(&line)) && above == 1;
                 is_all_asking &= is_written && asks(&line);
                 let sign = match above {
-                    _ if is_all_asking => Sign::Asks,
-                    0 if index == 0 || !is_number && place_in_opening() == Some(0) => Sign::Opens,
-                    _ if index == 0 => Sign::IsBanner,
-                    _ if !is_written || is_number => break,
+                    _ if is_all_asking && (above == 0 || is_like_opening) => Sign::Asks,
+                    _ if is_all_asking => Sign::AsksAbove,
+                    0 if opener == Some(line.trim().as_bytes()) && (index == 0 || !is_number) => Sign::Opens,
+                    _ if !is_written || is_number && index > 0 => break,
+                    // No line is left to ask for, so this is a prompt only if it was one before.
+                    0 if wait.is_for_the_end && !earlier_shapes.contains(&shape(line.as_bytes())) => break,
                     0 if !line.contains('\n') => Sign::HasNoLineEnd,
-                    0 => Sign::IsLast,
-                    _ if place_in_opening().is_some() => Sign::IsMenu,
+                    0 if has_letters || index == 0 => Sign::IsLast,
+                    _ if is_like_opening => Sign::IsMenu(above),
+                    _ if is_above_a_bare_mark && has_letters && strings.contains(line.trim()) => Sign::IsLast,
                     _ => break,
                 };
+                earlier_shapes.extend((above == 0).then(|| shape(line.as_bytes())));
                 candidates.push(Candidate { sign, span, wait: index });
             }
             start = wait.printed;
@@ -112,15 +123,39 @@ impl<'a> Transcript<'a> {
         doubtful.iter().map(|it| (it.wait, self.output[it.span.clone()].to_str_lossy().trim().into())).collect()
     }
 
+    pub fn waits(&self) -> usize {
+        self.waits.len()
+    }
+
+    /// Why the output may differ from the answer although the student sees nothing wrong.
+    pub fn usual_slip(&self, answer: &[u8], strings: &str) -> Option<String> {
+        let is_a_request =
+            |line: &&str| asks(line) && !answer.contains_str(line.trim()) && self.output.contains_str(line.trim());
+        if self.waits.iter().all(|wait| wait.printed == 0) && strings.lines().any(|line| is_a_request(&line)) {
+            return Some(
+                "Its prompts were still in a buffer when it waited for input. Flush the output after each.".into(),
+            );
+        }
+        let prompts =
+            self.candidates[..self.count_up_to(Sign::Opens)].iter().map(|it| self.output[it.span.clone()].trim_ascii());
+        let is_answer = |line: &[u8]| says_something(line) && line.len() > 3;
+        let mut joined = prompts
+            .take(20)
+            .filter(|prompt| answer.lines().take(200).any(|line| is_answer(line) && prompt.starts_with(line)));
+        let prompt = text::excerpt(joined.next()?, 1, 80);
+        Some(format!("All of `{prompt}` was taken for a prompt. End the line of the answer before the prompt."))
+    }
+
     /// The readings to try, the likeliest first. Without an `answer` to count tokens in, no sure prompt is kept.
     pub fn readings(&self, answer: Option<&[u8]>) -> impl Iterator<Item = Vec<u8>> {
         use Sign::*;
-        let mut counts =
-            Vec::from([Opens, Asks, HasNoLineEnd, IsLast, IsMenu, IsBanner].map(|it| self.count_up_to(it)));
+        let mut counts = Vec::from(
+            [Opens, Asks, AsksAbove, HasNoLineEnd, IsLast, IsMenu(usize::MAX)].map(|it| self.count_up_to(it)),
+        );
         if let Some(answer) = answer {
-            let wanted = words(answer).len();
+            let wanted = count_tokens(answer);
             let all: Vec<_> = (0..=self.candidates.len()).collect();
-            let tokens = |count: &usize| words(&self.without(*count, false)).len();
+            let tokens = |count: &usize| count_tokens(&self.without(*count, false));
             let as_long =
                 all.partition_point(|count| tokens(count) > wanted)..all.partition_point(|it| tokens(it) >= wanted);
             if !as_long.is_empty() {
@@ -128,7 +163,7 @@ impl<'a> Transcript<'a> {
             }
             counts.push(0);
             // A line like one of the answer's is an answer too many, as when a sum is printed inside its loop.
-            let shapes: HashSet<_> = answer.lines().chain(words(answer)).map(shape).collect();
+            let shapes: HashSet<_> = answer.lines().filter(|it| says_something(it)).map(shape).collect();
             let is_like_answer =
                 |it: &Candidate| it.sign > Opens && shapes.contains(&shape(&self.output[it.span.clone()]));
             let most = self.candidates.iter().position(is_like_answer).unwrap_or(self.candidates.len());
@@ -167,13 +202,34 @@ impl<'a> Transcript<'a> {
     }
 }
 
+/// Whether the line seems to come from the program's own `strings`, and not from its input.
+fn is_written(line: &str, wait: &Wait, strings: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
+    match words.peek() {
+        None => line.trim().chars().next_back().is_some_and(|last| strings.contains(last)),
+        Some(_) if wait.is_within_line => words.all(|word| strings.contains(word)),
+        Some(_) => words.any(|word| strings.contains(word)),
+    }
+}
+
+/// Whether it is more than a rule between two parts of the output.
+fn says_something(line: &[u8]) -> bool {
+    line.chars().any(char::is_alphanumeric)
+}
+
+fn count_tokens(text: &[u8]) -> usize {
+    text.split(|byte| is_space(*byte)).filter(|token| !token.is_empty()).count()
+}
+
 fn without_first_blank_lines(text: &[u8]) -> &[u8] {
     let blank = text.len() - text.trim_ascii_start().len();
     &text[text[..blank].rfind_byte(b'\n').map_or(0, |at| at + 1)..]
 }
 
-/// Each with the blank lines after it.
-fn nonblank_lines(output: &[u8], within: Range<usize>) -> Vec<Range<usize>> {
+/// The last of them, each with the blank lines after it.
+fn nonblank_lines(output: &[u8], mut within: Range<usize>) -> Vec<Range<usize>> {
+    let line_end = memchr::memrchr_iter(b'\n', &output[within.clone()]).nth(MAX_LINES);
+    within.start += line_end.map_or(0, |at| at + 1);
     let mut lines = Vec::<Range<usize>>::new();
     let mut at = within.start;
     for line in output[within].lines_with_terminator() {
@@ -196,7 +252,7 @@ pub fn asks(line: &str) -> bool {
     let marks: &[char] =
         if line.contains('\n') { &[':', '?', '>', '：', '？'] } else { &[':', '?', '>', '：', '？', '=', '$'] };
     line.trim_end().ends_with(marks)
-        || starts_with_verb(line) && ![": ", " is ", " was "].iter().any(|it| line.contains(it))
+        || starts_with_verb(line) && ![": ", " is ", " was ", " must "].iter().any(|it| line.contains(it))
 }
 
 fn starts_with_verb(line: &str) -> bool {
@@ -214,12 +270,18 @@ pub fn leading_prompt(answer: &[u8]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compare::tokens::words;
 
-    /// A `|` stands for a wait.
+    /// A `|` stands for a wait, and one that ends the script for a wait after the last line.
     fn with<T>(script: &str, look: impl Fn(&Transcript) -> T) -> T {
         let places = script.match_indices('|').enumerate();
-        let waits: Vec<_> =
-            places.map(|(index, (at, _))| Wait { printed: at - index, is_within_line: false }).collect();
+        let waits: Vec<_> = places
+            .map(|(index, (at, _))| Wait {
+                printed: at - index,
+                is_within_line: false,
+                is_for_the_end: at + 1 == script.len(),
+            })
+            .collect();
         look(&Transcript::new(script.replace('|', "").as_bytes(), &waits, script))
     }
 
@@ -236,6 +298,7 @@ mod tests {
             "How many\n|Numbers\n|even\n|odd\n",
             "Parity checker\n\nCount |\n#1 => |even\n\n#2 => |odd\n",
             "Count:||even |odd ",
+            "n: |The first\n> |even\nThe second\n> |odd\n",
         ] {
             assert!(passes(script, "even\nodd\n"), "{script}");
             assert!(!passes(script, "odd\nodd\n") && !passes(script, "even\neven\n"), "{script}");
@@ -248,6 +311,9 @@ mod tests {
         assert!(!passes("|1\n|3\n|6\n", "6\n"));
         assert!(!passes("|Sum 1\n|Sum 3\n|Sum 6\n", "Sum 6\n"));
         assert!(!passes("n: |even\nBye\n", "even\n"));
+        assert!(!passes("n: |even\nodd\n|", "even\n") && !passes("|#\n##\n|", "#\n"));
+        assert!(passes("n: |even\nPress a key\n|", "even\n") && passes("|a\nMore\n|b\nMore\n|", "a\nb\n"));
+        assert!(!passes("Due 50\nDue 45\n|Due 25\nDue 20\n|Change 0\n", "Due 50\nDue 25\nChange 0\n"));
     }
 
     #[test]
@@ -264,6 +330,10 @@ mod tests {
         let kept = |script| with(script, |it| String::from_utf8(it.without_prompts()).unwrap());
         assert_eq!(kept("Height: |Height: |\n  #\n\n ##\n"), "  #\n\n ##\n");
         assert_eq!(kept("Hi\nYour guess\n|Too low\n\nYour guess\n|Right\n"), "Hi\nToo low\nRight\n");
+        assert_eq!(kept("n: |Please try again\nn: |ok\n"), "Please try again\nok\n");
+        assert_eq!(kept("Score 0\n|Score 5\n|Score 5\n"), "Score 0\nScore 5\nScore 5\n");
+        assert_eq!(kept("..\n__\n|x.\n__\n|xo\n__\n"), "..\nx.\nxo\n__\n");
+        assert!(passes("..\n__\nMove: |x.\n__\nMove: |xo\n__\n", "..\nx.\nxo\n__\n"));
         assert_eq!(kept("|Too low\n|1 |2 "), "Too low\n1 2 ");
     }
 }

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::{Bundle, frozen};
 use crate::grade::Task;
+use crate::kinds::SourceRules;
 use crate::language::{SourceFile, StaffFiles};
-use crate::problem::Course;
+use crate::problem::{Course, Problem};
 
 /// What the course keeps in this folder, such as the students' workflow, is copied as it is.
 pub const FOR_STUDENTS: &str = "student";
@@ -16,7 +17,13 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task) -> Result<Bundle> {
     let tests: Vec<_> = set.tests.iter().filter(|test| !test.hidden).collect();
     ensure!(!tests.is_empty(), "{} has no public test; add one to its samples/", problem.id);
     let mut bundle = frozen::course(course, problem, &tests)?;
-    bundle.add("README.md", include_str!("public.md").replace("$ID", &problem.id).replace("$NAME", &problem.name));
+    bundle.add(
+        "README.md",
+        include_str!("public.md")
+            .replace("$WORK", &work(problem))
+            .replace("$ID", &problem.id)
+            .replace("$NAME", &problem.name),
+    );
     let StaffFiles { provided, starter, .. } = &problem.source_rules.staff_files;
     let is_taken = |file: &SourceFile| {
         let language = problem.source_rules.languages.of_file(&file.name);
@@ -31,4 +38,14 @@ pub fn bundle(course: &Course, Task { problem, set }: &Task) -> Result<Bundle> {
         bundle.copy(to, &course.path(from))?;
     }
     Ok(bundle)
+}
+
+/// How students should name their files.
+fn work(problem: &Problem) -> String {
+    let SourceRules { languages, taken, staff_files, .. } = &problem.source_rules;
+    if !staff_files.submit.is_empty() {
+        return format!("as `{}`", staff_files.submit.join("`, `"));
+    }
+    let extension = taken.keys().find_map(|id| languages.get(id)?.rules.extensions.first());
+    format!("in one file such as `$ID.{}` or in a folder `$ID/`", extension.map_or("py", String::as_str))
 }

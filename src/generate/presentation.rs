@@ -14,18 +14,23 @@ use crate::text;
 pub fn faults(runner: &Runner, problem: &Problem, set: &TestSet) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     if problem.check.is_layout_unstated && problem.kind.is_whole_program() {
-        faults.extend(set.tests.iter().find_map(|test| unstated_layout(test).transpose()).transpose()?);
+        faults.extend(set.tests.iter().find_map(|test| unstated_layout(problem, test).transpose()).transpose()?);
     }
     if problem.check.ignores_prompts {
         faults.extend(match problem.reference {
             Some(_) => doubtful_prompt(&Oracle::new(runner, problem)?, set)?,
-            None => set.tests.iter().find_map(prompt_in_answer),
+            // An export's answers have lost their prompts already.
+            None => set.tests.iter().filter(|_| problem.check.forgives_file_ends).find_map(prompt_in_answer),
         });
     }
     Ok(faults)
 }
 
-fn unstated_layout(test: &Test) -> Result<Option<String>> {
+fn unstated_layout(problem: &Problem, test: &Test) -> Result<Option<String>> {
+    let [lines, tokens] = ["lines", "tokens"].map(|word| match problem.check.ignores_prompts {
+        true => format!("`compare: {{ {word}: true, prompts: ignore }}`"),
+        false => format!("`compare: {word}`"),
+    });
     let mut texts =
         Vec::from_iter((test.setup.answer_form == AnswerForm::Whole).then_some(("the answer", &test.answer)));
     for file in &test.setup.writes {
@@ -35,7 +40,7 @@ fn unstated_layout(test: &Test) -> Result<Option<String>> {
         if let Some(line) = compare::first_laid_out_line(text)? {
             return Ok(Some(format!(
                 "line {line} of {what} in test {} is indented or aligned, and the spec does not say whether that counts.\n\
-                 Say `compare: lines` if spaces at the start of a line and inside it count, or `compare: tokens` if not.",
+                 Say {lines} if spaces at the start of a line and inside it count, or {tokens} if not.",
                 test.name
             )));
         }
@@ -56,17 +61,22 @@ fn prompt_in_answer(test: &Test) -> Option<String> {
 fn doubtful_prompt(oracle: &Oracle, set: &TestSet) -> Result<Option<String>> {
     let reference = oracle.reference()?;
     let tests = set.tests.iter().filter(|test| test.setup.answer_form == AnswerForm::Whole).collect_vec();
-    let lines = oracle.runner.map(&tests, |test| {
+    let runs = oracle.runner.map(&tests, |test| {
         let setup = test.whole_setup();
         let execution = oracle.runner.execute(reference, &setup, &[], oracle.limits(reference))?;
         let answer = text::decode(&test.answer.bytes()?);
-        let mut lines = execution.with_transcript(reference, |transcript| transcript.doubtful_lines())?;
-        lines.retain(|(_, line)| answer.contains(line));
-        Ok(lines)
+        execution.with_transcript(reference, |transcript| {
+            let mut lines = transcript.doubtful_lines();
+            lines.retain(|(_, line)| answer.contains(line));
+            (transcript.waits(), lines)
+        })
     })?;
-    let strings = reference.source.keyboard.as_ref().map_or("", |keyboard| &keyboard.strings);
-    let is_fixed = |line: &&(usize, String)| lines.iter().all(|of_test| of_test.contains(line));
-    let found = lines.first().into_iter().flatten().filter(is_fixed).find(|(_, line)| strings.contains(line));
+    let counts = runs.iter().flat_map(|(_, lines)| lines).counts();
+    let is_fixed = |line: &&(usize, String)| {
+        let reaching = runs.iter().filter(|(waits, _)| line.0 < *waits).count();
+        counts[line] == reaching && 2 * reaching > runs.len()
+    };
+    let found = runs.iter().flat_map(|(_, lines)| lines).find(is_fixed);
     Ok(found.map(|(_, line)| {
         format!(
             "in every test the reference prints `{}` and then waits for input, so that may be a prompt.\n\

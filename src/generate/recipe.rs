@@ -8,9 +8,11 @@ use bstr::ByteSlice;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::Input;
-use crate::language::{Languages, Source};
+use crate::kinds::SourceRules;
+use crate::language::{Languages, Source, StaffFiles, paths};
 use crate::problem::{Counts, Course, Group, Problem};
 use crate::store::{Hash, Key};
+use crate::syntax::Grammar;
 
 /// Raised whenever the same spec, reference and secret would give other tests. Sets of earlier versions stay in use.
 pub const VERSION: u32 = 2;
@@ -57,16 +59,7 @@ impl Recipe {
         if !channels.is_empty() {
             key = key.bytes(serde_json::to_vec(channels)?);
         }
-        if source_rules.uses_keyboard {
-            key = key.bytes("prompts are ignored");
-        }
-        for (id, change) in source_rules.taken.iter().filter(|(_, change)| !change.is_empty()) {
-            key = key.bytes(id).bytes(serde_json::to_vec(change)?);
-        }
-        for file in &source_rules.staff_files.provided {
-            // Git may have changed the line ends.
-            key = key.bytes(&file.name).bytes(file.data.bytes()?.replace("\r\n", "\n"));
-        }
+        key = with_build(key, source_rules)?;
         Ok(Self(key.finish()))
     }
 
@@ -84,6 +77,32 @@ impl Recipe {
             course.path("problems").join(id).canonicalize().is_ok_and(|own| Some(own) != dir.canonicalize().ok());
         course.path(if has_namesake { ".judge/testdata" } else { "testdata" }).join(id)
     }
+}
+
+/// Adds how the reference is built and run, where that is not the usual way.
+fn with_build(mut key: Key, source_rules: &SourceRules) -> Result<Key> {
+    #[rustfmt::skip]
+    let SourceRules {
+        taken, uses_keyboard, start, staff_files: StaffFiles { provided, submit, starter: _, of_tests: _ },
+        // These change no answer.
+        languages: _, problem: _, rules: _, sanitize: _, takes_no_input: _, takes_files_or_arguments: _,
+    } = source_rules;
+    if *uses_keyboard {
+        key = key.bytes("prompts are ignored");
+    }
+    for (id, change) in taken.iter().filter(|(_, change)| !change.is_empty()) {
+        key = key.bytes(id).bytes(serde_json::to_vec(change)?);
+    }
+    if !provided.is_empty() {
+        key = key.bytes(serde_json::to_vec(&(start, submit))?);
+    }
+    for file in provided {
+        // Git may have changed the line ends, which mean nothing in code.
+        let is_code = Grammar::of_extension(paths::extension(&file.name)).is_some();
+        let bytes = file.data.bytes()?;
+        key = key.bytes(&file.name).bytes(if is_code { bytes.replace("\r\n", "\n") } else { bytes.into() });
+    }
+    Ok(key)
 }
 
 /// Adds a program's language, and its files as they were saved: a repair must not change a set's name.

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use crate::language::{
     DRIVER, Gathered, Languages, Sanitize, Selection, Source, SourceFile, StaffFiles, Unclear, Wanted, notebook,
@@ -102,7 +103,9 @@ pub struct SourceRules {
     pub taken: IndexMap<String, toml::Table>,
     pub staff_files: StaffFiles,
     pub rules: CodeRules,
+    /// On standard input.
     pub takes_no_input: bool,
+    pub takes_files_or_arguments: bool,
     /// Whether input is typed to the program.
     pub uses_keyboard: bool,
     pub sanitize: Option<Sanitize>,
@@ -132,6 +135,7 @@ impl SourceRules {
             staff_files: StaffFiles::default(),
             rules: CodeRules::default(),
             takes_no_input: false,
+            takes_files_or_arguments: false,
             uses_keyboard: false,
             sanitize: None,
             start: None,
@@ -159,6 +163,7 @@ impl SourceRules {
         let wanted = Wanted {
             problem: &self.problem,
             takes_no_input: self.takes_no_input,
+            takes_files_or_arguments: self.takes_files_or_arguments,
             functions,
             handouts: &handouts,
             start: self.start.as_deref(),
@@ -166,9 +171,10 @@ impl SourceRules {
             languages: &taken,
         };
         let mut selection = Selection::of(self.gather(files)?, &self.languages, &wanted)?;
-        let (language, taken_ids) = (&selection.language, taken.join(", "));
+        let language = &selection.language;
+        let names = taken.iter().filter_map(|id| self.languages.get(id)).map(|it| &it.rules.name).join(" or ");
         let is_taken = taken.is_empty() || taken.contains(&language.id);
-        ensure!(is_taken, Unclear(format!("it is in {}, and the problem takes only {taken_ids}", language.rules.name)));
+        ensure!(is_taken, Unclear(format!("it is in {}, and the problem takes only {names}", language.rules.name)));
         if let Some(sanitize) = self.sanitize {
             selection.language = selection.language.with_sanitizers(sanitize);
         }

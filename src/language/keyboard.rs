@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::project::File;
+use crate::syntax::Grammar;
 
 #[derive(Clone, Debug, Default)]
 pub struct Keyboard {
@@ -24,19 +25,39 @@ pub enum Typing {
 
 impl Keyboard {
     pub(super) fn for_files(files: &[&File]) -> Self {
-        let has = |calls: &[&str]| files.iter().any(|file| calls.iter().any(|call| file.text.contains(call)));
-        let reads_blocks = |file: &&File| file.text.matches("read(").count() > file.text.matches("read()").count();
-        let typing = if has(&[".ready()", ".available()", "fstat(0", "fstat(STDIN", "fstat(fileno(stdin"]) {
+        let is_own = |name: &str| files.iter().any(|file| file.outline().functions.iter().any(|it| it.name == name));
+        // The first token of each call's arguments, for the library's function of this name.
+        let calls = |name: &str| {
+            let users = files.iter().filter(|file| file.outline().mentions(name) && !is_own(name));
+            let mut firsts = Vec::new();
+            for (file, grammar) in users.filter_map(|file| Some((file, file.grammar?))) {
+                let tokens = grammar.parse(&file.text).code_tokens();
+                let found = tokens.windows(3).filter(|row| row[0].text == name && row[1].text == "(");
+                firsts.extend(found.map(|row| row[2].text));
+            }
+            firsts
+        };
+        let reads_only_stdin = |file: &&File| {
+            file.grammar == Some(Grammar::Java) && !file.outline().mentions("File FileReader FileInputStream")
+        };
+        let asks_if_ready =
+            files.iter().all(reads_only_stdin) && !(calls("ready").is_empty() && calls("available").is_empty());
+        let typing = if asks_if_ready || calls("fstat").iter().any(|first| ["0", "STDIN_FILENO"].contains(first)) {
             Typing::AllAtOnce
-        } else if files.is_empty() || files.iter().any(|file| file.grammar.is_none() || reads_blocks(file)) {
+        } else if files.is_empty()
+            || files.iter().any(|file| file.grammar.is_none())
+            || calls("read").iter().any(|first| *first != ")")
+        {
             Typing::Lines
         } else {
             Typing::Words
         };
+        let macros =
+            files.iter().flat_map(|file| file.text.lines()).filter(|line| line.trim_start().starts_with("#define"));
         let strings = |file: &&File| match file.grammar.is_some() && !file.outline().is_unparsed {
             true => file.outline().strings.iter().join("\n"),
             false => file.text.clone(),
         };
-        Self { typing, strings: files.iter().map(strings).join("\n") }
+        Self { typing, strings: files.iter().map(strings).chain(macros.map(String::from)).join("\n") }
     }
 }

@@ -190,7 +190,9 @@ impl Project {
                 _ => is_java && file.grammar == start.grammar,
             };
             is_alike
-                && (!file.outline().can_start || file.outline().start_is_optional)
+                && (!file.outline().can_start
+                    || file.outline().start_is_optional
+                    || start.is_provided && !file.is_provided)
                 && !sidework::is_editor_file(&file.name)
         };
         let others = (0..self.len()).filter(|other| !needs.files.contains(other));

@@ -188,6 +188,7 @@ impl Selection {
             Source { main, class, edition, choice, repairs: self.repairs, ..Source::bare(&self.language, files) };
         // The syntax check must still see the student's own start.
         source.driver.included.extend(changes.main.map(|_| needed[0].name.clone()));
+        source.driver.included.extend(changes.included);
         if needed[0].is_provided && needed[0].grammar == Some(Grammar::Python) {
             source.driver.included.extend(needed.iter().filter(|file| !file.is_provided).map(|file| file.name.clone()));
         }

@@ -13,6 +13,9 @@ use crate::syntax::Grammar;
 /// Several folders of one project have a file of such a name.
 const NAMES_IN_MANY_FOLDERS: [&str; 2] = ["__init__.py", "mod.rs"];
 
+/// Where the files go that lie outside the folder of the work.
+const OUTSIDE: &str = "other-files/";
+
 #[derive(Clone, Debug, Default)]
 pub struct StaffFiles {
     /// Laid over the student's files, and put in the working folder of each run.
@@ -44,14 +47,20 @@ impl StaffFiles {
             |name: &str| self.of_tests.iter().any(|pattern| paths::fits(file_name(name), file_name(pattern)));
         files.retain(|file| !is_of_tests(&file.name) || self.submit.contains(&file.name));
         let had_files = !files.is_empty();
-        files.retain(|file| !self.would_replace_provided(file));
+        let replaced: Vec<_> = files.extract_if(.., |file| self.would_replace_provided(file)).collect();
         ensure!(
             !files.is_empty() || !had_files,
             Unclear(format!("it has only files that the problem provides: {names}"))
         );
         let mut gathered = Gathered::default();
-        if self.submit.is_empty() {
+        let changed = replaced.iter().filter(|file| !is_among(file, &self.provided));
+        gathered
+            .repairs
+            .extend(changed.map(|file| format!("left out {}, since the problem provides its own", shown(file))));
+        if self.submit.iter().all(|entry| is_pattern(entry)) {
             self.move_beside_provided(&mut files, is_lone);
+        }
+        if self.submit.is_empty() {
             return Ok(Gathered { files, ..gathered });
         }
         let (patterns, named): (Vec<_>, Vec<_>) = self.submit.iter().partition(|entry| is_pattern(entry));
@@ -80,7 +89,7 @@ impl StaffFiles {
             |(top, count): &(String, usize)| (sidework::version_rank(top), *count, Reverse(top.len()), top.clone());
         let Some((top, _)) = tops.into_iter().max_by_key(rank) else { return strip_common_folders(files) };
         for file in files.iter_mut().filter(|_| !top.is_empty()) {
-            file.name = file.name.strip_prefix(&top).map_or_else(|| format!("other-files/{}", file.name), String::from);
+            file.name = file.name.strip_prefix(&top).map_or_else(|| format!("{OUTSIDE}{}", file.name), String::from);
         }
         Ok(())
     }
@@ -95,7 +104,8 @@ impl StaffFiles {
         self.provided.iter().any(|SourceFile { name, .. }| {
             let is_namesake = own.eq_ignore_ascii_case(file_name(name)) && !NAMES_IN_MANY_FOLDERS.contains(&own);
             let goes_first = match file_name(name) {
-                "Makefile" | "makefile" => own == "GNUmakefile",
+                // `make` would remake its Makefile from a `Makefile.sh`.
+                "Makefile" | "makefile" => own.to_lowercase().contains("makefile"),
                 "Cargo.toml" => own == "build.rs",
                 _ if extension(name) == "java" => class.as_deref() == Some(stem(name)),
                 _ => name.strip_suffix(".py").is_some_and(|module| file.name == format!("{module}/__init__.py")),
@@ -120,8 +130,7 @@ impl StaffFiles {
     }
 
     fn is_untouched(&self, file: &SourceFile) -> bool {
-        let text = |file: &SourceFile| file.text().unwrap_or_default().split_whitespace().join(" ");
-        self.starter.iter().any(|it| file_name(&it.name) == file_name(&file.name) && text(it) == text(file))
+        is_among(file, &self.starter)
     }
 
     /// Takes the file of this name, wherever it lies. Says whether there is one.
@@ -132,12 +141,22 @@ impl StaffFiles {
         if !versions.iter().all(|file| self.is_untouched(file)) {
             versions.retain(|file| !self.is_untouched(file));
         }
+        let is_spare = |file: &&SourceFile| {
+            let is_named = self.submit.iter().any(|name| is_version_of(&file.name, name));
+            extension(&file.name) == extension(name) && !is_named && !self.is_untouched(file)
+        };
+        if let Some(spare) = files.iter().find(is_spare).filter(|_| versions.iter().any(|it| self.is_untouched(it))) {
+            gathered.guess = Some(format!("{name} is still the starter, so the work could be in {}", shown(spare)));
+            if files.iter().filter(is_spare).any(|file| paths::mentions(stem(&file.name), stem(name))) {
+                return false;
+            }
+        }
         versions.sort_by_key(|file| (sidework::version_rank(&file.name), file.name == name, Reverse(file.name.len())));
         let Some(file) = versions.pop() else { return false };
         versions
             .retain(|other| other.data.hash().ok() != file.data.hash().ok() && sidework::version_rank(&other.name).0);
         if let Some(other) = versions.last() {
-            gathered.guess = Some(format!("{} was taken for {name}, but it could be {}", file.name, other.name));
+            gathered.guess = Some(format!("{} was taken for {name}, but it could be {}", shown(&file), shown(other)));
         }
         gathered.add(file, name);
         true
@@ -147,10 +166,22 @@ impl StaffFiles {
 impl Gathered {
     fn add(&mut self, file: SourceFile, name: &str) {
         if file_name(&file.name) != file_name(name) {
-            self.repairs.push(format!("took {} for {name}", file.name));
+            self.repairs.push(format!("took {} for {name}", shown(&file)));
         }
         self.files.push(SourceFile::new(name, file.data));
     }
+}
+
+/// Whether one of the `others` has its name and, but for white space, its contents.
+fn is_among(file: &SourceFile, others: &[SourceFile]) -> bool {
+    let bare = |file: &SourceFile| {
+        file.data.bytes().map(|bytes| bytes.iter().filter(|it| it.is_ascii_graphic()).copied().collect_vec()).ok()
+    };
+    others.iter().any(|other| file_name(&other.name) == file_name(&file.name) && bare(other) == bare(file))
+}
+
+fn shown(file: &SourceFile) -> &str {
+    file.name.strip_prefix(OUTSIDE).unwrap_or(&file.name)
 }
 
 fn is_pattern(entry: &str) -> bool {
@@ -179,6 +210,9 @@ fn take_fitting(pattern: &str, files: &mut Vec<SourceFile>, gathered: &mut Gathe
             |file: &mut SourceFile| pattern.ends_with('/') || paths::fits(file_name(&file.name), file_name(pattern));
         for file in files.extract_if(.., fits).unique_by(|file| file_name(&file.name).to_string()) {
             let name = paths::join(folder(pattern), file_name(&file.name));
+            if pattern.ends_with('/') {
+                gathered.guess.get_or_insert(format!("it has no folder {pattern}, so {} was put there", shown(&file)));
+            }
             gathered.add(file, &name);
         }
     }

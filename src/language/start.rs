@@ -18,6 +18,7 @@ pub struct Wanted<'a> {
     /// The problem's id, which the files may be named after.
     pub problem: &'a str,
     pub takes_no_input: bool,
+    pub takes_files_or_arguments: bool,
     /// If the work is a function and not a program, the names that it may have.
     pub functions: &'a [String],
     /// The files that students were given.
@@ -46,16 +47,14 @@ pub fn find(project: &Project, languages: &[Option<Arc<Language>>], wanted: &Wan
     let mut sources: Vec<_> = (0..project.len()).filter(|at| languages[*at].is_some()).collect();
     let file = |at: &usize| &project[*at];
     let language = |at: &usize| languages[*at].as_deref().expect("a source has a language");
-    keep_some(&mut sources, |at| wanted.start == Some(&file(at).name));
+    let owned: Vec<_> = sources.iter().filter(|at| !file(at).is_provided).map(|at| &language(at).id).collect();
+    let is_in_own_language = |at: &usize| owned.is_empty() || owned.contains(&&language(at).id);
+    keep_some(&mut sources, |at| wanted.start == Some(&file(at).name) && is_in_own_language(at));
     let is_taken = |at: &usize| wanted.languages.contains(&language(at).id);
     if sources.iter().any(|at| is_taken(at) && !file(at).is_provided) {
         sources.retain(is_taken);
     }
-    let has_own = |id: &str| {
-        sources.iter().all(|at| file(at).is_provided)
-            || sources.iter().any(|at| !file(at).is_provided && language(at).id == id)
-    };
-    if let Some(first) = sources.iter().find(|at| language(at).has_build_tool() && has_own(&language(at).id)) {
+    if let Some(first) = sources.iter().find(|at| language(at).has_build_tool() && is_in_own_language(at)) {
         let others = (0..project.len()).filter(|other| other != first);
         return Ok(ProgramFiles { files: [*first].into_iter().chain(others).collect(), ..ProgramFiles::default() });
     }
@@ -138,9 +137,12 @@ fn can_start(file: &File, language: &Language) -> bool {
 
 /// Leaves out what is surely not the program, as long as something else can be.
 fn drop_sidework(candidates: &mut Vec<Candidate>, wanted: &Wanted) {
-    if !wanted.takes_no_input {
+    if !wanted.takes_no_input || wanted.takes_files_or_arguments {
         let is_template = |file: &File| sidework::is_template(&file.name, file.outline());
         keep_some(candidates, |it| it.needs.files.len() > 1 || !is_template(it.file));
+    }
+    if wanted.takes_no_input && candidates.iter().any(|it| it.is_named(wanted) && !it.reads_input) {
+        candidates.retain(|it| !it.reads_input || it.is_expected(wanted));
     }
     let is_sidework =
         |it: &Candidate| !it.is_expected(wanted) && sidework::may_be_sidework(&it.file.name, it.file.outline());

@@ -110,6 +110,11 @@ impl Course {
         }
     }
 
+    /// The `submit` of a problem under `problems/`, which need not be sound.
+    pub fn submitted(&self, id: &str) -> Vec<String> {
+        spec::submitted(&self.path("problems").join(id)).unwrap_or_default()
+    }
+
     /// What no program may read, wherever links and checkouts have put it.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let parts = Self::FOLDERS.map(|part| self.root.join(part));

@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
+use regex_lite::Regex;
 use serde::Deserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
@@ -43,6 +44,26 @@ impl Document {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         T::deserialize(self.parser()).map_err(|error| self.explain(&error))
+    }
+
+    /// For a file whose values are text: the parser would turn `0x1F` into `31`, and `+5` into `5`.
+    pub fn refuse_respelt_integers(&self) -> Result<()> {
+        let pattern = Regex::new(r#"(?m):[ \t]+(\+\d+|[-+]?0[xob][[:xdigit:]]+|-0)[ \t]*(?:[,}#]|\r?$)"#)?;
+        let numbers = pattern.captures_iter(&self.text).filter_map(|found| found.get(1));
+        // Inside a text it is no value of its own, and the parser keeps it as it is.
+        let all = format!("{:?}", self.parse::<serde_yaml::Value>()?);
+        let Some(number) = numbers.into_iter().find(|number| !all.contains(&format!(": {}", number.as_str()))) else {
+            return Ok(());
+        };
+        let before = &self.text[..number.start()];
+        let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
+        Err(point_at(
+            &self.path,
+            &self.text,
+            before.matches('\n').count() + 1,
+            column,
+            "put this in quotes, to keep its spelling",
+        ))
     }
 
     pub fn has(&self, path: &[&str]) -> bool {

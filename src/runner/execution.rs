@@ -28,8 +28,7 @@ pub struct Execution {
 impl Execution {
     /// Looks at its output, with the lines that could be prompts.
     pub fn with_transcript<T>(&self, program: &Program, look: impl FnOnce(&Transcript) -> T) -> Result<T> {
-        let strings = program.source.keyboard.as_ref().map_or("", |keyboard| &keyboard.strings);
-        Ok(look(&Transcript::new(&self.run.stdout.bytes()?, &self.waits, strings)))
+        Ok(look(&Transcript::new(&self.run.stdout.bytes()?, &self.waits, program.strings())))
     }
 
     /// What a test would expect, were this the reference. After a failure that is only the exit code.
@@ -117,7 +116,9 @@ impl ProgramCall<'_> {
                 && Finding::in_report(&stderr, &program.source).is_none()
         });
         let exit = if let (Ending::Exit(code), true) = (run.facts.ending, is_own_choice) { Some(code) } else { None };
-        let has_crashed = failure.is_some() && program.source.language.rules.crash.last_match(&stderr).is_some();
+        // A program's own `Error: ...` has no line that says where.
+        let crash = failure.as_ref().and_then(|_| program.source.language.rules.crash.last_match(&stderr));
+        let has_crashed = crash.is_some_and(|message| message.contains('\n'));
         let written = folder.map(|folder| written_files(&folder, writes)).unwrap_or_default();
         Ok(Execution { run, failure, exit, has_crashed, written, waits })
     }

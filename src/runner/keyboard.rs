@@ -48,6 +48,7 @@ impl Runner {
         let (run, printed) = self.sandbox.run_typing(&command, &pieces, attempt)?;
         let wait = |(index, printed): (usize, u64)| Wait {
             printed: printed as usize,
+            is_for_the_end: index == pieces.len(),
             is_within_line: index > 0 && index < pieces.len() && !pieces[index - 1].ends_with(b"\n"),
         };
         Ok((run, printed.into_iter().enumerate().map(wait).collect()))

@@ -81,7 +81,8 @@ impl TestRun<'_> {
             let call = Call::new(runner, checker, interactor, test, pass, None)?;
             return self.converse(&call, &command, attempt, pass);
         }
-        let writes: Vec<_> = test.setup.writes.iter().map(|file| file.name.clone()).collect();
+        let writes: Vec<_> =
+            test.setup.writes.iter().map(|file| &file.name).chain(&test.setup.patterns).cloned().collect();
         let call = ProgramCall { program, limits, setup: &test.setup, stdin: &pass.input, writes: &writes };
         let mut execution = call.attempt(runner, command, attempt)?;
         let expected = test.setup.exit;
@@ -99,19 +100,27 @@ impl TestRun<'_> {
     /// The output, and then the files. The output loses its prompts, so that feedback shows what was compared.
     fn check_product(&self, execution: &mut Execution, pass: &Pass) -> Result<CheckResult> {
         let Self { runner, program, check, test, .. } = *self;
+        let check_output = |output: &Data| runner.check_output(check, test, pass, output);
+        let is_compared = check.checker.is_none() && test.setup.answer_form == AnswerForm::Whole;
         let mut checked = None;
+        let mut hint = None;
         if execution.has_waited() {
-            let is_compared = check.checker.is_none() && test.setup.answer_form == AnswerForm::Whole;
             let answer = is_compared.then(|| test.answer.bytes()).transpose()?;
             checked = execution.with_transcript(program, |transcript| {
-                let readings = transcript.readings(answer.as_deref());
-                let mut results = readings.map(|output| runner.check_output(check, test, pass, &output.into()));
+                hint = answer.as_ref().and_then(|answer| transcript.usual_slip(answer, program.strings()));
+                let mut results = transcript.readings(answer.as_deref()).map(|output| check_output(&output.into()));
                 results.find(|result| !result.as_ref().is_ok_and(|checked| !checked.is_accepted)).transpose()
             })??;
             execution.run.stdout = execution.output(program)?;
         }
-        let checked = checked.map_or_else(|| runner.check_output(check, test, pass, &execution.run.stdout), Ok)?;
+        let mut checked = checked.map_or_else(|| check_output(&execution.run.stdout), Ok)?;
+        if !checked.is_accepted && test.setup.exit != 0 && !execution.has_crashed {
+            // The message of a program that gives up belongs on standard error just as well.
+            let both = [&*execution.run.stdout.bytes()?, &execution.run.stderr].concat();
+            checked = check_output(&both.into())?;
+        }
         if !checked.is_accepted {
+            checked.detail.hint = hint.unwrap_or(checked.detail.hint);
             return Ok(checked);
         }
         let wrong_file = compare::files::first_wrong(&check.compare, &test.setup.writes, &execution.written)?;

@@ -27,8 +27,9 @@ impl Sandbox {
     pub fn run_typing(&self, command: &Command, pieces: &[&[u8]], attempt: Attempt) -> Result<(Run, Vec<u64>)> {
         let mut command = command.clone();
         let size: usize = pieces.iter().map(|piece| piece.len()).sum();
-        // Waiting for a piece is not the program's own delay.
-        command.limits.wall += LONGEST_PAUSE * 4 * (pieces.len() + size / MAX_PIECE + 100) as u32;
+        // Waiting for a piece is not the program's own delay. It is rounded, so that runs can share a warm interpreter.
+        let waits = (pieces.len() + size / MAX_PIECE).max(256).next_power_of_two();
+        command.limits.wall += LONGEST_PAUSE * 2 * waits as u32;
         let reservation = self.reserve(command.limits.memory, attempt);
         let (stdin, mut keyboard) = io::pipe()?;
         let mut capture = Capture::start(self, &reservation, &command, stdin.as_fd())?;

@@ -61,7 +61,7 @@ impl Channels {
             .iter()
             .try_for_each(|name| paths::check_relative(name))
             .map_err(|why| Fault::at(&["writes"], why))?;
-        match self.exits.iter().all(|exit| (1..=255).contains(exit)) {
+        match self.exits.iter().all(|exit| (0..=255).contains(exit)) {
             true => Ok(()),
             false => Err(Fault::at(&["exits"], "an exit code is from 0 to 255")),
         }
@@ -76,6 +76,19 @@ impl Channels {
         !self.writes.is_empty() || !self.exits.is_empty()
     }
 
+    /// Whether any of an input is left for standard input.
+    pub fn leaves_stdin(&self, input: Option<&Input>) -> bool {
+        let is_elsewhere = |name: &&str| self.named_variables().contains(name);
+        self.files.values().all(|entries| !entries.is_empty())
+            && !input.is_some_and(|it| outermost_names(it).iter().all(is_elsewhere))
+    }
+
+    /// With the words among the arguments that are no variables.
+    fn named_variables(&self) -> Vec<&str> {
+        let in_files = self.files.values().flatten().map(|entry| split_entry(entry).0);
+        self.arguments.iter().map(String::as_str).chain(in_files).collect()
+    }
+
     /// The arguments, unless they depend on the input.
     pub fn fixed_arguments(&self, input: Option<&Input>) -> Option<&[String]> {
         let names = input.map(outermost_names).unwrap_or_default();
@@ -85,8 +98,8 @@ impl Channels {
     /// What a run on this input is given.
     pub fn setup(&self, description: Option<&Input>, input: &Data) -> Result<Setup> {
         let mut setup = Setup { arguments: self.arguments.clone(), stdin: Some(input.clone()), ..Setup::default() };
-        let in_files = self.files.values().flatten().map(|entry| split_entry(entry).0);
-        let elsewhere: Vec<_> = self.arguments.iter().map(String::as_str).chain(in_files).collect();
+        setup.patterns = self.writes.iter().filter(|name| name.contains('*')).cloned().collect();
+        let elsewhere = self.named_variables();
         if let Some(description) = description.filter(|it| outermost_names(it).iter().any(|it| elsewhere.contains(it)))
         {
             let values = description.validate(&input.bytes()?).context("an input is not valid")?;

@@ -51,13 +51,15 @@ pub struct Setup {
     pub exit: i32,
     /// The files that the submission must leave in its working folder.
     pub writes: Vec<SourceFile>,
+    /// It may write no other file that fits one of these.
+    pub patterns: Vec<String>,
     pub answer_form: AnswerForm,
     /// In place of the problem's. It follows from `checker_arguments`.
     pub compare: Option<Compare>,
     pub checker_arguments: Vec<String>,
 }
 
-/// What a test's answer says about the output.
+/// What a test's answer says about the output. Set ids hold its number, so a new one goes last.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum AnswerForm {
     #[default]
@@ -77,13 +79,14 @@ impl Test {
     }
 
     pub fn with_setup(mut self, setup: Setup) -> Result<Self> {
-        let Setup { arguments, files, stdin, exit, writes, answer_form, compare: _, checker_arguments } = &setup;
+        let Setup { arguments, files, stdin, exit, writes, patterns, answer_form, compare: _, checker_arguments } =
+            &setup;
         let mut key = Key::new("setup").hash(self.hash).bytes(serde_json::to_vec(&[checker_arguments, arguments])?);
         for file in files {
             key = key.bytes(&file.name).hash(file.data.hash()?);
         }
         if let Some(stdin) = stdin {
-            key = key.hash(stdin.hash()?).settings(&(exit, answer_form));
+            key = key.hash(stdin.hash()?).bytes(serde_json::to_vec(&(exit, patterns, *answer_form as u8))?);
             for file in writes {
                 key = key.bytes(&file.name).hash(file.data.hash()?);
             }
@@ -96,6 +99,9 @@ impl Test {
     /// The same test with this setup, and with `product` as what must come out.
     pub fn expecting(self, mut setup: Setup, product: Product) -> Result<Self> {
         let Product { stdout, exit, files } = product;
+        if exit != 0 {
+            setup.patterns.clear();
+        }
         setup.stdin.get_or_insert_with(|| self.input.clone());
         let test = Self::new(&self.name, self.group, self.hidden, self.input, stdout)?;
         Self { charged_to: self.charged_to, ..test }.with_setup(Setup { exit, writes: files, ..setup })

@@ -11,6 +11,7 @@ use super::Compare;
 use crate::data::Data;
 use crate::language::SourceFile;
 use crate::language::paths::extension;
+use crate::store::listing::{file_name, has_extension};
 use crate::text;
 
 /// How much is read at a time, and how much the encoding is told from.
@@ -29,6 +30,14 @@ impl Cleanup {
 
     pub fn of_answer(compare: &Compare) -> Self {
         Self { line_ends: compare.spaces_count(), legacy_encodings: true }
+    }
+
+    /// Repairs a file of a problem's only if its name says that it is text.
+    pub fn read_if_text(path: &Path) -> Result<Data> {
+        let extensions = ["txt", "csv", "tsv", "json", "md", "in", "ans", "out", "log", "xml", "sh", "mk"];
+        let is_text =
+            extensions.iter().any(|it| has_extension(path, it)) || file_name(path).eq_ignore_ascii_case("makefile");
+        if is_text { Self::OF_INPUT.read(path) } else { Ok(Data::File(path.into())) }
     }
 
     /// A file that needs no repair stays on disk.

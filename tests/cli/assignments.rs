@@ -49,7 +49,8 @@ fn named_tests_check_exit_codes_and_files_at_home_and_in_an_export() {
     let text_mode = COPY.replace(".read())", ".read().replace(b'\\r', b''))");
     for (code, verdict, score) in [
         (COPY.to_string(), "AC", 90.0),
-        (COPY.replace("FROM TO", "A TO"), "AC", 90.0),
+        (COPY.replace("FROM TO'", "Error: A TO', file=sys.stderr"), "AC", 90.0),
+        (format!("{COPY}if '/' in sys.argv[2]: open('out/more.txt', 'w')"), "WA", 60.0),
         (COPY.replace("exit(2)", "exit(1)"), "WA", 30.0),
         (COPY.replace("exit(2)", "exit(0)"), "WA", 30.0),
         (COPY.replace("sys.exit(2)", "1 / 0"), "RE", 30.0),
@@ -101,6 +102,7 @@ fn a_faulty_named_test_is_told_with_its_place() {
     for (tests, says) in [
         ("a: { answer: 1, argumnets: [x] }", "did you mean `arguments`"),
         ("a: { answer: 1.50 }", "text in quotes"),
+        ("a: { input: 0x1F, answer: 31 }", "to keep its spelling"),
         ("a: { input: x }", "`a` checks nothing"),
         ("a: { writes: [out.txt] }", "does not say what is in out.txt"),
         ("a: { exit: 1, files: [gone.txt] }", "cases.yaml:1:4: a: there is no"),
@@ -163,6 +165,7 @@ fn generated_arguments_files_and_exit_codes_are_checked_shrunk_and_exported() {
 
     for (old, new, says) in [
         ("-k, k,", "-k, kk,", "`kk` is not a variable"),
+        ("reference: r.c", "reference: r.c\ncompare: { checker: r.c }", "sees only standard input"),
         ("a as i16", "a as u8", "from 0 to 255"),
         ("reference: r.c", "reference: r.c\nfunction: { name: f, returns: int }", "only a whole program"),
     ] {

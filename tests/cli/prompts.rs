@@ -83,6 +83,12 @@ fn output_between_reads_counts_and_several_answers_do_not_pass() {
     ] {
         assert_verdict(&course.run("p", "a.py", code), "WA");
     }
+    let buffered = PROGRAMS[0]
+        .1
+        .replace("ASK", "n: ")
+        .replace("ODD", "1")
+        .replace("int n,", "static char b[999]; setvbuf(stdout, b, _IOFBF, 999); int n,");
+    assert!(course.run("p", "a.c", buffered)["tests"][0]["detail"]["hint"].as_str().unwrap().contains("Flush"));
     let found = course.run("p", "a.py", REFERENCE.replace("'even'", "'EVEN'").replace("Number", "Go on"));
     assert_eq!(found["tests"][0]["detail"]["output"], "odd\nEVEN\nEVEN\n");
 }
@@ -96,6 +102,9 @@ fn a_program_may_ask_for_each_number_of_a_line_and_take_its_time() {
     let code = "#include <stdio.h>\n#include <unistd.h>\nint main() { int a, b; usleep(50000); printf(\"a = \"); scanf(\"%d\", &a);\n\
         usleep(50000); printf(\"and b: \"); scanf(\"%d\", &b); printf(\"%d\", a + b); }";
     assert_verdict(&course.run("p", "a.c", code), "AC");
+    let named = "#include <stdio.h>\n#define P \"Other \"\nint spread(int n) { return n; }\n\
+        int main() { int a, b; scanf(\"%d\", &a); printf(P); scanf(\"%d\", &b); printf(\"%d\", spread(a) + b); }";
+    assert_verdict(&course.run("p", "a.c", named), "AC");
     let raw = "#include <stdio.h>\n#include <unistd.h>\nint main() { char s[99] = {0}; int a, b; write(1, \"$ \", 2); read(0, s, 98);\n\
         sscanf(s, \"%d %d\", &a, &b); printf(\"%d\", a + b); }";
     assert_verdict(&course.run("p", "a.c", raw), "AC");

@@ -38,10 +38,15 @@ fn the_submitted_file_is_found_and_no_copy_replaces_a_staff_file() {
         ("e/main.c", cheat),
         ("f/bag.py", "print(1)"),
         ("g/bag.c", "syntax error"),
+        ("h/bag.c", &course.read("problems/p/starter/bag.c")),
+        ("h/bag_final.c", &right),
     ] {
         course.write(&format!("class/{name}"), code);
     }
-    assert_eq!(verdicts(&course), ["a/p AC", "b/p WA", "c/p AC", "d/p REVIEW", "e/p REVIEW", "f/p REVIEW", "g/p CE"]);
+    assert_eq!(
+        verdicts(&course),
+        ["a/p AC", "b/p WA", "c/p AC", "d/p REVIEW", "e/p REVIEW", "f/p REVIEW", "g/p CE", "h/p AC"]
+    );
 }
 
 #[test]
@@ -59,6 +64,46 @@ fn several_problems_name_one_file_and_a_folder_tells_namesakes_apart() {
     course.write("class/b/adding/maths.py", "add = lambda a, b: a + b");
     course.write("class/b/times/maths.py", "times = lambda a, b: a + b");
     assert_eq!(verdicts(&course), ["a/adding AC", "a/times AC", "b/adding AC", "b/times WA"]);
+
+    course.write("more/c/adding/maths.py", "add = times = lambda a, b: a + b");
+    course.write("more/d/adding/maths.py", "add = times = lambda a, b: a + b");
+    course.write("more/d/times/solution.py", "times = lambda a, b: a * b");
+    course.judge(&["grade", "more", "-p", "times"]).says("1 AC, 1 REVIEW");
+}
+
+#[test]
+fn a_provided_driver_is_never_skipped_and_the_answers_follow_the_staffs_files() {
+    let course = Course::new();
+    course.write("problems/p/problem.yaml", "reference: bag.py");
+    course.write("problems/p/bag.py", "size = len");
+    course.write("problems/p/tests/a.yaml", "a: {}");
+    course.write("problems/p/provided/a.py", "import bag\nprint(bag.size(open('words.txt', 'rb').read()))");
+    course.write("problems/p/provided/words.txt", "one\r\n");
+    assert_verdict(&course.run("p", "mine.py", "print(4)"), "REVIEW");
+    assert_verdict(&course.run("p", "bag.py", "size = lambda text: 4"), "AC");
+    assert_verdict(&course.run("p", "bag.py", "size = ("), "CE");
+    course.write("problems/p/provided/b.py", "import bag\nprint(-bag.size('ab'))");
+    for start in ["a.py", "b.py"] {
+        course.write("problems/p/problem.yaml", format!("reference: bag.py\nstart: {start}"));
+        assert_verdict(&course.run("p", "bag.py", "size = len"), "AC");
+    }
+}
+
+#[test]
+fn a_staff_main_takes_the_place_of_the_students() {
+    let course = Course::new();
+    course.write("problems/p/problem.yaml", "");
+    course.write("problems/p/tests/a.yaml", "a: { answer: 7 }");
+    let code = "#include <stdio.h>\ntypedef struct { int n; } box;\nbox make(void) { return (box){7}; }\nint main(void) { puts(\"8\"); }";
+    course.write("problems/p/provided/testing.c", "int main(void) { box b = make(); printf(\"%d\", b.n); }");
+    assert_verdict(&course.run("p", "a.c", code), "AC");
+    assert_verdict(&course.run("p", "a.c", code.replace('7', "6").replace('8', "7")), "WA");
+    course.write("problems/p/provided/box.h", "typedef struct { int n; } box;\nbox make(void);");
+    course.write(
+        "problems/p/provided/testing.c",
+        "#include <stdio.h>\n#include \"box.h\"\nint main(void) { printf(\"%d\", make().n); }",
+    );
+    assert_verdict(&course.run("p", "a.c", code), "AC");
 }
 
 #[test]
@@ -97,7 +142,7 @@ fn a_students_own_makefile_builds_afresh_and_only_their_errors_are_ce() {
     course.write("problems/p/tests/a.yaml", "a: { answer: hi }");
     let code = "#include <stdio.h>\nint main() { puts(\"hi\"); }";
     for (student, makefile, code) in [
-        ("fine", "app: a.c\n\tcc -o app a.c\n", code),
+        ("fine", "app: a.c\r\n\tcc -o app a.c\r\n", code),
         ("error", "app: a.c\n\tcc -o app a.c\n", "int main() { return x; }"),
         ("no-tool", "app: a.c\n\tanother-cc -o app a.c\n", code),
         ("no-program", "all:\n\ttrue\n", code),

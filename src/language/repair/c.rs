@@ -4,6 +4,7 @@ use super::Changes;
 use crate::language::paths::{self, folder};
 use crate::language::project::{ProgramFiles, Project};
 use crate::language::sidework::is_listed;
+use crate::language::{DRIVER, SourceFile};
 use crate::syntax::{Grammar, Node, descendants};
 
 const STANDARD_HEADERS: &str = "assert.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdio.h stdlib.h string.h time.h \
@@ -30,6 +31,32 @@ pub fn links(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
         if file.grammar != start.grammar && !file.is_header() && !needs.imported.contains(&at) {
             changes.renamed.insert(at, format!("{}.{}", file.name, paths::extension(&start.name)));
             changes.guess = Some(format!("{} was compiled in the language of {}", file.name, start.name));
+        }
+    }
+}
+
+/// Where the program starts in a staff file, the student's own `main` only tries their code out.
+/// A staff file that includes nothing of the project is written to follow the student's, and gets to see all of it.
+pub fn second_main(project: &Project, needs: &ProgramFiles, changes: &mut Changes) {
+    let start = &project[needs.files[0]];
+    let is_included = |import| project.included(needs.files[0], import).is_some();
+    for &at in needs.files.iter().filter(|at| start.is_provided && !project[**at].is_provided) {
+        let file = &project[at];
+        let Some(main) = file.outline().functions.iter().find(|function| function.is_free_main()) else { continue };
+        let Some(name) = file.text[main.heading.clone()].find("main").map(|offset| main.heading.start + offset) else {
+            continue;
+        };
+        changes.edit(at, name..name, format!("{DRIVER}_"));
+        let is_int = file.text[main.heading.clone()].starts_with("int");
+        changes.edit(at, main.span.end - 1..main.span.end - 1, if is_int { "return 0; " } else { "" });
+        changes.repairs.push(format!("started in {}, and not in the `main` of {}", start.name, file.name));
+        if changes.main.is_none() && !start.outline().imports.iter().any(is_included) {
+            let driver = format!("{DRIVER}.{}", paths::extension(&start.name));
+            changes
+                .added
+                .push(SourceFile::new(&driver, format!("#include \"{}\"\n#include \"{}\"\n", file.name, start.name)));
+            changes.included.push(file.name.clone());
+            changes.main = Some(driver);
         }
     }
 }

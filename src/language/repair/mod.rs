@@ -25,6 +25,8 @@ pub struct Changes {
     pub added: Vec<SourceFile>,
     /// The file to start in, if it is no longer the student's own start.
     pub main: Option<String>,
+    /// The files besides the start that it takes in.
+    pub included: Vec<String>,
     pub class: String,
     pub edition: Option<String>,
     /// What the student is told of them.
@@ -55,6 +57,9 @@ pub fn links(project: &Project, needs: &ProgramFiles) -> Result<Changes> {
 /// Makes the files find each other, and the program start as it does by hand. `others` are the files that are not code.
 pub fn program(project: &Project, needs: &ProgramFiles, others: &[SourceFile], language: &Language) -> Result<Changes> {
     let mut changes = links(project, needs)?;
+    if needs.files.first().is_some_and(|start| project[*start].grammar.is_some_and(Grammar::is_c_family)) {
+        c::second_main(project, needs, &mut changes);
+    }
     match needs.files.first().and_then(|start| project[*start].grammar) {
         // The course has asked for these to be compile errors.
         Some(Grammar::C | Grammar::Cpp) if language.rules.compile.iter().any(|it| it.starts_with("-Werror")) => {}

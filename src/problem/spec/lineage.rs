@@ -42,6 +42,11 @@ impl Lineage {
         Ok(Self(layers))
     }
 
+    /// Each key from the nearest spec that has it.
+    pub fn spec(&self) -> RawSpec {
+        self.0.iter().map(|layer| layer.spec.clone()).fold(RawSpec::default(), RawSpec::extending).for_its_kind()
+    }
+
     /// The layer that a key's value came from.
     pub fn giver(&self, path: &[&str]) -> &Layer {
         self.0.iter().find(|layer| layer.document.has(&path[..path.len().min(1)])).unwrap_or(&self.0[0])

@@ -38,10 +38,14 @@ use raw::RawGroup;
 
 const NO_INPUT: &str = "there is no `input` for these to be about";
 
+/// Only its `submit`.
+pub fn submitted(dir: &Path) -> Result<Vec<String>> {
+    Ok(Lineage::read(dir)?.spec().submitted())
+}
+
 pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let lineage = Lineage::read(dir)?;
-    let spec = lineage.0.iter().map(|layer| layer.spec.clone()).fold(RawSpec::default(), RawSpec::extending);
-    let spec = spec.for_its_kind();
+    let spec = lineage.spec();
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
@@ -77,12 +81,13 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     lineage.refuse_pairs(&spec, &*kind, &check, &stored)?;
 
     let is_blank = |test: &StoredTest| test.input.head(16).is_ok_and(|head| head.trim_ascii().is_empty());
-    let has_setup = |test: &StoredTest| {
-        test.named.as_ref().is_some_and(|it| !it.setup.arguments.is_empty() || !it.setup.files.is_empty())
-    };
-    let makes_inputs = input.is_some() || generator.is_some() || check.is_interactive();
-    let has_channels = !channels.is_empty() || stored.iter().any(has_setup);
-    source_rules.takes_no_input = !makes_inputs && !has_channels && stored.iter().all(is_blank);
+    let leaves_stdin = channels.leaves_stdin(input.as_ref());
+    let makes_inputs = leaves_stdin && (input.is_some() || generator.is_some()) || check.is_interactive();
+    let has_stdin = |test: &StoredTest| !is_blank(test) && (leaves_stdin || test.named.is_some());
+    source_rules.takes_no_input = !makes_inputs && !stored.iter().any(has_stdin);
+    let mut setups = stored.iter().filter_map(|test| Some(&test.named.as_ref()?.setup));
+    source_rules.takes_files_or_arguments =
+        !channels.is_empty() || setups.any(|it| !it.arguments.is_empty() || !it.files.is_empty());
     source_rules.staff_files.of_tests = staff::files_of_tests(&channels, &stored);
     Ok(Problem {
         id: id.into(),

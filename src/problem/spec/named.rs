@@ -20,8 +20,6 @@ use crate::test::saved::Cleanup;
 use crate::test::{AnswerForm, Compare, SAMPLES, Setup, Test};
 use crate::text;
 
-/// Only these are repaired as text that a person saved. Any other file is used byte for byte.
-const TEXT_EXTENSIONS: [&str; 10] = ["txt", "csv", "tsv", "json", "md", "in", "ans", "out", "log", "xml"];
 /// Where an export keeps its named tests' data.
 const EXPORTED_FILES: &str = "files";
 
@@ -71,6 +69,7 @@ pub fn is_yaml(path: &Path) -> bool {
 
 pub fn read(path: &Path, context: &Context) -> Result<NamedTests> {
     let document = Document::read(path)?;
+    document.refuse_respelt_integers()?;
     let mut reader = Reader { path, context, used: Vec::new() };
     let mut tests = Vec::new();
     for (name, raw) in document.parse::<Option<IndexMap<String, Option<RawTest>>>>()?.unwrap_or_default() {
@@ -107,6 +106,9 @@ impl Reader<'_> {
                 None => writes.push(name),
             }
         }
+        setup.patterns = writes.iter().filter(|name| name.contains('*')).cloned().collect();
+        // Beside files that fit it, a pattern only says that there are no others.
+        writes.retain(|pattern| !setup.writes.iter().any(|file| paths::fits(&file.name, pattern)));
         let answer = match raw.answer {
             Some(Content::Matches(pattern)) => {
                 regex_lite::Regex::new(&pattern).map_err(|why| anyhow!("`matches` is no regular expression: {why}"))?;
@@ -148,8 +150,7 @@ impl Reader<'_> {
                 .ok_or_else(|| anyhow!("there is no {}{hint}", path.display()));
         }
         self.used.push(path.canonicalize()?);
-        let is_text = TEXT_EXTENSIONS.iter().any(|extension| has_extension(&path, extension));
-        if is_text && self.context.compare.is_some() { Cleanup::OF_INPUT.read(&path) } else { Ok(Data::File(path)) }
+        if self.context.compare.is_some() { Cleanup::read_if_text(&path) } else { Ok(Data::File(path)) }
     }
 }
 
@@ -209,7 +210,7 @@ pub fn write(yaml: &str, tests: &[(String, Option<&str>, &Test)]) -> Result<Vec<
     };
     let mut all = IndexMap::new();
     for (name, group, test) in tests {
-        let Setup { arguments, files, exit, writes, answer_form, .. } = &*test.setup;
+        let Setup { arguments, files, exit, writes, patterns, answer_form, .. } = &*test.setup;
         let mut raw = IndexMap::from([("arguments", json!(arguments)), ("input", stored(test.stdin())?)]);
         let answer = || test.answer.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         raw.extend(match answer_form {
@@ -222,6 +223,9 @@ pub fn write(yaml: &str, tests: &[(String, Option<&str>, &Test)]) -> Result<Vec<
         for (key, files) in [("files", files), ("writes", writes)].into_iter().filter(|(_, files)| !files.is_empty()) {
             let entry = |file: &SourceFile| Ok((file.name.clone(), stored(&file.data)?));
             raw.insert(key, files.iter().map(entry).collect::<Result<serde_json::Map<_, _>>>()?.into());
+        }
+        if let Some(writes) = raw.get_mut("writes") {
+            patterns.iter().for_each(|pattern| writes[pattern] = Value::Null);
         }
         raw.extend(group.map(|group| ("group", json!(group))));
         all.insert(name, raw);

@@ -20,6 +20,11 @@ impl Lineage {
         if let Some((key, _)) = of_inputs.into_iter().find(|(_, is_given)| *is_given && kind.reads_test_folders()) {
             return Err(self.fault(&[key], "unit tests bring their own inputs and checks; remove this"));
         }
+        let moves_input = spec.input.is_some() && spec.arguments.is_some();
+        let unseen = [("arguments", moves_input), ("files", spec.files.is_some()), ("writes", spec.writes.is_some())];
+        if let Some((key, _)) = unseen.into_iter().find(|(_, is_given)| *is_given && check.checker.is_some()) {
+            return Err(self.fault(&[key], "a checker or interactor sees only standard input and output"));
+        }
         let outputs =
             [("writes", spec.writes.is_some()), ("exits", spec.exits.is_some()), ("compare", check.ignores_prompts)];
         let inputs = [("arguments", spec.arguments.is_some()), ("files", spec.files.is_some())];

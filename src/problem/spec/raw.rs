@@ -13,7 +13,7 @@ use crate::input::RawInput;
 use crate::kinds::function::RawFunction;
 use crate::kinds::proof::RawProof;
 use crate::kinds::unit::RawUnit;
-use crate::language::{Leaks, Sanitize};
+use crate::language::{Leaks, Sanitize, notebook};
 use crate::problem::checked::Counts;
 use crate::problem::groups::Scoring;
 use crate::rules::CodeRules;
@@ -96,6 +96,11 @@ impl RawSpec {
         }
         nearest!(name extends reference generator validator tests public input require groups compare function proof
             unit languages submit start arguments files writes exits rules order sanitize constant_answer verbatim)
+    }
+
+    /// `submit`, as the files are named in a build.
+    pub fn submitted(&self) -> Vec<String> {
+        self.submit.iter().flatten().map(|name| notebook::converted_name(&name.replace('\\', "/"))).collect()
     }
 
     /// A proof is about all inputs, so it keeps nothing that makes or judges tests.

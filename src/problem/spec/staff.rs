@@ -10,10 +10,11 @@ use super::lineage::Lineage;
 use super::raw::{RawSanitize, RawSpec};
 use crate::data::Data;
 use crate::kinds::SourceRules;
-use crate::language::{Language, SourceFile, StaffFiles, litter, notebook, paths};
+use crate::language::{Language, SourceFile, StaffFiles, litter, paths};
 use crate::problem::checked::StoredTest;
 use crate::syntax::Grammar;
 use crate::test::Channels;
+use crate::test::saved::Cleanup;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -29,9 +30,9 @@ impl Lineage {
             let id = source_rules.languages.take(typed, change.clone()).map_err(fault)?;
             source_rules.taken.shift_insert(0, id, change);
         }
-        let (provided, starter) = (files(dirs, "provided")?, files(dirs, "starter")?);
-        let submit: Vec<_> =
-            spec.submit.iter().flatten().map(|name| notebook::converted_name(&name.replace('\\', "/"))).collect();
+        let (provided, starter) =
+            (files(dirs, "provided", spec.verbatim != Some(true))?, files(dirs, "starter", false)?);
+        let submit = spec.submitted();
         for name in &submit {
             paths::check_relative(name).map_err(|why| self.fault(&["submit"], why))?;
             let message = format!("provided/{name} would replace every student's; move it to starter/");
@@ -42,6 +43,12 @@ impl Lineage {
             let message = format!("`{start}` is in neither provided/ nor `submit`{}", text::suggestion(start, known()));
             ensure!(known().contains(start), self.fault(&["start"], message));
         }
+        let of_students = starter.iter().map(|file| &file.name).chain(&submit).chain(&spec.reference);
+        let start = spec
+            .start
+            .clone()
+            .or_else(|| driver_of(&provided, &of_students.map(|name| paths::stem(name)).collect_vec()));
+        let start = start.filter(|_| spec.start.is_some() || spec.function.is_none() && spec.unit.is_none());
         let rules = spec.rules.clone().unwrap_or_default();
         rules.check().map_err(|fault| self.input_fault(&["rules"], fault))?;
         let none_taken = |can: fn(&Language) -> bool| {
@@ -61,10 +68,25 @@ impl Lineage {
             staff_files: StaffFiles { provided, starter, submit, of_tests: Vec::new() },
             rules,
             sanitize,
-            start: spec.start.clone(),
+            start,
             ..source_rules
         })
     }
+}
+
+/// The one provided program in Python or Java that uses one of these modules, which students write.
+fn driver_of(provided: &[SourceFile], modules: &[&str]) -> Option<String> {
+    let is_driver = |file: &&SourceFile| {
+        let grammar = Grammar::of_extension(paths::extension(&file.name));
+        let Some(grammar @ (Grammar::Python | Grammar::Java)) = grammar else { return false };
+        let outline = grammar.parse(&file.text().unwrap_or_default()).outline();
+        let uses = |module: &&str| match grammar {
+            Grammar::Python => outline.imports.iter().any(|import| import.name == *module),
+            _ => outline.words.contains(*module) && paths::stem(&file.name) != *module,
+        };
+        outline.can_start && modules.iter().any(uses)
+    };
+    provided.iter().filter(is_driver).exactly_one().ok().map(|file| file.name.clone())
 }
 
 /// The names of the files that tests bring or ask for.
@@ -81,10 +103,10 @@ pub fn files_of_tests(channels: &Channels, stored: &[StoredTest]) -> Vec<String>
 }
 
 /// The files in the folder `name` of a problem and of its parents. A nearer file replaces a farther one.
-fn files(dirs: &[PathBuf], name: &str) -> Result<Vec<SourceFile>> {
+fn files(dirs: &[PathBuf], name: &str, repairs_text: bool) -> Result<Vec<SourceFile>> {
     let mut files = Vec::<SourceFile>::new();
     for dir in dirs.iter().map(|dir| dir.join(name)).filter(|dir| dir.is_dir()) {
-        let mut found = in_folder(&dir).with_context(|| format!("cannot read {}", dir.display()))?;
+        let mut found = in_folder(&dir, repairs_text).with_context(|| format!("cannot read {}", dir.display()))?;
         found.retain(|file| files.iter().all(|nearer| nearer.name != file.name));
         files.extend(found);
     }
@@ -92,7 +114,7 @@ fn files(dirs: &[PathBuf], name: &str) -> Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-fn in_folder(dir: &Path) -> Result<Vec<SourceFile>> {
+fn in_folder(dir: &Path, repairs_text: bool) -> Result<Vec<SourceFile>> {
     // Cargo's settings and checksums say where a project's own copies of its crates are.
     let is_kept = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -104,10 +126,9 @@ fn in_folder(dir: &Path) -> Result<Vec<SourceFile>> {
         let entry = entry?;
         if entry.file_type().is_file() {
             size += entry.metadata()?.len();
-            files.push(SourceFile::new(
-                entry.path().strip_prefix(dir)?.to_string_lossy(),
-                Data::File(entry.path().into()),
-            ));
+            let data =
+                if repairs_text { Cleanup::read_if_text(entry.path())? } else { Data::File(entry.path().into()) };
+            files.push(SourceFile::new(entry.path().strip_prefix(dir)?.to_string_lossy(), data));
         }
         ensure!(files.len() <= MAX_FILES && size <= MAX_SIZE.0, "it has more than {MAX_FILES} files or {MAX_SIZE}");
     }
