@@ -13,8 +13,8 @@ mod shortcut_cache;
 mod tool;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -44,6 +44,9 @@ impl Built {
     }
 }
 
+/// Makes the files that a language's `compile` would, sooner. Where it gives none, that command decides.
+pub type QuickCompiler = Arc<dyn Fn(&Source) -> Option<Vec<SourceFile>> + Send + Sync>;
+
 pub struct Builder {
     sandbox: Arc<Sandbox>,
     dir: PathBuf,
@@ -53,6 +56,7 @@ pub struct Builder {
     working: OncePerKey<String, Result<(), String>>,
     /// The languages whose `shortcuts` have been tested, after a build failed only with one.
     shortcuts_tried: OncePerKey<String, ()>,
+    quick_compilers: Mutex<Vec<(Arc<Language>, QuickCompiler)>>,
     made: AtomicUsize,
     retries_failures: AtomicBool,
 }
@@ -73,9 +77,19 @@ impl Builder {
             builds: OncePerKey::default(),
             working: OncePerKey::default(),
             shortcuts_tried: OncePerKey::default(),
+            quick_compilers: Mutex::default(),
             made: AtomicUsize::new(0),
             retries_failures: AtomicBool::new(false),
         }
+    }
+
+    pub fn add_quick_compiler(&self, language: &Arc<Language>, compiler: QuickCompiler) {
+        self.quick_compilers.lock().unwrap().push((language.clone(), compiler));
+    }
+
+    fn quick_compiler(&self, language: &Arc<Language>) -> Option<QuickCompiler> {
+        let all = self.quick_compilers.lock().unwrap();
+        all.iter().find(|(own, _)| Arc::ptr_eq(own, language)).map(|(_, compiler)| compiler.clone())
     }
 
     /// Ignores cached compile errors from now on: the machine may have gained a header or a library.
@@ -173,6 +187,11 @@ impl Builder {
         let language = &source.language;
         if language.rules.compile.is_empty() {
             return Ok(Ok(Compiled { folder: compile::lay_out(&self.sandbox, source)?, took_shortcut: false }));
+        }
+        if let Some(made) = self.quick_compiler(language).and_then(|compiler| compiler(source)) {
+            let folder = compile::lay_out(&self.sandbox, source)?;
+            made.iter().try_for_each(|file| file.data.save(&folder.path().join(&file.name)))?;
+            return Ok(Ok(Compiled { folder, took_shortcut: false }));
         }
         let mut plain = compile::plain_command(source)?;
         sanitizers::apply(self, source, &mut plain)?;

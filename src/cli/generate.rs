@@ -102,10 +102,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 
 fn read_class(runner: &Runner, course: &Course, source: &Path, problems: &[Problem], only: bool) -> Result<Class> {
     let problems = problems.iter().unique_by(|problem| &problem.id).cloned().collect_vec();
-    let mut others = course.problem_ids()?;
-    others.retain(|id| problems.iter().all(|problem| problem.id != *id));
     let scratch = runner.sandbox.scratch().into();
-    Class::read(source, &ReadOptions { others, only, scratch, ..ReadOptions::of(&problems) })
+    Class::read(source, &ReadOptions { only, scratch, ..ReadOptions::of(course, &problems)? })
 }
 
 fn summary(Task { problem, set }: &Task, hardened: Option<Hardened>, is_renewed: bool) -> Result<Summary> {

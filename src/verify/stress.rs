@@ -55,6 +55,11 @@ impl Counterexample {
 impl<'a> Stress<'a> {
     pub fn new(oracle: &'a Oracle, seed: u64) -> Result<Self> {
         let problem = oracle.problem;
+        ensure!(
+            !problem.kind.reads_test_folders(),
+            "problem {} has unit tests, which have no input to vary",
+            problem.id
+        );
         ensure!(problem.is_generated(), "problem {} has no `input` and `reference` to make inputs from", problem.id);
         Ok(Self { supply: InputSource::fresh(oracle, seed), answers: Mutex::default() })
     }

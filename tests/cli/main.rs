@@ -30,6 +30,7 @@ mod scoring;
 mod shipped;
 mod shortcuts;
 mod staff_files;
+mod unit_tests;
 mod upgrade;
 mod verdicts;
 mod verifying;

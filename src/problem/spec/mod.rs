@@ -28,10 +28,10 @@ use crate::input::{Fault, Input};
 use crate::kinds::function::Function;
 use crate::kinds::program::WholeProgram;
 use crate::kinds::proof::Proof;
-use crate::kinds::unit::{Unit, UnitSpec};
+use crate::kinds::unit::{GroupRule, Unit, UnitSpec};
 use crate::kinds::{Kind, SourceRules};
 use crate::language::Languages;
-use crate::test::{Channels, Check, StatedLimits};
+use crate::test::{Channels, Check, SAMPLES, StatedLimits};
 use crate::units::parse_duration;
 use lineage::Lineage;
 use raw::RawGroup;
@@ -59,13 +59,17 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     ensure!(is_answered, lineage.fault(&["generator"], "there is no `reference` to answer its inputs"));
     let mut source_rules = lineage.source_rules(&spec, &dirs, SourceRules::new(languages.clone(), id))?;
     source_rules.uses_keyboard = check.ignores_prompts;
+    let rule_of = |Group { name, patterns, rules, .. }: &Group| GroupRule {
+        name: name.clone(),
+        patterns: patterns.clone(),
+        has_rules: !rules.is_empty(),
+    };
     let unit = spec.unit.as_ref().map(|raw| UnitSpec {
         raw,
         dirs: &dirs,
-        groups: groups.iter().map(|group| (&*group.name, &*group.patterns)).collect(),
+        groups: groups[SAMPLES + 1..].iter().map(rule_of).collect(),
         reference: reference.as_deref(),
         public: spec.public.as_deref().unwrap_or_default(),
-        order: spec.order.as_deref().unwrap_or_default(),
         source_rules: &source_rules,
     });
     let kind = lineage.kind(&spec, unit, input.as_ref(), &check).map_err(|fault| lineage.input_fault(&[], fault))?;

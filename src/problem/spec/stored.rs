@@ -155,7 +155,9 @@ fn group_by_pattern(groups: &[Group], name: &str) -> Option<usize> {
     let fits =
         |at: &usize| groups[*at].patterns.iter().any(|it| paths::fits(&name.replace('/', " "), &it.replace('/', " ")));
     let has_patterns = scored().any(|at| !groups[at].patterns.is_empty());
-    scored().find(fits).or_else(|| scored().find(|at| has_patterns && groups[*at].patterns.is_empty()))
+    let rest = scored().filter(|at| has_patterns && groups[*at].patterns.is_empty());
+    // A group of rules alone needs no tests.
+    scored().find(fits).or(rest.min_by_key(|at| !groups[*at].rules.is_empty()))
 }
 
 /// The group that a test's name starts with, or else the first whose requirements it meets.

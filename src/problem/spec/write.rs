@@ -40,7 +40,8 @@ pub fn write(
         points: group.points.0,
         require: group.conditions.clone(),
         scoring: group.scoring(),
-        tests: if problem.kind.reads_test_folders() { group.patterns.clone() } else { Vec::new() },
+        // Each test is exported with its group, and a pattern may name a hidden one.
+        tests: Vec::new(),
         rules: group.rules.clone(),
     };
     set("groups", to_value(groups.iter().map(|group| (&group.name, raw(group))).collect::<IndexMap<_, _>>())?);
