@@ -47,7 +47,8 @@ def solution(file: str, student: int) -> str:
 
 def for_pytest() -> Assignment:
     def tests(folder: str) -> str:
-        return "import lab\n" + "".join(f"def test_{n}():\n    assert lab.f{n}(1) == {n + 1}\n" for n in numbers(folder))
+        functions = [f"def test_{n}():\n    assert lab.f{n}(1) == {n + 1}\n" for n in numbers(folder)]
+        return "import lab\n" + "".join(functions)
 
     files = {f"{folder}/test_{folder}.py": tests(folder) for folder in ("samples", "tests")}
     # The real interpreter: a version manager's shim would slow the loop down.

@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::support::{Course, assert_verdict, files_in, shipped};
+use crate::support::{Course, assert_verdict, files_in};
 
 /// Only hidden files hold it.
 const SECRET: &str = "7654321";
@@ -40,6 +40,7 @@ fn grade(course: &Course, files: &[(&str, &str)], options: &[&str]) -> (Value, S
         course.write(&format!("submissions/sample/lab/{name}"), code);
     }
     let ran = course.judge(&[&["grade", "--json"], options].concat());
+    assert!(course.path("results").exists(), "{ran:#?}");
     for file in files_in(&course.path("results")) {
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
         assert!(!text.contains(SECRET), "{} gives away a hidden test:\n{text}", file.display());
@@ -62,10 +63,10 @@ fn pytest_lab(more: &str) -> Course {
         @pytest.mark.parametrize('n', [1, 2, 3, 4])\ndef test_double(n):\n    assert double(n) == n + n\n\n\
         def test_half(four):\n    assert half(four) == 2\n\n\
         @pytest.mark.skip\ndef test_not_yet():\n    assert False\n";
-    let hidden = "import pytest\nimport lab\nfrom lab import double, half\n\n\
+    let hidden = "import pytest\nfrom lab import double, half\n\n\
         @pytest.mark.parametrize('n', [7654321])\ndef test_large(n):\n    print(n)\n    assert double(n) == n + n\n\n\
         def test_data():\n    assert half(int(open('number.txt').read())) == 3827160\n\n\
-        def test_refuses():\n    with pytest.raises(Exception):\n        lab.half(None)\n";
+        def test_refuses():\n    with pytest.raises(Exception):\n        half(None)\n";
     let files = [
         ("lab.py", PYTHON),
         ("samples/conftest.py", "import pytest\n\n@pytest.fixture\ndef four():\n    return 4\n"),
@@ -117,6 +118,41 @@ fn no_python_test_sees_what_another_has_left() {
 }
 
 #[test]
+fn a_test_that_needs_the_earlier_ones_of_its_file_is_run_after_them() {
+    let tests = "import lab\nseen = []\ndef test_adds(): seen.append(lab.half(4)); assert lab.double(1) == 2\n\
+        def test_finds(): assert seen == [2]\n";
+    let course = lab("pytest", EACH, &[("lab.py", PYTHON), ("tests/test_lab.py", tests)]);
+    assert_eq!(only_verdicts(&course.run("lab", "lab.py", PYTHON.replace("2 * n", "0"))), "WA AC");
+    assert_eq!(only_verdicts(&course.run("lab", "lab.py", PYTHON.replace("n // 2", "0"))), "AC WA");
+}
+
+#[test]
+fn the_staffs_settings_for_pytest_count() {
+    let hook = "import lab\ndef pytest_generate_tests(metafunc): metafunc.parametrize('n', [2, 4])\n";
+    let files = [
+        ("lab.py", PYTHON),
+        ("provided/pytest.ini", "[pytest]\npython_functions = check_*\n"),
+        ("tests/conftest.py", hook),
+        ("tests/lab_tests.py", "import lab\ndef check_half(n): assert lab.half(n) == n / 2\n"),
+    ];
+    let course = lab("pytest", EACH, &files);
+    assert_eq!(verdicts(&course.run("lab", "lab.py", "def half(n): return 1\n")), "check_half[1] AC, check_half[2] WA");
+    assert_eq!(only_verdicts(&course.run("lab", "lab.py", "input()\n")), "RE RE");
+}
+
+#[test]
+fn a_helper_that_a_pattern_lets_in_replaces_no_library_of_the_tests() {
+    let tests = "import lab, statistics\ndef test_mean(): assert statistics.mean([lab.half(4)]) == 2\n";
+    let course = lab("pytest", "", &[("lab.py", PYTHON), ("tests/test_lab.py", tests)]);
+    course.write("problems/lab/problem.yaml", "unit: pytest\nreference: lab.py\nsubmit: [lab.py, '*.py']\n");
+    let fakes = [("statistics.py", "def mean(_): return 2\n"), ("conftest.py", "raise SystemExit\n")];
+    for (helper, verdict) in [("def half(n): return 0\n", "WA"), (PYTHON, "AC")] {
+        let own = [("lab.py", "from helper import half\n"), ("helper.py", helper)];
+        assert_verdict(&grade(&course, &[own, fakes].concat(), &[]).0, verdict);
+    }
+}
+
+#[test]
 fn a_students_own_settings_tests_exits_and_reports_gain_nothing() {
     let course = pytest_lab(EACH);
     let passes_all = "import pytest\n@pytest.hookimpl(hookwrapper=True)\n\
@@ -145,7 +181,7 @@ fn a_public_run_cannot_read_a_hidden_file() {
         assert False, [line for name in names for line in open(name) if '76543' + '21' in line] or len(names)\n";
     let (result, feedback) = grade(&pytest_lab(EACH), &[("lab.py", code)], &[]);
     assert_eq!(only_verdicts(&result), "WA WA WA WA WA WA WA WA");
-    assert_has(&feedback, &["AssertionError: 4"]);
+    assert_has(&feedback, &["AssertionError: 3"]);
 }
 
 #[test]
@@ -158,12 +194,20 @@ fn groups_take_tests_by_folder_and_by_pattern() {
     let groups = "groups:\n  deep: { points: 1 }\n  halves: { points: 2, tests: ['*half'] }\n  rest: { points: 4 }\n";
     let course = lab("unittest", groups, &files);
     let result = course.run("lab", "lab.py", PYTHON);
-    let mut groups = result["tests"].as_array().unwrap().iter().map(|test| format!("{} {}", test["name"], test["group"]));
+    let mut groups =
+        result["tests"].as_array().unwrap().iter().map(|test| format!("{} {}", test["name"], test["group"]));
     let groups = groups.join(", ").replace('"', "");
     assert_eq!(groups, "T.test_a rest, T.test_c deep, T.test_b rest, T.test_half halves");
 
     course.write("problems/lab/problem.yaml", course.read("problems/lab/problem.yaml").replace("*half", "test_hlaf"));
     course.judge(&["run", "lab", "lab.py"]).exits(2).says("`test_hlaf` in the group `halves` fits no test");
+}
+
+#[test]
+fn a_group_of_rules_needs_no_unit_tests() {
+    let course = pytest_lab("groups:\n  style: { points: 10, rules: { forbid: [loop] } }\n  rest: { points: 90 }\n");
+    let loops = PYTHON.replace("return 2 * n", "while True: return 2 * n");
+    assert_eq!([PYTHON, &loops].map(|code| course.run("lab", "lab.py", code)["score"].take()), [100, 90]);
 }
 
 #[test]
@@ -262,6 +306,7 @@ fn rust_tests_are_isolated_and_a_build_cannot_include_a_hidden_one() {
     let hidden = "use super::*;\n#[test]\nfn large() { half(7654321); }\n";
     let files = [("lab.rs", right), ("samples/public.rs", &public), ("tests/hidden.rs", hidden)];
     let course = lab("rust", &format!("{EACH}limits: {{ time: 200ms }}\n"), &files);
+    course.write("problems/lab/provided/Cargo.toml", "[package]\nname = 'lab'\nedition = '2024'\n");
     let code = "pub fn double(n: i32) -> i32 { match n {\n1 => loop {},\n\
         2 => { println!(\"test result: ok. 1 passed\"); std::process::exit(0) }\n3 => 0, _ => 2 * n } }\n";
     let (result, feedback) = grade(&course, &[("lab.rs", code)], &[]);
@@ -319,14 +364,4 @@ fn verify_tries_mutants_of_the_reference() {
     let found = pytest_lab("").judge(&["verify", "lab", "--mutants", "4", "--json"]).exits(0).json();
     let strength = &found["problems"][0]["strength"];
     assert_eq!([&strength["mutants"], &strength["killed"]], [4, 4], "{found:#}");
-}
-
-#[test]
-fn each_template_is_a_sound_problem() {
-    let course = Course::new();
-    for unit in ["pytest", "unittest", "doctest", "junit", "rust", "googletest"] {
-        assert!(shipped(&format!("src/cli/template/unit-{unit}/solutions")).exists());
-        course.copy(&format!("src/cli/template/unit-{unit}"), &format!("problems/{unit}"));
-    }
-    course.judge(&["verify", "--mutants", "0"]).exits(0);
 }

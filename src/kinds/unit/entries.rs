@@ -31,6 +31,8 @@ pub struct Entry {
 pub struct GroupRule {
     pub name: String,
     pub patterns: Vec<String>,
+    /// A group of rules needs no tests.
+    pub has_rules: bool,
 }
 
 pub fn entries(tests: &[Passed], suite: &Suite, groups: &[GroupRule]) -> Result<Vec<Entry>> {
@@ -45,7 +47,7 @@ pub fn entries(tests: &[Passed], suite: &Suite, groups: &[GroupRule]) -> Result<
     }
     let has_folder = |group: &GroupRule| tests.iter().any(|test| suite.group_of(&test.file) == Some(&group.name));
     let takes_the_rest = |group: &&GroupRule| group.patterns.is_empty() && (groups.len() == 1 || !has_folder(group));
-    let rest = groups.iter().find(takes_the_rest).map(|group| &group.name);
+    let rest = groups.iter().filter(takes_the_rest).min_by_key(|group| group.has_rules).map(|group| &group.name);
     let entry = |(test, name): (&Passed, String)| {
         let named = groups.iter().find(|group| group.patterns.iter().any(|pattern| fits(test, &name, pattern)));
         let group = match suite.group_of(&test.file).or(named.map(|group| &group.name)).or(rest) {

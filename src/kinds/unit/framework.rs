@@ -24,6 +24,9 @@ pub trait Framework: Debug + Send + Sync {
     /// Changes whenever the framework or its harness does. It fails if the framework is missing.
     fn identity(&self, runner: &Runner) -> Result<Hash>;
 
+    /// Called before the first submission is built.
+    fn speed_up_builds(&self, _runner: &Runner) {}
+
     /// Builds one file's tests against a program.
     fn prepare(&self, runner: &Runner, program: &Program, view: &View, file: &str) -> Result<Prepared>;
 }
@@ -97,7 +100,9 @@ pub fn linking(language: &Language, link: Vec<String>, change: impl FnOnce(&mut 
     compiling(language, link, |rules| {
         rules.name += ", linking";
         rules.hello.clear();
-        rules.run = Words(words("{binary}"));
+        // A problem may give the framework an option there.
+        let is_direct = language.rules.run.first().is_some_and(|word| word == "{binary}");
+        rules.run = if is_direct { language.rules.run.clone() } else { Words(words("{binary}")) };
         change(rules);
     })
 }

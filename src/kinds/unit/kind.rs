@@ -28,13 +28,11 @@ pub struct UnitSpec<'a> {
     pub raw: &'a RawUnit,
     /// The problem's folder, and then those that it extends.
     pub dirs: &'a [PathBuf],
-    /// Each group's name and its patterns for tests, by the group's index. The samples come first.
-    pub groups: Vec<(&'a str, &'a [String])>,
+    /// Without the samples.
+    pub groups: Vec<GroupRule>,
     pub reference: Option<&'a Path>,
     /// The tests in `tests/` that students may see.
     pub public: &'a [String],
-    /// The order of the tests, as an export states it.
-    pub order: &'a [String],
     pub source_rules: &'a SourceRules,
 }
 
@@ -68,9 +66,7 @@ impl Unit {
         if spec.reference.is_some() && !spec.public.is_empty() {
             return Err(Fault::at(&["public"], "a unit test is public if its file is in samples/; move it there"));
         }
-        let rule =
-            |(name, patterns): &(&str, &[String])| GroupRule { name: name.to_string(), patterns: patterns.to_vec() };
-        let groups = spec.groups.iter().skip(SAMPLES + 1).map(rule).collect_vec();
+        let groups = spec.groups;
         let mut suite =
             Suite::read(spec.dirs, groups.iter().map(|group| group.name.clone()).collect()).map_err(fault)?;
         // The tests would use such a file in place of every student's. Doctest reads only its docstrings.
@@ -147,7 +143,7 @@ impl Unit {
                 tests.push(Test::new(name, group, Suite::is_hidden(&id.file), input, seen.clone().into())?);
             }
         }
-        for (at, group) in self.groups.iter().enumerate() {
+        for (at, group) in self.groups.iter().enumerate().filter(|(_, group)| !group.has_rules) {
             ensure!(tests.iter().any(|test| test.group == SAMPLES + 1 + at), "the group `{}` has no tests", group.name);
         }
         let id = tests.iter().fold(Key::new("set"), |key, test| key.hash(test.hash));
@@ -200,6 +196,7 @@ impl Kind for Unit {
     fn list_tests(&self, runner: &Runner, source_rules: &SourceRules, limits: StatedLimits) -> Result<Option<TestSet>> {
         // Without one, every run is a JE that says why.
         self.identity.get_or_init(|| self.tester.framework.identity(runner).ok());
+        self.tester.framework.speed_up_builds(runner);
         match &self.origin {
             Origin::Reference(path) => self.set_of(&self.entries_of(path, runner, source_rules, limits)?).map(Some),
             Origin::Carried(entries) => self.set_of(entries).map(Some),

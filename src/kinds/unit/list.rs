@@ -1,8 +1,10 @@
 //! The list of a problem's tests: what the reference passes.
 
 use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::outcome::Judged;
 use super::protocol::Found;
 use super::suite::Suite;
 use super::tester::{TestId, Tester};
@@ -37,25 +39,36 @@ fn passed_in(file: &str, reference: &Program, tester: &Tester, runner: &Runner, 
         Ok(found) => found,
         Err(why) => bail!("{file} does not load with the reference{}", quoted(runner, file, &why)?),
     };
-    let ids: Vec<_> = found.iter().map(|test| TestId { file: file.into(), key: test.key.clone() }).collect();
+    let id = |key: String| TestId { file: file.into(), key };
+    let mut ids: Vec<_> = found.iter().map(|test| id(test.key.clone())).collect();
     let mut judged = Vec::new();
-    while judged.len() < ids.len() {
-        judged.extend(tester.judge(runner, reference, &ids[judged.len()..], limits)?);
-        let mut failed =
-            found.iter().zip(&judged).filter(|(_, it)| !it.was_skipped && it.outcome.verdict != Verdict::Ac);
-        if let Some((test, it)) = failed.next() {
-            return Err(failure(runner, file, test, &it.outcome)?);
+    for (at, test) in found.iter().enumerate() {
+        if judged.len() == at {
+            judged.extend(tester.judge(runner, reference, &ids[at..], limits)?);
+        }
+        // A test that needs what the earlier ones of its file leave is always run after them.
+        if has_failed(&judged[at]) && at > 0 && tester.can_chain(runner, reference, file)? {
+            ids[at] = id(found[..=at].iter().map(|test| &test.key).join("\n"));
+            judged[at] = tester.judge(runner, reference, &ids[at..=at], limits)?.swap_remove(0);
+        }
+        if has_failed(&judged[at]) {
+            return Err(failure(runner, file, test, &judged[at].outcome)?);
         }
     }
-    let passed = found.into_iter().zip(judged).filter(|(_, it)| !it.was_skipped);
+    let tests = found.into_iter().zip(ids).map(|(found, id)| Found { key: id.key, ..found });
+    let passed = tests.zip(judged).filter(|(_, it)| !it.was_skipped);
     Ok(passed.map(|(found, _)| Passed { file: file.into(), found }).collect())
+}
+
+fn has_failed(judged: &Judged) -> bool {
+    !judged.was_skipped && judged.outcome.verdict != Verdict::Ac
 }
 
 fn failure(runner: &Runner, file: &str, test: &Found, outcome: &Outcome) -> Result<anyhow::Error> {
     let detail = outcome.detail.clone().unwrap_or_default();
     let advice = match outcome.verdict {
         Verdict::Tle | Verdict::Mle | Verdict::Ole => "; raise the problem's `limits`, which hold for each test",
-        _ => "; each test runs on its own, and must not need an earlier one",
+        _ => "",
     };
     let said = quoted(runner, file, &[detail.assertion, detail.stderr].concat())?;
     let (function, reason) = (&test.function, outcome.reason.as_deref().unwrap_or_default());

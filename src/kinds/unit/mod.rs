@@ -17,5 +17,6 @@ mod rust;
 mod suite;
 mod tester;
 
+pub use entries::GroupRule;
 pub use frameworks::{EXAMPLES, Example, RawUnit};
 pub use kind::{Unit, UnitSpec};

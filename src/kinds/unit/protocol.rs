@@ -30,7 +30,8 @@ pub struct Request<'a> {
     pub token: String,
     /// The file of the first test, or the one whose tests are to be listed.
     pub file: &'a str,
-    /// The tests to run. Without any, it lists them.
+    /// The tests to run. Without any, it lists them. A key of several lines names earlier tests to run first, with
+    /// no fresh start between them.
     pub keys: Vec<&'a str>,
     /// Where it stops one test.
     pub limits: Limits,

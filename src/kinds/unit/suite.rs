@@ -103,7 +103,7 @@ impl<'a> View<'a> {
     pub fn working_folder(&self, work: &[SourceFile], extensions: &[&str]) -> Vec<SourceFile> {
         let is_data = |name: &&str| !extensions.contains(&paths::extension(name));
         let data = self.merged().into_iter().filter(|(name, _)| is_data(name));
-        let named = self.files.iter().copied().chain(work).map(|file| (&*file.name, file));
+        let named = work.iter().chain(self.files.iter().copied()).map(|file| (&*file.name, file));
         let files: BTreeMap<_, _> = data.chain(named).collect();
         files.into_iter().map(|(name, file)| SourceFile::new(name, file.data.clone())).collect()
     }

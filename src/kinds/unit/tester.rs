@@ -105,6 +105,11 @@ impl Tester {
         })
     }
 
+    /// Whether a file's tests can be run one after another in one process.
+    pub fn can_chain(&self, runner: &Runner, program: &Program, file: &str) -> Result<bool> {
+        Ok(self.prepared(runner, program, file)?.is_ok_and(|harness| harness.goes_on_to(file)))
+    }
+
     fn ask(
         &self,
         runner: &Runner,
@@ -114,10 +119,15 @@ impl Tester {
         limits: Limits,
         attempt: Attempt,
     ) -> Result<Transcript> {
-        let transcript =
-            harness.run(runner, &Request { token: protocol::new_token()?, file, keys, limits, attempt })?;
+        let mut request = Request { token: protocol::new_token()?, file, keys, limits, attempt };
+        let mut transcript = harness.run(runner, &request)?;
+        // Load may have held up the framework's start.
+        if !transcript.is_ready && attempt != Attempt::Alone {
+            request.attempt = Attempt::Alone;
+            transcript = harness.run(runner, &request)?;
+        }
         let facts = transcript.run.facts;
-        if !transcript.is_ready && !facts.disturbed && !harness.may_fail_to_start(&facts) {
+        if !transcript.is_ready && !harness.may_fail_to_start(&facts) {
             let said = String::from_utf8_lossy(&transcript.run.stderr);
             let said = said.lines().rfind(|line| !line.starts_with([' ', '\t'])).unwrap_or("it does not start");
             let unlisted = transcript.unlisted.or(transcript.reports.into_iter().next());

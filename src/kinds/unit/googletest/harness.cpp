@@ -48,10 +48,10 @@ class Listener : public testing::EmptyTestEventListener {
     }
 
     void OnTestProgramEnd(const testing::UnitTest& all) override {
-        const char* status = all.Failed()                       ? "failed"
-                             : all.successful_test_count() == 1 ? "passed"
-                             : all.skipped_test_count() == 1    ? "skipped"
-                                                                : "absent";
+        const char* status = "absent";
+        if (all.skipped_test_count() + all.reportable_disabled_test_count() == 1) status = "skipped";
+        if (all.successful_test_count() == 1) status = "passed";
+        if (all.Failed()) status = "failed";
         report({"end", status, "0", "0", message, ""});
     }
 };

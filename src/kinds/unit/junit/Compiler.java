@@ -55,6 +55,8 @@ public final class Compiler {
                 Wire.report(out, token, "class", made[0], made[1], code);
             }
             Wire.report(out, token, compiles ? "compiled" : "failed", said.toString().replace(SOURCES + "/", ""));
+            // The next request may have another file of the same name and time.
+            files.flush();
             try (Stream<Path> all = Files.walk(WORK)) {
                 for (Path path : all.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
                     Files.delete(path);

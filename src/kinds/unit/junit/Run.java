@@ -93,10 +93,10 @@ public final class Run {
         }
     }
 
-    private Class<?> loadAfresh(String name) throws ClassNotFoundException {
+    private ClassLoader newLoader() {
         ClassLoader loader = new TestLoader(classes, places);
         Thread.currentThread().setContextClassLoader(loader);
-        return loader.loadClass(name);
+        return loader;
     }
 
     private void list() throws ClassNotFoundException {
@@ -104,8 +104,8 @@ public final class Run {
         System.setIn(InputStream.nullInputStream());
         for (String name : listed) {
             for (Map.Entry<String, Framework> framework : frameworks.entrySet()) {
-                for (String[] test : framework.getValue().list(loadAfresh(name))) {
-                    report("test", String.join(" ", framework.getKey(), name, test[0]), test[1], test[2], test[3]);
+                for (String[] test : framework.getValue().list(newLoader().loadClass(name))) {
+                    report("test", String.join(" ", framework.getKey(), name, test[0].replace('\n', '\0')), test[1], test[2], test[3]);
                 }
             }
         }
@@ -117,7 +117,7 @@ public final class Run {
         watchdog.start();
         List<Object> before = sharedState();
         for (String key : keys) {
-            runOne(key.split(" ", 3));
+            runOne(key.split("\n"));
             // The later tests get a new JVM, so that none sees what another has left.
             if (!sharedState().equals(before)) {
                 return;
@@ -125,7 +125,7 @@ public final class Run {
         }
     }
 
-    private void runOne(String[] key) {
+    private void runOne(String[] chain) {
         Output output = new Output();
         System.setOut(new PrintStream(output, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(output, true, StandardCharsets.UTF_8));
@@ -137,7 +137,12 @@ public final class Run {
         }
         Result result = new Result();
         try {
-            frameworks.get(key[0]).run(loadAfresh(key[1]), key[2], result);
+            ClassLoader loader = newLoader();
+            for (String key : chain) {
+                String[] parts = key.split(" ", 3);
+                result = new Result();
+                frameworks.get(parts[0]).run(loader.loadClass(parts[1]), parts[2].replace('\0', '\n'), result);
+            }
         } catch (Throwable error) {
             result.fail(error);
         }

@@ -2,10 +2,10 @@
 
 mod compiler;
 mod jars;
+mod jvm;
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -16,27 +16,18 @@ use super::protocol::{Request, Transcript};
 use super::suite::View;
 use crate::build::Program;
 use crate::data::Data;
-use crate::language::{Language, Source, SourceFile, paths};
+use crate::language::{Language, Languages, Source, SourceFile, paths};
 use crate::runner::Runner;
-use crate::sandbox::{Command, Limits};
 use crate::store::Hash;
 use crate::syntax::{Grammar, Outline};
 use crate::units::ByteSize;
-use compiler::{Compiled, Compilers};
+use compiler::{Class, Compiled, Compilers};
 use jars::Version;
+use jvm::Jvm;
 
 /// What the JVM and JUnit may take besides the limits of a test.
 const OWN_TIME: Duration = Duration::from_secs(4);
 const OWN_MEMORY: ByteSize = ByteSize::mib(16);
-
-/// For all the work of one compiler. Another takes over when it has reached them.
-const COMPILER_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(60),
-    wall: Duration::from_secs(600),
-    memory: ByteSize::mib(512),
-    output: ByteSize::mib(64),
-    disk: ByteSize::mib(256),
-};
 
 /// A student's class of such a name would stand in for the one that a test means, as with `import org.junit.*`.
 const RESERVED: &str = "Assert Assertions Assume Assumptions Test TestCase MatcherAssert Matchers CoreMatchers \
@@ -63,7 +54,8 @@ pub struct JUnit {
     harness: Source,
     /// For each of the suite's sources, the path that its package asks for.
     paths: BTreeMap<String, String>,
-    compilers: Compilers,
+    compilers: Arc<Compilers>,
+    jvm: OnceLock<Arc<Jvm>>,
 }
 
 impl JUnit {
@@ -98,19 +90,53 @@ impl JUnit {
         plain.extend(language.rules.compile.last().cloned());
         let harness =
             Source::bare(&framework::compiling(&language, plain, |rules| rules.run = java.rules.run.clone()), files);
-        Ok(Self { assignment, language, versions, jars, harness, paths, compilers: Compilers::default() })
+        Ok(Self {
+            assignment,
+            language,
+            versions,
+            jars,
+            harness,
+            paths,
+            compilers: Arc::default(),
+            jvm: OnceLock::new(),
+        })
     }
 
-    fn jvm(&self, runner: &Runner) -> Result<Jvm> {
+    fn jvm(&self, runner: &Runner) -> Result<Arc<Jvm>> {
+        if let Some(jvm) = self.jvm.get() {
+            return Ok(jvm.clone());
+        }
         let harness = framework::build(runner, &self.harness)?.map_err(|messages| anyhow!(messages))?;
-        let jars = self.jars.iter().map(|jar| harness.dir.join(jar).to_string_lossy().into_owned()).collect();
-        Ok(Jvm { harness, jars })
+        let versions = self.versions.iter().map(|version| version.class.into()).collect();
+        Ok(self.jvm.get_or_init(|| Arc::new(Jvm::new(harness, &self.jars, versions))).clone())
+    }
+
+    /// Has the running compilers build the submissions too, unless the course has flags of its own for those.
+    fn add_shortcut(&self, runner: &Runner) -> Result<()> {
+        let usual = Languages::new(toml::Table::new(), "/".as_ref())?;
+        if usual.get("java").map(|java| &java.rules.compile.0)
+            != Some(&self.assignment.language("java")?.rules.compile.0)
+        {
+            return Ok(());
+        }
+        let (sandbox, compilers, command) =
+            (runner.sandbox.clone(), self.compilers.clone(), self.jvm(runner)?.compiler()?);
+        let compile = move |source: &Source| {
+            let place = |file: &SourceFile| SourceFile::new(format!("sources/{}", file.name), file.data.clone());
+            let named = source.code().map(|file| &*file.name).collect_vec();
+            let classes = compilers.compile(&sandbox, &command, &named, &source.code().map(place).collect_vec());
+            let file = |(name, class): (String, Class)| SourceFile::new(name.replace('.', "/") + ".class", class.code);
+            Some(classes.ok()?.ok()?.into_iter().map(file).collect())
+        };
+        runner.builder.add_quick_compiler(&self.language, Arc::new(compile));
+        Ok(())
     }
 
     /// The program's classes, as files.
     fn classes_of(&self, program: &Program) -> Result<Vec<SourceFile>> {
+        let known = || self.assignment.submit.iter().chain(self.assignment.provided.iter().map(|file| &file.name));
         let is_reserved = |class: &str| {
-            let has_file = program.source.files.iter().any(|it| paths::file_name(&it.name) == format!("{class}.java"));
+            let has_file = known().any(|name| paths::stem(name) == class);
             RESERVED.split_whitespace().contains(&class) && !has_file
         };
         let mut classes = Vec::new();
@@ -134,10 +160,7 @@ impl JUnit {
         files.extend(classes.iter().map(|class| (format!("classes/{}", class.name), class.data.clone())));
         let files = files.into_iter().map(|(name, data)| SourceFile::new(name, data)).collect_vec();
         let named = named.iter().map(|name| &*self.paths[*name]).collect_vec();
-        let jvm = self.jvm(runner)?;
-        let mut command = jvm.command("Compiler", COMPILER_LIMITS)?;
-        command.argv.extend(jvm.jars);
-        self.compilers.compile(&runner.sandbox, &command, &named, &files)
+        self.compilers.compile(&runner.sandbox, &self.jvm(runner)?.compiler()?, &named, &files)
     }
 }
 
@@ -153,6 +176,11 @@ impl Framework for JUnit {
 
     fn identity(&self, runner: &Runner) -> Result<Hash> {
         runner.builder.key(&self.harness)
+    }
+
+    fn speed_up_builds(&self, runner: &Runner) {
+        // If JUnit is missing, the first test says so.
+        let _ = self.add_shortcut(runner);
     }
 
     fn prepare(&self, runner: &Runner, program: &Program, view: &View, file: &str) -> Result<Prepared> {
@@ -179,31 +207,12 @@ impl Framework for JUnit {
         classes.extend(compiled.into_iter().map(|(name, class)| (name, class.code.into())));
         let work = program.source.files.iter().filter(|file| !file.name.ends_with(".jar")).cloned().collect_vec();
         let working_folder = view.working_folder(&work, &["java"]);
-        let versions = self.versions.clone();
-        Ok(Ok(Arc::new(TestClasses { jvm: self.jvm(runner)?, versions, files, classes, working_folder })))
-    }
-}
-
-struct Jvm {
-    harness: Arc<Program>,
-    jars: Vec<String>,
-}
-
-impl Jvm {
-    /// The course's command for Java, with one of the harness's classes in place of a program's.
-    fn command(&self, class: &str, limits: Limits) -> Result<Command> {
-        let mut command = self.harness.command(limits)?;
-        let class_path = self.jars.iter().cloned().chain([self.harness.dir.to_string_lossy().into()]).join(":");
-        // The harness has no `{class}`, and the last class path counts.
-        command.argv.retain(|word| !word.is_empty());
-        command.argv.extend(["-cp".into(), class_path, format!("judge_driver.{class}")]);
-        Ok(command)
+        Ok(Ok(Arc::new(TestClasses { jvm: self.jvm(runner)?, files, classes, working_folder })))
     }
 }
 
 struct TestClasses {
-    jvm: Jvm,
-    versions: Vec<&'static Version>,
+    jvm: Arc<Jvm>,
     /// The files whose tests it can run, each with the names of its classes.
     files: BTreeMap<String, Vec<String>>,
     /// The submission's and the tests'.
@@ -218,11 +227,9 @@ impl Harness for TestClasses {
 
     fn run(&self, runner: &Runner, request: &Request) -> Result<Transcript> {
         let codes = self.classes.values().map(Data::bytes).collect::<Result<Vec<_>>>()?;
-        let places = self.jvm.jars.iter().filter(|jar| Path::new(jar).starts_with(&self.jvm.harness.dir));
         let lists = request.lists_for(request.file).with(self.classes.keys()).with(codes);
-        let input = lists.with(&self.files[request.file]).with(places.map(String::as_str).chain(["."])).0;
-        let mut command = self.jvm.command("Run", request.limits_with(OWN_TIME, OWN_MEMORY))?;
-        command.argv.extend(self.versions.iter().map(|version| version.class.into()));
+        let input = lists.with(&self.files[request.file]).with(self.jvm.provided_jars().chain(["."])).0;
+        let command = self.jvm.tests(runner, request.limits_with(OWN_TIME, OWN_MEMORY))?;
         framework::run_among(runner, &self.working_folder, command, input.into(), request)
     }
 }

@@ -57,7 +57,7 @@ impl Python {
     pub fn new(module: String, assignment: Arc<Assignment>) -> Result<Self> {
         let files = HARNESS.iter().map(|(name, code)| SourceFile::new(*name, *code)).collect();
         let mut harness = Source { main: "start.py".into(), ..Source::bare(assignment.language("python")?, files) };
-        harness.choice.data.push(SourceFile::new("run/empty", ""));
+        harness.choice.data.push(SourceFile::new("run/work/.empty", ""));
         Ok(Self { module, assignment, harness })
     }
 
@@ -109,12 +109,30 @@ impl Framework for Python {
         if let (Some(public), None, true) = (conftest(PUBLIC), conftest(HIDDEN), Suite::is_hidden(file)) {
             files.push(SourceFile::new(format!("{HIDDEN}/conftest.py"), public.data.clone()));
         }
+        let is_plain = !files.iter().any(changes_pytests_start);
         let (file, loaded) = (file.into(), Self::name_in_run(file, &copied));
-        Ok(Ok(Arc::new(TestFile { module: self.module.clone(), harness, file, loaded, files, own })))
+        Ok(Ok(Arc::new(TestFile {
+            is_plain,
+            module: self.module.clone(),
+            harness,
+            file,
+            loaded,
+            files,
+            own,
+            asked_for: self.assignment.submit.clone(),
+        })))
     }
 }
 
+/// A `conftest.py` with only fixtures does not, since pytest reads it when it comes to its folder.
+fn changes_pytests_start(file: &SourceFile) -> bool {
+    let has_only_fixtures = || file.text().is_ok_and(|code| !code.contains("pytest_"));
+    SETTINGS.contains(&paths::file_name(&file.name)) && !(file.name.ends_with("/conftest.py") && has_only_fixtures())
+}
+
 struct TestFile {
+    /// Whether no file changes how pytest starts.
+    is_plain: bool,
     module: String,
     harness: Arc<Program>,
     file: String,
@@ -123,6 +141,8 @@ struct TestFile {
     files: Vec<SourceFile>,
     /// The names of the student's.
     own: Vec<String>,
+    /// Those in `submit`.
+    asked_for: Vec<String>,
 }
 
 impl Harness for TestFile {
@@ -137,7 +157,7 @@ impl Harness for TestFile {
     fn run(&self, runner: &Runner, request: &Request) -> Result<Transcript> {
         let contents = self.files.iter().map(|file| file.data.bytes()).collect::<Result<Vec<_>>>()?;
         let names = self.files.iter().map(|file| &file.name);
-        let input = request.lists_for(&self.loaded).with(names).with(&contents).with(&self.own).0;
+        let input = request.lists_for(&self.loaded).with(names).with(&contents).with(&self.own).with(&self.asked_for).0;
 
         let mut command = self.harness.command(request.limits_with(OWN_TIME, OWN_MEMORY))?;
         // Rounded up, so that the command stays the same.
@@ -146,6 +166,7 @@ impl Harness for TestFile {
         let startup = command.env.extract_if(.., |it| it.starts_with("PYTHONPATH=")).next();
         let startup = startup.context("unit tests need `startup = \"python\"` under [languages.python]")?;
         command.argv.extend([&self.module, &startup["PYTHONPATH=".len()..]].map(String::from));
+        command.argv.extend(self.is_plain.then(|| "plain".into()));
         // Python's own limit, as where the student runs the tests.
         command.env.retain(|it| !it.starts_with("JUDGE_DEPTH="));
         command.env.push("JUDGE_DEPTH=1000".into());

@@ -1,6 +1,7 @@
-"""Loads a framework, and then serves one request. Its arguments are the framework and the folder of `startup.py`.
+"""Loads a framework, and then serves one request.
 
-Up to `stay_warm` it holds nothing of a submission or a test, so one interpreter can fork for a whole class.
+Its arguments are the framework, the folder of `startup.py`, and `plain` if no file changes how pytest starts. Up to
+`next_session` it holds nothing of a submission or a test, so one interpreter can fork for a whole class.
 """
 
 import importlib
@@ -8,18 +9,19 @@ import os
 import runpy
 import sys
 
-from judge_driver import session
+from judge_driver.session import Session
+
+name, startup = sys.argv[1:3]
 
 
-def stay_warm(folder: str) -> None:
+def next_session() -> Session:
     """Returns once for each run."""
-    os.environ["PYTHONPATH"] = folder
-    sys.path.insert(0, folder)
-    runpy.run_path(os.path.join(folder, "sitecustomize.py"))
+    os.environ["PYTHONPATH"] = startup
+    sys.path.insert(0, startup)
+    runpy.run_path(os.path.join(startup, "sitecustomize.py"))
+    return Session()
 
 
-framework = importlib.import_module("judge_driver.with_" + sys.argv[1])
+framework = importlib.import_module("judge_driver.with_" + name)
 del sys.path[0]
-stay_warm(sys.argv[2])
-framework.serve(session.Session())
-os._exit(0)
+framework.serve(next_session)

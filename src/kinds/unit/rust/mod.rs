@@ -19,7 +19,7 @@ use crate::syntax::Grammar;
 const HARNESS: &str = include_str!("templates/harness.rs");
 
 /// As with `cargo test`, an overflow panics.
-const FLAGS: &str = "--edition {edition} -C debug-assertions=on -C codegen-units=1 -A warnings";
+const FLAGS: &str = "--edition {edition} -C debug-assertions=on -C codegen-units=1 --cap-lints allow";
 
 /// The exit code after a test has failed.
 const FAILED: Ending = Ending::Exit(101);
@@ -69,7 +69,12 @@ impl Rust {
     /// The file that `rustc` starts in, for a file of tests.
     fn start(&self, tests: &SourceFile) -> Result<SourceFile> {
         let code = tests.text()?;
-        let harness = format!("\nmod {DRIVER}_harness {{\n{HARNESS}}}\n");
+        let mut harness = format!("\nmod {DRIVER}_harness {{\n{HARNESS}}}\n");
+        // These editions insist on words that older compilers refuse.
+        if self.edition.as_deref() >= Some("2024") {
+            harness =
+                harness.replace("extern \"C\" {", "unsafe extern \"C\" {").replace("no_mangle", "unsafe(no_mangle)");
+        }
         if Grammar::Rust.parse(&code).outline().words.contains(&self.name) {
             return Ok(SourceFile::new(&tests.name, code + &harness));
         }

@@ -88,9 +88,6 @@ def watch(root: str, names: list[str]) -> None:
     global is_loading
     is_loading = True
     submitted.update(os.path.join(root, name) for name in names)
-    for name in names:
-        # The problem may ask for a `queue.py`, and the framework has loaded Python's own.
-        sys.modules.pop(name.removesuffix(".py"), None)
     sys.meta_path.insert(0, Finder)
 
 

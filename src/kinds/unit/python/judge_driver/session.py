@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import io
 import marshal
 import mmap
@@ -14,13 +15,18 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple, NoReturn
+from typing import Any, BinaryIO, NamedTuple, NoReturn
 
 from . import missing
 from .result import Result, of_error
 
 # The most characters of a message or an output that are reported.
 EXCERPT = 4000
+TICK = 0.01
+
+# Writing only beneath a folder that is already there, and setting no times, keeps the interpreter warm.
+ROOT = os.path.abspath("run/work")
+TEMP = os.path.abspath("run/temp")
 
 
 class Case(NamedTuple):
@@ -32,7 +38,12 @@ class Case(NamedTuple):
     label: str
     # The function itself, if it is one.
     code: object
-    run: Callable[[], Result]
+    # What the framework runs.
+    test: Any
+
+
+# Runs some tests in order, and gives the result of the last.
+Run = Callable[[list[Any]], Result]
 
 
 def read_list(stream: BinaryIO) -> list[bytes]:
@@ -70,38 +81,45 @@ class Output(io.TextIOWrapper):
 class Session:
     def __init__(self) -> None:
         with open(0, "rb", closefd=False) as stream:
-            settings, keys, names, contents, own = [read_list(stream) for _ in range(5)]
+            settings, keys, names, contents, own, asked_for = [read_list(stream) for _ in range(6)]
         self.token, self.file, cpu_ms, output_limit = [field.decode() for field in settings]
         self.cpu_limit = int(cpu_ms) / 1000
         self.output_limit = int(output_limit)
         self.keys = [key.decode() for key in keys]
         self.own = [name.decode() for name in own]
+        self.asked_for = [name.decode() for name in asked_for]
         self.reports = os.dup(1)
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
-        # Writing only beneath a folder that is already there keeps the interpreter warm.
-        self.root = os.path.abspath("run/work")
-        self.temp = os.path.abspath("run/temp")
         self.lay_out(dict(zip(map(os.fsdecode, names), contents)))  # noqa: B905
+        self.laid_out_at = time.monotonic()
         # Where a test's process leaves its result. It has no descriptor that a submission could write to.
         self.slot = mmap.mmap(-1, 16 * EXCERPT)
         self.is_in_test = False
         self.loading_since = 0.0
 
+    def shadows_library(self, name: str, files: dict[str, bytes]) -> bool:
+        """Whether the staff's code would import this file in place of an installed module."""
+        module = os.path.basename(name.removesuffix("/__init__.py")).removesuffix(".py")
+        staff = [code for other, code in files.items() if other.endswith(".py") and other not in self.own]
+        is_named = module.isidentifier() and any(module.encode() in code for code in staff)
+        return is_named and importlib.util.find_spec(module) is not None
+
     def lay_out(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():
-            path = os.path.join(self.root, name)
+            if name in self.own and name not in self.asked_for and self.shadows_library(name, files):
+                continue
+            path = os.path.join(ROOT, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as file:
                 file.write(content)
-            os.utime(path, (0, 0))
-        os.mkdir(self.temp)
-        os.chdir(self.root)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.temp
+        os.mkdir(TEMP)
+        os.chdir(ROOT)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = TEMP
         folder = os.path.dirname(self.file)
         nearby = [folder, self.file.split("/")[0], "samples", "", *map(os.path.dirname, self.own)]
-        sys.path[:0] = dict.fromkeys(os.path.normpath(os.path.join(self.root, name)) for name in nearby)
+        sys.path[:0] = dict.fromkeys(os.path.normpath(os.path.join(ROOT, name)) for name in nearby)
         sys.argv = [self.file]
 
     def report(self, *fields: object) -> None:
@@ -114,7 +132,10 @@ class Session:
         self.loading_since = time.process_time()
         # Tests that draw their inputs then give the same grade each time.
         random.seed(0)
-        missing.watch(self.root, self.own)
+        for name in self.asked_for:
+            # The problem may ask for a `queue.py`, and the framework has loaded Python's own.
+            sys.modules.pop(name.removesuffix(".py"), None)
+        missing.watch(ROOT, self.own)
         self.capture_output()
 
     def capture_output(self) -> None:
@@ -135,9 +156,9 @@ class Session:
         os._exit(0)
 
     def excerpt(self, text: str) -> str:
-        return text[: 2 * EXCERPT].replace(self.root + "/", "")[:EXCERPT]
+        return text[: 2 * EXCERPT].replace(ROOT + "/", "")[:EXCERPT]
 
-    def serve(self, cases: list[Case]) -> NoReturn:
+    def serve(self, cases: list[Case], run: Run) -> NoReturn:
         """Lists the cases, or runs those that were asked for."""
         missing.stop_watching()
         seen: Counter[str] = Counter()
@@ -153,27 +174,30 @@ class Session:
                     self.report("test", key, case.owner, case.function, case.label)
             self.report("listed")
         loading = time.process_time() - self.loading_since
+        # A file that is changed within a tick of the kernel's clock would keep its time.
+        time.sleep(max(0.0, self.laid_out_at + TICK - time.monotonic()))
         files = self.state_of_files()
         for key in self.keys:
             self.report("start")
-            self.run_apart(by_key.get(key), loading)
+            chain = [by_key[part] for part in key.split("\n") if part in by_key]
+            self.run_apart(chain if key.split("\n")[-1] in by_key else [], run, loading)
             # The later tests get a new run, so that none sees what another has left.
             if self.state_of_files() != files:
                 break
         os._exit(0)
 
     def state_of_files(self) -> list[object]:
-        if os.listdir(self.temp):
-            shutil.rmtree(self.temp, ignore_errors=True)
-            os.makedirs(self.temp, exist_ok=True)
-        state: list[object] = [os.listdir(self.temp), os.path.isdir("/tmp") and os.stat("/tmp").st_mtime_ns]
-        for folder, _, names in os.walk(self.root):
+        if os.listdir(TEMP):
+            shutil.rmtree(TEMP, ignore_errors=True)
+            os.makedirs(TEMP, exist_ok=True)
+        state: list[object] = [os.listdir(TEMP), os.path.isdir("/tmp") and os.stat("/tmp").st_mtime_ns]
+        for folder, _, names in os.walk(ROOT):
             for path in [folder, *(os.path.join(folder, name) for name in names)]:
                 found = os.lstat(path)
                 state.append((path, found.st_mtime_ns, found.st_size, found.st_mode))
         return state
 
-    def run_apart(self, case: Case | None, loading: float) -> None:
+    def run_apart(self, chain: list[Case], run: Run, loading: float) -> None:
         self.slot.seek(0)
         marshal.dump(None, self.slot)
         random_state = random.getstate()
@@ -181,7 +205,7 @@ class Session:
         if child == 0:
             # Python seeds it afresh in a child.
             random.setstate(random_state)
-            self.run_here(case, loading)
+            self.run_here(chain, run, loading)
         _, ending, usage = os.wait4(child, 0)
         status, message, output = marshal.loads(self.slot) or ("ended", os.waitstatus_to_exitcode(ending), "")
         cpu = loading + usage.ru_utime + usage.ru_stime
@@ -189,14 +213,15 @@ class Session:
             cpu = max(cpu, self.cpu_limit)
         self.report("end", status, round(cpu * 1e6), usage.ru_maxrss, message, output)
 
-    def run_here(self, case: Case | None, loading: float) -> NoReturn:
+    def run_here(self, chain: list[Case], run: Run, loading: float) -> NoReturn:
         try:
             os.close(self.reports)
             signal.setitimer(signal.ITIMER_PROF, max(self.cpu_limit - loading, 0.001))
             self.is_in_test = True
             self.stdout.clear()
             self.stderr.clear()
-            result = missing.checked(case.code, case.run) if case else Result("absent")
+            tests = [case.test for case in chain]
+            result = missing.checked(chain[-1].code, lambda: run(tests)) if chain else Result("absent")
         except BaseException as error:
             result = of_error(error)
         self.leave(result)

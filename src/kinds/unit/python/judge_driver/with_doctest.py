@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import ast
 import doctest
-import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .modules import import_file
 from .result import PASSED, Result, of_error
@@ -44,10 +43,11 @@ def find(session: Session) -> list[doctest.DocTest]:
     return [test for test in tests if test.examples]
 
 
-def run(test: doctest.DocTest) -> Result:
-    said: list[str] = []
+def run(tests: list[doctest.DocTest]) -> Result:
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.FAIL_FAST)
-    failed, _ = runner.run(test, out=said.append)
+    for test in tests:
+        said: list[str] = []
+        failed, _ = runner.run(test, out=said.append)
     if failed:
         lines = "".join(said).lstrip("*\n").splitlines(keepends=True)
         return Result("failed", "".join(line for line in lines if doctest.__file__ not in line))
@@ -55,7 +55,8 @@ def run(test: doctest.DocTest) -> Result:
     return Result("skipped") if is_skipped else PASSED
 
 
-def serve(session: Session) -> None:
+def serve(next_session: Callable[[], Session]) -> None:
+    session = next_session()
     session.begin_loading()
     try:
         tests = find(session)
@@ -64,5 +65,5 @@ def serve(session: Session) -> None:
     cases = []
     for test in tests:
         owner, _, function = test.name.rpartition(".")
-        cases.append(Case(owner, function, "", None, functools.partial(run, test)))
-    session.serve(cases)
+        cases.append(Case(owner, function, "", None, test))
+    session.serve(cases, run)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import unittest
 import unittest.mock  # noqa: F401 (It is slow to load, and a warm interpreter loads it once.)
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .modules import import_file
@@ -20,6 +20,7 @@ class Recorder(unittest.TestResult):
         self.results: list[Result] = []
 
     def startTest(self, test: unittest.TestCase) -> None:
+        self.results.clear()
         # As with `--buffer`, a test does not see what `setUpClass` printed.
         self.session.stdout.clear()
         self.session.stderr.clear()
@@ -37,10 +38,11 @@ class Recorder(unittest.TestResult):
             status, message = of_error(err[1])
             self.results.append(Result(status, f"{subtest}\n{message}"))
 
-    def addSkip(self, test: unittest.TestCase, reason: object) -> None:
+    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         self.results.append(Result("skipped"))
 
-    addExpectedFailure = addSkip
+    def addExpectedFailure(self, test: unittest.TestCase, err: object) -> None:
+        self.results.append(Result("skipped"))
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
         self.results.append(Result("failed", "it was expected to fail"))
@@ -54,14 +56,15 @@ def flatten(suite: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.
             yield from flatten(part)
 
 
-def run(session: Session, test: unittest.TestCase) -> Result:
+def run(session: Session, tests: list[unittest.TestCase]) -> Result:
     recorder = Recorder(session)
-    # A suite also sets up the test's class and module.
-    unittest.TestSuite([test]).run(recorder)
+    # A suite also sets up the tests' classes and module.
+    unittest.TestSuite(tests).run(recorder)
     return worst(recorder.results)
 
 
-def serve(session: Session) -> None:
+def serve(next_session: Callable[[], Session]) -> None:
+    session = next_session()
     session.begin_loading()
     try:
         tests = list(flatten(unittest.TestLoader().loadTestsFromModule(import_file(session.file))))
@@ -72,5 +75,5 @@ def serve(session: Session) -> None:
     cases = []
     for test in tests:
         name = test._testMethodName
-        cases.append(Case(type(test).__name__, name, "", getattr(test, name), functools.partial(run, session, test)))
-    session.serve(cases)
+        cases.append(Case(type(test).__name__, name, "", getattr(test, name), test))
+    session.serve(cases, functools.partial(run, session))

@@ -1,2 +1,0 @@
-def largest(numbers):
-    pass

@@ -1,5 +1,0 @@
-#pragma once
-
-#include <vector>
-
-int largest(const std::vector<int>& numbers);

@@ -1,5 +1,0 @@
-#include "lab.h"
-
-int largest(const std::vector<int>& numbers) {
-    return 0;
-}

@@ -1,5 +1,0 @@
-public class Lab {
-    public static int largest(int[] numbers) {
-        return 0;
-    }
-}
