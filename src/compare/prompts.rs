@@ -43,6 +43,8 @@ enum Sign {
     IsLast,
     /// It stands so many lines above a prompt, and its like was printed before the first wait.
     IsMenu(usize),
+    /// It stands above a prompt that has no words, like `>`.
+    IsAboveMark,
 }
 
 struct Candidate {
@@ -96,7 +98,7 @@ impl<'a> Transcript<'a> {
                     0 if !line.contains('\n') => Sign::HasNoLineEnd,
                     0 if has_letters || index == 0 => Sign::IsLast,
                     _ if is_like_opening => Sign::IsMenu(above),
-                    _ if is_above_a_bare_mark && has_letters && strings.contains(line.trim()) => Sign::IsLast,
+                    _ if is_above_a_bare_mark && has_letters && strings.contains(line.trim()) => Sign::IsAboveMark,
                     _ => break,
                 };
                 earlier_shapes.extend((above == 0).then(|| shape(line.as_bytes())));
@@ -150,7 +152,8 @@ impl<'a> Transcript<'a> {
     pub fn readings(&self, answer: Option<&[u8]>) -> impl Iterator<Item = Vec<u8>> {
         use Sign::*;
         let mut counts = Vec::from(
-            [Opens, Asks, AsksAbove, HasNoLineEnd, IsLast, IsMenu(usize::MAX)].map(|it| self.count_up_to(it)),
+            [Opens, Asks, AsksAbove, HasNoLineEnd, IsLast, IsMenu(usize::MAX), IsAboveMark]
+                .map(|it| self.count_up_to(it)),
         );
         if let Some(answer) = answer {
             let wanted = count_tokens(answer);
@@ -180,7 +183,7 @@ impl<'a> Transcript<'a> {
         let mut kept = Vec::with_capacity(self.output.len());
         let mut waits = self.waits.iter().map(|wait| wait.printed).peekable();
         let mut done = 0;
-        for span in dropped.into_iter().chain([self.output.len()..self.output.len()]) {
+        for span in dropped.into_iter().chain(std::iter::once(self.output.len()..self.output.len())) {
             while done < span.start {
                 let follows_wait = std::iter::from_fn(|| waits.next_if(|at| *at <= done)).last() == Some(done);
                 let end = waits.peek().map_or(span.start, |at| span.start.min(*at));

@@ -54,8 +54,11 @@ pub fn course(course: &Course, problem: &Problem, tests: &[&Test]) -> Result<Bun
     Ok(bundle)
 }
 
-/// The files of the tests, and the names that those in `tests/` then have, each with whether it is hidden.
-fn test_files(problem: &Problem, groups: &[&Group], tests: &[&Test]) -> Result<(Vec<SourceFile>, Vec<(String, bool)>)> {
+/// Each with whether it is hidden.
+type TestNames = Vec<(String, bool)>;
+
+/// The files of the tests, and the names that those in `tests/` then have.
+fn test_files(problem: &Problem, groups: &[&Group], tests: &[&Test]) -> Result<(Vec<SourceFile>, TestNames)> {
     let (mut files, mut names) = (Vec::new(), Vec::new());
     let (mut named_samples, mut named_tests) = (Vec::new(), Vec::new());
     let mut taken = BTreeSet::new();
