@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::draw::NumberGoal;
+use super::goal::NumberGoal;
 use super::group_tests::{BATCH, DraftTest, GroupTests};
 use super::input_source::InputRequest;
 use super::wish::Scale;

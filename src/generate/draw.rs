@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::goal::NumberGoal;
 use super::graph_shape;
 use super::random::Bits;
 use super::redraw::{self, Scatter};
@@ -32,14 +33,6 @@ pub trait Choices {
     fn shares_evenly(&self) -> bool;
     /// Decides which items a repair changes.
     fn bits(&mut self) -> Bits;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NumberGoal {
-    Near(i128),
-    /// So many legal values above the least, or below the greatest.
-    FromLow(u32),
-    FromHigh(u32),
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, bail};
 
 use super::catalog::Catalog;
-use super::draw::{DrawError, NumberGoal};
+use super::draw::DrawError;
+use super::goal::NumberGoal;
 use super::oracle::{Oracle, given};
 use super::plan::Plan;
 use super::random::Random;

@@ -9,6 +9,7 @@ mod catalog;
 mod counts;
 mod draw;
 mod folder;
+mod goal;
 mod graph_shape;
 mod group_tests;
 pub mod hardening;

@@ -1,6 +1,6 @@
 //! Edge cases for one number.
 
-use super::draw::NumberGoal;
+use super::goal::NumberGoal;
 use super::random::Bits;
 use crate::expr::{Interval, is_prime};
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::catalog::Catalog;
-use super::draw::{self, Choices, DrawError, Drawn, NumberGoal};
+use super::draw::{self, Choices, DrawError, Drawn};
+use super::goal::NumberGoal;
 use super::pattern::{Arrangement, Slots};
 use super::pick::{Coincidence, Pick};
 use super::random::{Bits, Random};

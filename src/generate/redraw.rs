@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::draw::NumberGoal;
+use super::goal::NumberGoal;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, VariableId};
 use crate::input::{Cursor, Input, Layout, RepetitionKey, Variable};

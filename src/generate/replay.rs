@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::draw::{self, Choices, Drawn, NumberGoal};
+use super::draw::{self, Choices, Drawn};
+use super::goal::NumberGoal;
 use super::graph_shape::LegalEdges;
 use super::random::Bits;
 use crate::expr::{BlockId, Interval, Scope, VariableId};

@@ -3,7 +3,7 @@
 use itertools::{Itertools, interleave};
 
 use super::catalog::Catalog;
-use super::draw::NumberGoal;
+use super::goal::NumberGoal;
 use super::graph_shape::Density;
 use super::pattern::{Arrangement, Pattern, Window};
 use super::pick::{HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
