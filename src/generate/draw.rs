@@ -105,6 +105,7 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
                 }
                 // A variable is drawn whole, so that its items can form a pattern.
                 Part::Repeat(..) | Part::Items(..) | Part::Edge(_) | Part::Parent(_) | Part::Literal { .. } => {}
+                Part::LevelOrder(_) | Part::Ranks => {}
             }
         }
         Ok(())

@@ -24,6 +24,10 @@ pub enum Part {
     Edge(VariableId),
     /// The parent of a tree's next node, which is an earlier node.
     Parent(VariableId),
+    /// A binary tree, level by level. Its values are this variable's items, and its shape is the next variable.
+    LevelOrder(VariableId),
+    /// Takes up no text: the shape of the binary tree before it.
+    Ranks,
 }
 
 /// How the items of a variable are written.

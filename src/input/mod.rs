@@ -5,6 +5,7 @@ mod cursor;
 mod earlier;
 mod grammar;
 mod graph;
+mod level_order;
 mod raw;
 mod raw_forms;
 mod read;
@@ -248,6 +249,15 @@ impl Variable {
 
     pub fn is_length(&self) -> bool {
         matches!(self.structure, Structure::Length)
+    }
+
+    pub fn is_binary_tree(&self) -> bool {
+        matches!(self.parts.first(), Some(Part::LevelOrder(_)))
+    }
+
+    /// Whether it is the shape of a binary tree, which is on no line.
+    pub fn is_ranks(&self) -> bool {
+        matches!(self.parts[..], [Part::Ranks])
     }
 
     pub fn is_text(&self) -> bool {

@@ -32,6 +32,8 @@ pub(super) enum Type {
     Permutation,
     Grid,
     Tree,
+    #[serde(rename = "binary_tree")]
+    BinaryTree,
     Graph,
     Repeat,
 }
@@ -111,7 +113,7 @@ pub(super) struct RawWeights {
 
 impl Type {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        serde_json::json!(self).as_str().unwrap_or_default().into()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::graph::has_repeats;
+use super::level_order::{self, NULL};
 use super::{Cursor, Earlier, Edge, Input, Layout, Part, Rule, Spelling, Structure, Values, Variable};
 use crate::expr::{BlockId, Interval, Node, VariableId};
 
@@ -59,6 +60,8 @@ struct Reader<'b> {
     nodes: usize,
     items: Vec<i64>,
     edges: Vec<Edge>,
+    /// Of the nodes of the last binary tree.
+    depths: Vec<i64>,
     /// For each variable of type `earlier`.
     repeatable: HashMap<VariableId, Repeatable>,
 }
@@ -135,6 +138,8 @@ impl<'b> Reader<'b> {
                     let edge = [self.node(variable, self.nodes)?, self.node(variable, self.nodes)?];
                     self.edges.push(edge);
                 }
+                Part::LevelOrder(id) => self.binary_tree(cursor, &input.variables[*id])?,
+                Part::Ranks => self.items = std::mem::take(&mut self.depths),
                 Part::Parent(id) => {
                     let child = self.edges.len() + 1;
                     let parent = self.node(&input.variables[*id], child)?;
@@ -250,7 +255,10 @@ impl<'b> Reader<'b> {
         let list = &cursor.input.variables[id + 1];
         let closing = list.list().and_then(|list| list.closing.as_deref()).map(str::as_bytes);
         let length = match list.spelling() {
-            Spelling::Numbers => words(self.line).take_while(|word| Some(*word) != closing).count(),
+            Spelling::Numbers => {
+                let is_item = |word: &&[u8]| !list.is_binary_tree() || *word != NULL.as_bytes();
+                words(self.line).take_while(|word| Some(*word) != closing).filter(is_item).count()
+            }
             Spelling::Word => words(self.line).next().map_or(0, <[u8]>::len),
             Spelling::Text => self.text().len(),
         } as i64;
@@ -258,6 +266,27 @@ impl<'b> Reader<'b> {
             return Err(format!("the length of `{}` is out of range", list.name));
         }
         cursor.push(id, &[length], &[]);
+        Ok(())
+    }
+
+    fn binary_tree(&mut self, cursor: &mut Cursor<'b>, variable: &'b Variable) -> Read {
+        let name = &variable.name;
+        let closing = variable.list().and_then(|list| list.closing.as_deref()).map(str::as_bytes);
+        let mut places = Vec::new();
+        while let Some(word) = words(self.line).next().filter(|word| Some(*word) != closing) {
+            if word == NULL.as_bytes() {
+                self.token();
+                places.push(None);
+            } else {
+                places.push(Some(self.number(self.bounds, 0).map_err(|flaw| format!("a node of `{name}` {flaw}"))?));
+            }
+        }
+        let nodes = level_order::nodes(&places).ok_or_else(|| format!("`{name}` goes on beneath a `{NULL}`"))?;
+        let count = size(cursor, variable.extent()[1], name)?;
+        if nodes.len() != count {
+            return Err(format!("`{name}` has too {} nodes", if nodes.len() < count { "few" } else { "many" }));
+        }
+        (self.items, self.depths) = nodes.into_iter().unzip();
         Ok(())
     }
 

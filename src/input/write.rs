@@ -1,5 +1,6 @@
 //! Writes values as the text of an input: single spaces, and a line feed after every line.
 
+use super::level_order::{self, NULL};
 use super::{Cursor, Edge, Input, Layout, Part, Values};
 use crate::expr::{self, BlockId, VariableId};
 
@@ -31,6 +32,13 @@ impl Input {
         writer.parts(&mut cursor.view(), if self.blocks[block].layout == Layout::Lines { &parts[..1] } else { parts });
         writer.out.truncate(memchr::memchr(b'\n', &writer.out).unwrap_or(writer.out.len()));
         writer.out
+    }
+
+    /// The words of one occurrence of a binary tree.
+    pub fn level_order(&self, values: &Values, id: VariableId, occurrence: usize) -> Vec<String> {
+        let [items, ranks] = [id, id + 1].map(|id| values.items(id, occurrence).unwrap_or_default());
+        let word = |place: Option<usize>| place.map_or(NULL.into(), |node| self.variables[id].show(items[node]));
+        level_order::positions(ranks).into_iter().map(word).collect()
     }
 
     fn render_parts(&self, values: &Values, parts: &[Part]) -> Vec<u8> {
@@ -80,7 +88,12 @@ impl Writer<'_> {
                     (0..cursor.size(count).unwrap_or(0)).for_each(|_| self.parts(cursor, inner));
                 }
                 Part::Literal { text, .. } => self.literal(text),
-                Part::Length(_) => {}
+                Part::Length(_) | Part::Ranks => {}
+                Part::LevelOrder(id) => {
+                    for word in input.level_order(self.values, *id, cursor.occurrence(*id)) {
+                        self.literal(&word);
+                    }
+                }
                 Part::Items(id, count) => {
                     let variable = &input.variables[*id];
                     let items = self.items.split_off(..cursor.size(count).unwrap_or(0)).unwrap_or_default();

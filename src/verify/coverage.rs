@@ -47,7 +47,7 @@ pub fn check(runner: &Runner, task: &Task, reveal: bool, found: &mut Verificatio
 
 fn bounds(runner: &Runner, group: &Group, tests: &[&Test]) -> Result<Vec<Bound>> {
     let Some(input) = &group.input else { return Ok(Vec::new()) };
-    let valued = input.variables.iter().enumerate().filter(|(_, it)| it.has_items());
+    let valued = input.variables.iter().enumerate().filter(|(_, it)| it.has_items() && !it.is_ranks());
     let ends = Vec::from_iter(valued.flat_map(|(id, it)| [(id, "min", it.range.lo), (id, "max", it.range.hi)]));
     let reached = runner.map(tests, |test| {
         let values = input.validate(&test.input.bytes()?).ok();

@@ -84,6 +84,25 @@ class Reader:
         need(len(word) == count and set(word) <= set(alphabet), f"{name} to have its length and alphabet")
         return list(word)
 
+    def sort_nodes(self, name: str, closing: bytes) -> None:
+        """Puts the nodes of the next binary tree in their order from left to right, without its nulls."""
+        words = self.words[::-1]
+        end = words.index(closing) if closing else len(words)
+        nodes = [at for at in range(end) if words[at] != b"null"]
+        need(end <= 2 * len(nodes) + 1 and all(at <= 2 * k for k, at in enumerate(nodes)), f"{name} to be a tree")
+        left = {at: 2 * k + 1 for k, at in enumerate(nodes)}
+        at = 0
+        above: List[int] = []
+        values = []
+        while at in left or above:
+            if at in left:
+                above.append(at)
+                at = left[at]
+            else:
+                values.append(words[above[-1]])
+                at = left[above.pop()] + 1
+        self.words = (values + words[end:])[::-1]
+
     def length(self, name: str, least: int, most: int, alphabet: bytes, closing: bytes) -> int:
         """Of the next list or string, where the input does not state it."""
         word = self.rest() if b" " in alphabet else b"".join(self.words[-1:])

@@ -72,17 +72,34 @@ impl PythonWriter<'_> {
                 Part::Length(id) => {
                     let list = &input.variables[id + 1];
                     let closing = list.list().and_then(|list| list.closing.as_deref()).unwrap_or_default();
+                    if list.is_binary_tree() {
+                        self.sort_nodes(list);
+                    }
                     let arguments =
                         format!("{:?}, {}, {}, {}", list.name, self.bounds(*id), alphabet(list), bytes(closing));
                     self.line(format!("{} = reader.length({arguments})", self.place(*id)));
                 }
                 Part::Items(id, count) => self.items(*id, count),
+                Part::LevelOrder(id) => {
+                    let tree = &input.variables[*id];
+                    if !matches!(tree.extent()[1], Node::Variable(length) if input.variables[*length].is_length()) {
+                        self.sort_nodes(tree);
+                    }
+                    self.items(*id, tree.extent()[1]);
+                }
+                Part::Ranks => {}
                 Part::Edge(id) => self.line(format!("edges.append(({0}, {0}))", self.node(*id, "nodes"))),
                 Part::Parent(id) => {
                     self.line(format!("edges.append(({}, len(edges) + 1))", self.node(*id, "len(edges) + 1")));
                 }
             }
         }
+    }
+
+    /// After this, a binary tree is read as the list of its values.
+    fn sort_nodes(&mut self, tree: &Variable) {
+        let closing = tree.list().and_then(|list| list.closing.as_deref()).unwrap_or_default();
+        self.line(format!("reader.sort_nodes({:?}, {})", tree.name, bytes(closing)));
     }
 
     fn literal(&mut self, text: &str) {

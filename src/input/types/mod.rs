@@ -1,5 +1,6 @@
 //! Lowers the typed description into the grammar. Each type of the spec has a file, and a row in [`lowering`].
 
+mod binary_tree;
 mod choice;
 mod declaration;
 mod earlier;
@@ -30,6 +31,7 @@ fn lowering(r#type: Type) -> Lowering {
         Type::Permutation => permutation::PERMUTATION,
         Type::Grid => grid::GRID,
         Type::Tree => tree::TREE,
+        Type::BinaryTree => binary_tree::BINARY_TREE,
         Type::Graph => graph::GRAPH,
         Type::Repeat => repeat::REPEAT,
     }
