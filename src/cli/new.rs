@@ -58,13 +58,16 @@ const PROGRAMS: [[(&str, &str); 2]; 5] = [
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// Each with its folder among the examples.
-const KINDS: [(&str, &str); 15] = [
+const KINDS: [(&str, &str); 18] = [
     ("prompts", "prompts-guess"),
     ("layout", "layout-pyramid"),
     ("arguments", "arguments-rotate"),
     ("files", "files-negative"),
     ("provided", "provided-bag"),
     ("make", "make-lookup"),
+    ("function", "function-search-tree"),
+    ("functions", "function-list-lab"),
+    ("class", "class-min-stack"),
     ("pytest", "unit-pytest"),
     ("unittest", "unit-unittest"),
     ("doctest", "unit-doctest"),

@@ -89,8 +89,12 @@ fn whole(oracle: &Oracle, program: &Program, failure: &Counterexample, passed: u
             oracle.runner.execute(program, &setup, &[], oracle.problem.limits_for(&program.source.language))?;
         output = text::excerpt(&execution.output(program)?.head(OUTPUT_SIZE + 1)?, usize::MAX, OUTPUT_SIZE);
     }
-    Ok(json!({
+    let mut found = json!({
         "found": true, "arguments": test.setup.arguments, "input": all(&test.input)?, "answer": all(&test.answer)?, "output": output,
         "verdict": example.verdict, "message": example.message, "passed": passed,
-    }))
+    });
+    if oracle.problem.kind.calls().is_some() {
+        found["calls"] = example.input.into();
+    }
+    Ok(found)
 }

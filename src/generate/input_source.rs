@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::calls;
 use super::catalog::Catalog;
 use super::draw::DrawError;
 use super::goal::NumberGoal;
@@ -104,6 +105,10 @@ impl<'a> InputSource<'a> {
             Ok(drawn) => drawn,
             Err(failure @ DrawError::TooLarge) => bail!(failure),
             Err(failure) => return Ok(Err(failure.to_string())),
+        };
+        let drawn = calls::rearranged(self.oracle.problem, catalog.input, drawn, seed);
+        let Some(drawn) = self.oracle.without_thrown(catalog.input, drawn, self.is_hidden)? else {
+            return Ok(Err("too few calls are left without those on which the reference throws".into()));
         };
         let input = Data::from(drawn.bytes);
         Ok(match self.oracle.objection(&input, true)? {

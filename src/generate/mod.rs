@@ -5,6 +5,7 @@
 //! gives. No choice depends on time or on the number of jobs.
 
 mod balance;
+mod calls;
 mod catalog;
 mod counts;
 mod draw;
@@ -27,6 +28,7 @@ mod repair;
 mod replay;
 mod select;
 mod set;
+mod sifter;
 mod soundness;
 mod stored;
 mod strategy;

@@ -1,14 +1,17 @@
 //! A problem's own programs: the reference, and perhaps a generator and a validator.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
+use super::draw::Drawn;
+use super::sifter::Sifter;
 use crate::build::{Built, Program};
 use crate::data::Data;
+use crate::input::Input;
 use crate::language::{Source, paths};
 use crate::problem::Problem;
 use crate::results::Verdict;
@@ -25,6 +28,9 @@ pub struct Oracle<'a> {
     reference: Option<Arc<Program>>,
     generator: Option<Arc<Program>>,
     validator: Option<Arc<Program>>,
+    /// A class's reference as it tells which calls throw. It is built when first needed.
+    catching: OnceLock<Result<Arc<Program>, String>>,
+    sifter: Sifter,
 }
 
 impl<'a> Oracle<'a> {
@@ -44,7 +50,15 @@ impl<'a> Oracle<'a> {
                 Built::Failed(messages) => bail!("the reference does not compile with its driver:\n{messages}"),
             };
         }
-        Ok(Self { runner, problem, reference, generator, validator })
+        Ok(Self {
+            runner,
+            problem,
+            reference,
+            generator,
+            validator,
+            catching: OnceLock::new(),
+            sifter: Sifter::default(),
+        })
     }
 
     pub fn reference(&self) -> Result<&Program> {
@@ -63,6 +77,9 @@ impl<'a> Oracle<'a> {
         let Problem { channels, check, .. } = self.problem;
         if check.is_interactive() {
             return Ok(Data::default());
+        }
+        if let Some(answer) = self.sifter.take_answer(input)? {
+            return Ok(answer);
         }
         let setup = channels.setup(self.problem.input.as_ref(), input)?;
         let execution =
@@ -98,11 +115,35 @@ impl<'a> Oracle<'a> {
         let advice = advice
             .map(|exit| format!("\nIf submissions should end so too, say `exits: [{exit}]`."))
             .unwrap_or_default();
+        Err(self.fault(&fault, &execution.run, input, is_hidden, &advice)?)
+    }
+
+    /// Saves the input that the reference failed on.
+    fn fault(&self, fault: &str, run: &Run, input: &Data, is_hidden: bool, advice: &str) -> Result<Error> {
         let path = self.runner.cache.join("failed").join(format!("{}.in", store::Hash::random()?.short()));
         store::write_with(&path, |file| input.copy_to(file))?;
         let name = self.problem.reference.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        let said = complaint(&execution.run, is_hidden);
-        bail!("the reference {name} {fault}{said}\nThe input is saved as {}{advice}", path.display())
+        let said = complaint(run, is_hidden);
+        Ok(anyhow!("the reference {name} {fault}{said}\nThe input is saved as {}{advice}", path.display()))
+    }
+
+    /// A class's input without the calls on which the reference throws, or `None` if what is left is not a legal
+    /// input. Any other input stays as it is.
+    pub fn without_thrown(&self, input: &Input, drawn: Drawn, is_hidden: bool) -> Result<Option<Drawn>> {
+        let Some(calls) = self.problem.kind.calls() else { return Ok(Some(drawn)) };
+        self.sifter.without_thrown(calls, input, drawn, &|input| self.run_catching(input, is_hidden))
+    }
+
+    fn run_catching(&self, input: &Data, is_hidden: bool) -> Result<Data> {
+        let build = || {
+            let source = self.problem.catching_reference().and_then(|it| it.context("it is not a class"));
+            self.runner.build_or_fail(source, "the reference".as_ref()).map_err(|error| format!("{error:#}"))
+        };
+        let program = self.catching.get_or_init(build).as_deref().map_err(|error| anyhow!("{error}"))?;
+        let (run, failure) = self.runner.run(program, input, self.limits(program))?;
+        let Some(failure) = failure else { return Ok(run.stdout) };
+        let advice = "\nOn a call that is not allowed it must throw, before it changes anything.";
+        Err(self.fault(&format!("fails with {}", explain(&failure)), &run, input, is_hidden, advice)?)
     }
 
     /// What the generator prints when it reads `request`.

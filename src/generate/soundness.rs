@@ -30,6 +30,7 @@ pub fn faults(runner: &Runner, problem: &Problem, recipe: Recipe, set: &TestSet)
             faults.extend(trivial_inputs(problem, group, set)?.filter(|fault| !faults.contains(fault)));
         }
     }
+    faults.extend(uncalled_method(problem, set)?);
     if problem.check.checker.is_some() && problem.reference.is_some() {
         faults.extend(rejected_reference(runner, problem, set)?);
     } else if faults.is_empty() && !problem.constant_answer && problem.reference.is_some() {
@@ -144,4 +145,25 @@ fn trivial_inputs(problem: &Problem, group: &Group, set: &TestSet) -> Result<Opt
         "{cause} leaves only trivial inputs: no generated test has {name} above {least}.\n\
          Correct it, or write a `generator`. If it is meant, also require `{name} <= {least}`."
     )))
+}
+
+/// A method that always throws in the reference is always left out, and so anything would pass for it.
+fn uncalled_method(problem: &Problem, set: &TestSet) -> Result<Option<String>> {
+    let Some(calls) = problem.kind.calls().filter(|_| problem.is_generated()) else { return Ok(None) };
+    let mut uncalled: Vec<_> = calls.methods.iter().collect();
+    for test in set.tests.iter().filter(|test| test.group != SAMPLES) {
+        if uncalled.is_empty() {
+            break;
+        }
+        if let Ok(values) = calls.input.validate(&test.input.bytes()?) {
+            uncalled.retain(|method| !values.column(calls.method).contains(&method.word));
+        }
+    }
+    Ok(uncalled.first().map(|method| {
+        format!(
+            "no scored test calls `{}`, so anything would pass for it.\n\
+             Check that the reference does not always throw there, and that a group's `require` allows it.",
+            method.name
+        )
+    }))
 }

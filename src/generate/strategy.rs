@@ -81,7 +81,7 @@ impl Catalog<'_> {
             let ends = ends.zip([range.lo, range.hi, range.lo + 1, range.hi - 1]).chain(words.take(WORDS));
             let narrower = groups
                 .iter()
-                .map(|group| group.variables[id].range)
+                .filter_map(|group| Some(group.variables.get(id).filter(|it| it.name == variable.name)?.range))
                 .filter(|_| variable.is_number() && !variable.is_choice());
             let past = narrower.flat_map(|inner| [(inner.hi + 1, range.hi), (inner.lo - 1, range.lo)]);
             let past = past.filter_map(|(from, to)| self.input.first_admitted(id, from, to)).map(|at| (near(at), at));

@@ -1,5 +1,6 @@
 //! What students hand in. Each kind of problem is a folder here, with one type that implements [`Kind`].
 
+pub mod class;
 pub mod function;
 pub mod program;
 pub mod proof;
@@ -11,6 +12,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
+
+pub use class::{Calls, Method, Sifted};
+pub use function::signature::Argument;
 
 use crate::language::{
     DRIVER, Gathered, Languages, Sanitize, Selection, Source, SourceFile, StaffFiles, Unclear, Wanted, notebook,
@@ -32,6 +36,16 @@ pub trait Kind: Debug + Send + Sync {
     /// What the setter wrote that shapes the answers of such a reference. Set ids hold it, so it must never change.
     fn answer_identity(&self, _reference: &Source) -> Result<String> {
         Ok(String::new())
+    }
+
+    /// Set if each test is a sequence of calls, which is drawn and explained in a way of its own.
+    fn calls(&self) -> Option<&Calls> {
+        None
+    }
+
+    /// For such a kind, the reference with a driver that tells which calls throw. See [`Calls::sift`].
+    fn catching_reference(&self, _files: Vec<SourceFile>, _source_rules: &SourceRules) -> Result<Option<Source>> {
+        Ok(None)
     }
 
     /// Its own tests, in place of the problem's.
@@ -86,6 +100,11 @@ pub trait Kind: Debug + Send + Sync {
 
     /// Whether the work reads and prints by itself, so that it can have prompts, arguments and files.
     fn is_whole_program(&self) -> bool {
+        false
+    }
+
+    /// Whether wrong results can have the right tokens, so that `compare: lines` is the default.
+    fn needs_lines(&self) -> bool {
         false
     }
 

@@ -170,6 +170,14 @@ impl Problem {
         self.kind.reference(files, &source_rules).with_context(|| format!("cannot use {}", path.display()))
     }
 
+    /// For a class, the reference with a driver that tells which calls throw.
+    pub fn catching_reference(&self) -> Result<Option<Source>> {
+        let Some(path) = &self.reference else { return Ok(None) };
+        let files = Source::list(path)?;
+        let source_rules = SourceRules { sanitize: None, ..self.source_rules.for_reference(&files) };
+        self.kind.catching_reference(files, &source_rules)
+    }
+
     /// Runs a program on a test and gives the verdict. An error is a JE.
     pub fn judge(&self, runner: &Runner, program: &Program, test: &Test) -> Result<Outcome> {
         self.judge_within(runner, program, test, self.limits_for(&program.source.language))

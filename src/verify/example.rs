@@ -28,7 +28,7 @@ pub fn add_examples(
 ) {
     for problem in tasks.iter().map(|task| &task.problem).filter(|problem| problem.is_generated()) {
         let all = submissions.iter().zip(&mut results.results);
-        let lacking = all.filter(|(_, graded)| graded.problem == problem.id && needs_example(graded));
+        let lacking = all.filter(|(_, graded)| graded.problem == problem.id && needs_example(problem, graded));
         let (failing, graded): (Vec<_>, Vec<_>) = lacking.unzip();
         let examples = examples(runner, course, problem, &failing).unwrap_or_default();
         for (graded, example) in graded.into_iter().zip(examples) {
@@ -37,11 +37,17 @@ pub fn add_examples(
     }
 }
 
-fn needs_example(graded: &Graded) -> bool {
+fn needs_example(problem: &Problem, graded: &Graded) -> bool {
     let is_wrong = |hidden| {
         graded.tests.iter().any(|test| test.hidden == hidden && matches!(test.verdict, Verdict::Wa | Verdict::Re))
     };
-    graded.score.is_some() && is_wrong(true) && !is_wrong(false)
+    // Even a public sequence of calls is far from the shortest.
+    let is_lacking = if problem.kind.calls().is_some() {
+        is_wrong(true) || is_wrong(false)
+    } else {
+        is_wrong(true) && !is_wrong(false)
+    };
+    graded.score.is_some() && is_lacking
 }
 
 fn examples(
@@ -62,17 +68,26 @@ fn examples(
         let key = Key::new("example").hash(recipe.as_ref()?.0).hash(runner.builder.key(&source).ok()?);
         let settings = (problem.verdict_key(runner), problem.limits_for(&source.language), &source.language.rules);
         let path = runner.cache.join("examples").join(key.settings(&settings).finish().short());
-        let find = || search(runner, stress.as_ref()?, &source).ok().inspect(|found| drop(store::save(&path, found)));
+        let find =
+            || search(runner, problem, stress.as_ref()?, &source).ok().inspect(|found| drop(store::save(&path, found)));
         searches.get(path.clone(), || store::load(&path).or_else(find))?
     };
     runner.map(failing, |submission| Ok(example(submission)))
 }
 
-fn search(runner: &Runner, stress: &Stress, source: &Source) -> Result<Option<Example>> {
+fn search(runner: &Runner, problem: &Problem, stress: &Stress, source: &Source) -> Result<Option<Example>> {
     let Some(program) = runner.builder.build(source)?.program() else { return Ok(None) };
-    let Some(failure) = stress.run(&program, BUDGET)?.1 else { return Ok(None) };
+    let Some(failure) = stress.run(&program, budget(problem))?.1 else { return Ok(None) };
     // An input that had to be cut short could not be tried by the student.
-    let is_useful =
-        matches!(failure.outcome.verdict, Verdict::Wa | Verdict::Re) && Outcome::quotes_all_of(&failure.test.input)?;
+    let is_whole = problem.kind.calls().is_some() || Outcome::quotes_all_of(&failure.test.input)?;
+    let is_useful = matches!(failure.outcome.verdict, Verdict::Wa | Verdict::Re) && is_whole;
     Ok(is_useful.then(|| failure.example()))
+}
+
+/// A mistake in a class may show only once it has grown, so its sequences may be as long as is cheap.
+fn budget(problem: &Problem) -> Budget {
+    const CHEAP_CALLS: i128 = 2000;
+    let Some(calls) = problem.kind.calls() else { return BUDGET };
+    let is_cheap = calls.input.variables[calls.count].range.hi <= CHEAP_CALLS;
+    Budget { reach: if is_cheap { Reach::Full } else { Reach::Small }, ..BUDGET }
 }

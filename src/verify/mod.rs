@@ -8,6 +8,7 @@ mod mutants;
 mod mutation;
 mod prompts;
 mod reference;
+mod shorten;
 mod shrink;
 mod solutions;
 mod staff;

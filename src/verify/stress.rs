@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
+use super::shorten::{Trial, shorten};
 use super::shrink::shrink;
 use crate::build::Program;
 use crate::data::Data;
@@ -116,23 +117,34 @@ impl<'a> Stress<'a> {
         };
         let bytes = best.test.input.bytes()?.into_owned();
         let (started, mut runs) = (Instant::now(), 0);
-        let failing = Drawn { values: input.validate(&bytes)?, bytes };
-        shrink(input, failing, &mut |bytes| {
+        let mut failing = Drawn { values: input.validate(&bytes)?, bytes };
+        let mut try_input = |drawn: Drawn| {
             runs += 1;
             if runs > budget.shrink || budget.time.is_some_and(|time| started.elapsed() > time) {
-                return Ok(None);
+                return Ok(Trial::OutOfBudget);
             }
-            let candidate = Data::from(bytes.to_vec());
+            let Some(drawn) = oracle.without_thrown(input, drawn, false)? else { return Ok(Trial::Passes) };
+            let candidate = Data::from(drawn.bytes.clone());
             if oracle.objection(&candidate, true)?.is_some() {
-                return Ok(Some(false));
+                return Ok(Trial::Passes);
             }
             Ok(match self.trial(program, self.answered(candidate)?)? {
-                Some(failure) if is_timed(&failure) && budget.time.is_none() => None,
+                Some(failure) if is_timed(&failure) && budget.time.is_none() => Trial::OutOfBudget,
                 Some(failure) => {
                     best = failure;
-                    Some(true)
+                    Trial::Fails(drawn)
                 }
-                None => Some(false),
+                None => Trial::Passes,
+            })
+        };
+        if let Some(calls) = oracle.problem.kind.calls() {
+            failing = shorten(calls, input, failing, &mut try_input)?;
+        }
+        shrink(input, failing, &mut |bytes| {
+            Ok(match try_input(Drawn { values: input.validate(bytes)?, bytes: bytes.into() })? {
+                Trial::Fails(_) => Some(true),
+                Trial::Passes => Some(false),
+                Trial::OutOfBudget => None,
             })
         })?;
         Ok(best)

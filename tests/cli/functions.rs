@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Course, assert_verdict, files_in, shipped};
+use crate::support::{Course, Ran, assert_verdict, files_in, shipped};
 
 /// A problem `f` with one sample and one hidden test, which are the same.
 fn problem(spec: &str, input: &str, answer: &str) -> Course {
@@ -303,5 +303,185 @@ fn an_export_for_students_has_starters_and_works_without_any_solution() {
         let work = student
             .write("work.c", fs::read(shipped(&format!("problems/{id}/solutions/accepted/{solution}"))).unwrap());
         assert_verdict(&run(work.to_str().unwrap()), "AC");
+    }
+}
+
+const STRUCTURES: &str = "
+functions:
+  mirror:
+    arguments: [root: {type: binary_tree, length: 0..9, min: 0, max: 9}]
+    returns: binary tree
+  behead:
+    arguments: [head as linked list: {type: list, length: 0..9, min: 0, max: 9}]
+    returns: [int, linked list]
+    throws: {cpp: std::out_of_range, java: IllegalArgumentException, python: LookupError}
+  negate:
+    arguments: [a: {type: list, length: 1..9, min: 0, max: 9}, g: {type: grid, rows: 2, columns: 1, min: 0, max: 9}]
+    changes: [a, g]
+  unwritten: {returns: int}
+groups: {mirror: {points: 1}, behead: {points: 2}, negate: {points: 4}, unwritten: {points: 8}}
+";
+
+fn structures() -> Course {
+    let course = Course::new();
+    course.write("problems/f/problem.yaml", STRUCTURES);
+    let tests = [
+        ("mirror\n1 2 3 null 4 null null 5\n", "1 3 2 null null 4 null null 5\n"),
+        ("mirror\n\n", "\n"),
+        ("behead\n7 8 9\n", "7\n8 9\n"),
+        ("behead\n\n", "throws an error\n"),
+        ("negate\n1 2\n3\n4\n", "-1 2\n--\n3\n-4\n"),
+        ("unwritten\n", "0\n"),
+    ];
+    for (index, (input, answer)) in tests.into_iter().enumerate() {
+        course.write(&format!("problems/f/tests/{index}.in"), input);
+        course.write(&format!("problems/f/tests/{index}.ans"), answer);
+    }
+    course
+}
+
+const PYTHON_STRUCTURES: &str = "\
+def mirror(root: Optional[TreeNode]):
+    return root and TreeNode(root.val, mirror(root.right), mirror(root.left))
+def behead(head):
+    if not head: raise IndexError()
+    return head.val, head.next
+def negate(a, g):
+    a[0] *= -1; g[1][0] *= -1
+";
+
+#[test]
+fn nodes_tuples_changes_and_errors_work_in_every_language_and_each_function_has_its_points() {
+    let course = structures();
+    for (name, code) in [
+        (
+            "a.c",
+            "typedef struct ListNode { int val; struct ListNode *next; } ListNode;\n\
+             struct TreeNode *mirror(struct TreeNode *root) { if (!root) return NULL; struct TreeNode *unwritten = root->left;\n\
+             root->left = mirror(root->right); root->right = mirror(unwritten); return root; }\n\
+             void behead(ListNode *head, int *first, ListNode **rest) { assert(head); *first = head->val; *rest = head->next; }\n\
+             void negate(int *a, int n, int **g, int rows, int *columns) { a[0] *= -1; g[1][0] *= -1; }",
+        ),
+        (
+            "a.cpp",
+            "class Solution { public:\n\
+             TreeNode *mirror(TreeNode *root) { return root ? new TreeNode(root->val, mirror(root->right), mirror(root->left)) : root; }\n\
+             pair<int, ListNode *> behead(ListNode *head) { if (!head) throw out_of_range(\"\"); return {head->val, head->next}; }\n\
+             void negate(vector<int> &a, vector<vector<int>> &g) { a[0] *= -1; g[1][0] *= -1; } };",
+        ),
+        (
+            "a.java",
+            "class Solution { record Parts(int first, ListNode rest) {}\n\
+             TreeNode mirror(TreeNode root) { return root == null ? null : new TreeNode(root.val, mirror(root.right), mirror(root.left)); }\n\
+             Parts behead(ListNode head) { if (head == null) throw new NumberFormatException(); return new Parts(head.val, head.next); }\n\
+             static void negate(int[] a, int[][] g) { a[0] *= -1; g[1][0] *= -1; } }",
+        ),
+        ("a.py", PYTHON_STRUCTURES),
+        (
+            "a.rs",
+            "use std::rc::Rc;\nfn mirror(root: Option<Rc<RefCell<TreeNode>>>) -> Option<Rc<RefCell<TreeNode>>> {\n\
+             let node = root?; let node = node.borrow(); let (left, right) = (mirror(node.right.clone()), mirror(node.left.clone()));\n\
+             Some(Rc::new(RefCell::new(TreeNode { val: node.val, left, right }))) }\n\
+             fn behead(head: Option<Box<ListNode>>) -> Result<(i32, Option<Box<ListNode>>), ()> { head.map(|it| (it.val, it.next)).ok_or(()) }\n\
+             fn negate(a: &mut [i32], g: &mut Vec<Vec<i32>>) { a[0] *= -1; g[1][0] *= -1; }",
+        ),
+    ] {
+        let result = course.run("f", name, code);
+        assert_eq!(result["score"], 7, "{result:#}");
+    }
+}
+
+#[test]
+fn another_error_a_cycle_and_a_changed_copy_each_cost_only_their_function() {
+    let course = structures();
+    for (from, to, score) in [
+        ("IndexError", "ValueError", 5),
+        ("raise IndexError()", "return 0, None", 5),
+        ("return head.val, head.next", "head.next.next = head; return head.val, head.next", 5),
+        ("a[0] *= -1;", "a = [-a[0]] + a[1:];", 3),
+        ("root: Optional[TreeNode]", "root, spare", 6),
+    ] {
+        let result = course.run("f", "a.py", PYTHON_STRUCTURES.replace(from, to));
+        assert_eq!(result["score"], score, "{result:#}");
+    }
+}
+
+#[test]
+fn students_may_define_the_nodes_in_their_own_way() {
+    let course = structures();
+    for (name, code) in [
+        (
+            "a.c",
+            "typedef struct node { int val; struct node *next; } ListNode;\n\
+             void behead(ListNode *head, int *first, ListNode **rest) { assert(head); *first = head->val; *rest = head->next; }",
+        ),
+        (
+            "a.cpp",
+            "class ListNode { public: int val; ListNode *next; ListNode(int v, ListNode *n) : val(v), next(n) {} };\n\
+             tuple<int, ListNode *> behead(ListNode *head) { if (!head) throw out_of_range(\"\"); return {head->val, head->next}; }",
+        ),
+        (
+            "Main.java",
+            "public class Main { private class ListNode { final int val; ListNode next; ListNode(int v, ListNode n) { val = v; next = n; } }\n\
+             static class Solution { List<Object> behead(ListNode head) { if (head == null) throw new IllegalArgumentException();\n\
+             return Arrays.asList(head.val, head.next); } }\n\
+             public static void main(String[] words) { new Solution().behead(new Main().new ListNode(1, null)); } }",
+        ),
+        (
+            "a.py",
+            "class ListNode:\n    def __init__(self, val, next): self.val, self.next = val, next\n\
+             def behead(head):\n    return (head.val, head.next) if head else [][0]\n",
+        ),
+    ] {
+        let result = course.run("f", name, code);
+        assert_eq!(result["score"], 2, "{result:#}");
+    }
+}
+
+#[test]
+fn other_rows_a_null_and_a_library_function_do_not_pass_for_the_result() {
+    let spec = "functions:\n  rows: {returns: grid of int}\n  fails: {returns: int, throws: true}\n  \
+                gcd: {arguments: [n: {type: int, min: 1, max: 9}], returns: int}\n\
+                groups: {rows: {points: 1}, fails: {points: 2}, gcd: {points: 4}}\n";
+    let course = Course::new();
+    course.write("problems/f/problem.yaml", spec);
+    for (name, arguments, answer) in
+        [("rows", "", "1\n2 3\n"), ("fails", "", "throws an error\n"), ("gcd", "6\n", "6\n")]
+    {
+        course.write(&format!("problems/f/tests/{name}.in"), format!("{name}\n{arguments}"));
+        course.write(&format!("problems/f/tests/{name}.ans"), answer);
+    }
+    let python = "def rows(): return [[1, 2], [3]]\ndef fails(): return gcd(0) / 0\n";
+    assert_eq!(course.run("f", "a.py", python)["score"], 0);
+    let java =
+        "class Solution { int[][] rows() { return new int[][] {{1}, {2, 3}}; } Integer fails() { return null; } }";
+    assert_eq!(course.run("f", "a.java", java)["score"], 1);
+}
+
+#[test]
+fn the_starters_of_several_functions_compile_in_their_export() {
+    let course = Course::new();
+    course.copy("examples/function-list-lab", "problems/f");
+    course.judge(&["export", "f", "--to", "public", "--out", "public"]).exits(0);
+    let starters = files_in(&course.path("public/starter"));
+    assert_eq!(starters.len(), 5);
+    for starter in starters {
+        let mut run = course.command(&["run", "f", starter.to_str().unwrap(), "--json"]);
+        let result = Ran::from(run.current_dir(course.path("public")).output().unwrap()).json();
+        assert!(["WA", "RE"].contains(&result["results"][0]["verdict"].as_str().unwrap()), "{result:#}");
+    }
+}
+
+#[test]
+fn a_failing_binary_tree_shrinks_and_an_impossible_one_is_refused() {
+    let course = Course::new();
+    course.copy("examples/function-search-tree", "problems/f");
+    let stress = ["stress", "f", "problems/f/solutions/wrong_answer/keeps_the_right_side.py", "--time", "5m", "--json"];
+    let found = course.judge(&stress).exits(1).json();
+    let tree: Vec<_> = found["input"].as_str().unwrap().lines().next().unwrap().split(' ').collect();
+    assert!(matches!(tree[..], [_, "null", _]), "{found:#}");
+    for (tree, words) in [("1 null null 2", "goes on beneath a `null`"), ("1 2", "is not sorted")] {
+        course.write("problems/f/samples/1.in", format!("{tree}\n0\n"));
+        course.judge(&["gen", "f"]).exits(2).says(words);
     }
 }

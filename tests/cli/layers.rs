@@ -53,6 +53,7 @@ fn no_files_import_each_other_in_a_circle() {
     for folder in [
         "generate",
         "grade",
+        "kinds/class",
         "kinds/function",
         "kinds/proof",
         "report",

@@ -5,6 +5,7 @@ mod support;
 
 mod assignments;
 mod checkers;
+mod class_problems;
 mod classroom;
 mod functions;
 mod generating;

@@ -7,7 +7,10 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::clauses::{self, Clause};
-use super::definition::{self, Definition};
+use super::definition::Definition;
+use super::driver::{CALLEE, Driver};
+use super::results;
+use super::signature::Signature;
 use super::spec::{RawFunction, Version};
 use crate::input::{Fault, Input};
 use crate::kinds::{Description, Kind, SourceRules};
@@ -15,7 +18,6 @@ use crate::language::{Source, SourceFile};
 use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
 use crate::test::{Check, Test};
-use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -24,6 +26,7 @@ pub struct Function {
     dir: PathBuf,
     versions: Vec<Version>,
     clauses: Vec<Clause>,
+    needs_lines: bool,
 }
 
 impl Kind for Function {
@@ -49,10 +52,14 @@ impl Kind for Function {
     }
 
     fn answer_identity(&self, reference: &Source) -> Result<String> {
-        let RawFunction { arguments, returns, booleans, drivers, .. } = &self.raw;
+        let RawFunction { arguments, returns, changes, throws, booleans, drivers, .. } = &self.raw;
         let by_hand = self.version_for(reference).filter(|version| drivers.contains_key(version.dialect.id));
-        let driver = by_hand.map(|version| version.code.driver.replace("\r\n", "\n")).unwrap_or_default();
-        Ok(serde_json::to_string(&(arguments, returns, booleans))? + &driver)
+        let driver = by_hand.map(|version| version.driver.code.replace("\r\n", "\n")).unwrap_or_default();
+        let mut identity = serde_json::to_string(&(arguments, returns, booleans))? + &driver;
+        if !changes.is_empty() || throws.is_some() {
+            identity += &serde_json::to_string(&(changes, throws))?;
+        }
+        Ok(identity)
     }
 
     fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
@@ -64,8 +71,12 @@ impl Kind for Function {
     }
 
     fn handouts(&self) -> Vec<SourceFile> {
-        let starter = |version: &Version| SourceFile::new(version.dialect.starter_file, &*version.code.starter);
+        let starter = |version: &Version| SourceFile::new(version.dialect.starter_file, &*version.starter);
         self.versions.iter().map(starter).collect()
+    }
+
+    fn needs_lines(&self) -> bool {
+        self.needs_lines
     }
 
     fn description(&self) -> Result<Description> {
@@ -87,15 +98,12 @@ fn starts_a_program(grammar: Grammar, code: &str) -> bool {
 
 impl Function {
     pub fn new(raw: &RawFunction, input: Option<&Input>, check: &Check, dir: &Path) -> Result<Self, Fault> {
-        if check.is_interactive() {
-            return Err(Fault::at(&["function"], "a function cannot talk to an `interactor`"));
-        }
-        if raw.returns_floats() && !check.compare.as_tokens().has_tolerance() && check.checker.is_none() {
-            let message = "languages print floats differently; add `compare: { tolerance: 1e-6 }`";
-            return Err(Fault::at(&["function"], message));
-        }
-        let versions = raw.versions(input, dir)?;
-        Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)? })
+        let signature = raw.signature(input)?;
+        results::check_judging(&signature, check, "function")?;
+        let versions = raw.versions(signature.as_ref().zip(input), dir)?;
+        // A function without nodes may extend a problem whose answers are laid out in another way.
+        let needs_lines = signature.is_some_and(|it| it.prints_layout() && !Signature::nodes([&it]).is_empty());
+        Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)?, needs_lines })
     }
 
     fn version_for(&self, source: &Source) -> Option<&Version> {
@@ -104,26 +112,17 @@ impl Function {
 
     /// A student's files with the driver, or else refused.
     fn with_driver(&self, mut source: Source) -> Result<Source> {
-        let Some(Version { dialect, names, code }) = self.version_for(&source) else {
+        let Some(Version { dialect, names, heading, driver, .. }) = self.version_for(&source) else {
             let languages = self.versions.iter().map(|version| version.dialect.name).join(" or ");
             return Ok(source.refused(format!("this problem asks for the source of a function in {languages}")));
         };
-        let heading = &code.heading;
-        let found = match Definition::find(&source, dialect.grammar, names)? {
+        let found = match Definition::find(&source, dialect.grammar, names, heading)? {
             Ok(found) => found,
-            Err(others) => {
-                let name = &names[0];
-                let hint = text::closest(name, others).map(|other| format!("; is that what you meant by `{other}`?"));
-                let hint = hint.unwrap_or_default();
-                return Ok(source.refused(format!("there is no function `{name}`{hint}\nIt must be: {heading}")));
-            }
+            Err(missing) => return Ok(source.refused(missing)),
         };
-        source.driver.advice = Some(match definition::unclosed_brace(&dialect.grammar.parse(&found.code).tokens()) {
-            Some(line) => format!("The `{{` on line {line} of {} is never closed.", found.file),
-            None => format!("The function cannot be called with the signature that it has. It must be: {heading}"),
-        });
-        (dialect.add_driver)(&mut source, &found, code)?;
-        source.files.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(source)
+        let wanted = format!("The function cannot be called with the signature that it has. It must be: {heading}");
+        source.driver.advice = Some(found.advice(dialect.grammar, wanted));
+        let driver = Driver { code: driver.code.replace(CALLEE, &(dialect.callee)(&found)), ..driver.clone() };
+        dialect.complete(source, &[found], &driver)
     }
 }

@@ -1,11 +1,14 @@
 //! Python. The driver loads the student's file as a module, so `if __name__ == "__main__"` does not run.
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use super::call::local;
+use super::code::indented;
 use super::definition::Definition;
-use super::driver::{CALLEE, Code, Dialect};
+use super::driver::{Dialect, Driver, Prepared};
 use super::reading::Style;
-use super::signature::{Argument, Signature, Type};
+use super::signature::{Argument, Shape, Signature, Type};
 use crate::language::{DRIVER, Source, SourceFile};
 use crate::syntax::Grammar;
 
@@ -13,11 +16,40 @@ pub const PYTHON: Dialect = Dialect {
     grammar: Grammar::Python,
     id: "python",
     name: "Python",
+    extension: "py",
     starter_file: "starter.py",
     prefers_camel_case: false,
-    write,
+    keywords: "del from import in is pass raise yield",
+    style: STYLE,
+    parameters: |signature| signature.arguments.iter().map(|it| format!("{}: {}", it.name, spell(it.r#type))).collect(),
+    heading,
+    stub: |heading| format!("{heading}:\n    ...\n"),
+    starter: str::to_string,
+    node: |shape| if shape == Shape::LinkedList { LIST_NODE } else { TREE_NODE },
+    arguments,
+    results,
+    print,
+    say: |text| format!("out.write({text})"),
+    catch,
+    frame,
+    callee,
     add_driver,
 };
+
+const LIST_NODE: &str = "\
+class ListNode:
+    def __init__(self, val=0, next=None):
+        self.val = val
+        self.next = next
+";
+
+const TREE_NODE: &str = "\
+class TreeNode:
+    def __init__(self, val=0, left=None, right=None):
+        self.val = val
+        self.left = left
+        self.right = right
+";
 
 const STYLE: Style = Style {
     prefix: "words.",
@@ -25,6 +57,7 @@ const STYLE: Style = Style {
     braces: false,
     divide: "//",
     not: "not ",
+    release: Some("del words"),
 };
 
 /// What LeetCode imports for its users. Importing is slow, so a file gets only the names that it mentions.
@@ -32,49 +65,97 @@ const PROVIDED: [(&str, &str); 8] = [
     ("bisect", "bisect_left bisect_right insort"),
     ("collections", "Counter OrderedDict defaultdict deque"),
     ("functools", "cache cmp_to_key lru_cache reduce"),
-    ("heapq", "heapify heappop heappush"),
+    ("heapq", "heapify heappop heappush heappushpop heapreplace nlargest nsmallest"),
     ("itertools", "accumulate combinations permutations product"),
     ("math", "ceil comb floor gcd inf isqrt sqrt"),
     ("sys", ""),
-    ("typing", "Dict List Optional Set Tuple"),
+    ("typing", "Any DefaultDict Deque Dict Iterable List Optional Set Tuple Union"),
 ];
 
-fn write(signature: &Signature, name: &str) -> Code {
-    let spell = |it: Type| it.spell(["int", "int", "float", "bool", "str"], |item| format!("list[{item}]"));
-    let parameters = signature.each_argument(|Argument { name, r#type, .. }| format!("{name}: {}", spell(*r#type)));
-    let arguments = signature.each_argument(|Argument { variable, r#type, .. }| {
-        let parse = ["int", "int", "float", "as_bool", "str"][r#type.scalar as usize];
-        format!("words.as_{}({variable}, {parse})", r#type.shape.word())
-    });
-    let (returns, [yes, no]) = (signature.returns, &signature.booleans);
-    let driver = format!(
-        "def judge_drive(out):\n    words = Words({})\n{}    arguments = [{arguments}]\n    del words\n    \
-         result = {CALLEE}(*arguments)\n    \
-         print(Printer({:?}, {}, {yes:?}, {no:?}).show(result, {}), file=out)\n",
-        signature.input.variables.len(),
-        STYLE.write(signature.input),
-        returns.scalar.word(),
-        returns.separator(),
-        returns.shape as usize,
-    );
-    let heading = format!("def {name}({parameters}) -> {}", spell(returns));
-    Code { starter: format!("{heading}:\n    ...\n"), heading, driver }
+fn spell(r#type: Type) -> String {
+    let nodes = ["Optional[ListNode]", "Optional[TreeNode]"];
+    r#type.spell(["int", "int", "float", "bool", "str"], nodes, |item| format!("list[{item}]"))
 }
 
-fn add_driver(source: &mut Source, definition: &Definition, written: &Code) -> Result<()> {
-    let mentioned = Grammar::Python.parse(&definition.code).outline().words;
+fn heading(signature: &Signature, name: &str, parameters: &str) -> String {
+    let types = signature.returns.iter().map(|it| spell(*it)).join(", ");
+    let returns = match signature.returns.len() {
+        0 => "None".into(),
+        1 => types,
+        _ => format!("tuple[{types}]"),
+    };
+    format!("def {name}({parameters}) -> {returns}")
+}
+
+fn arguments(signature: &Signature) -> Prepared {
+    let statement = |argument: &Argument| {
+        let (id, shape) = (argument.variable, argument.r#type.shape);
+        let parse = ["int", "int", "float", "as_bool", "str"][argument.r#type.scalar as usize];
+        let value = match shape.node() {
+            Some(node) => format!("{}(words.as_list({id}, str), submission.{node})", shape.word()),
+            None => format!("words.as_{}({id}, {parse})", shape.word()),
+        };
+        format!("{} = {value}", local(argument))
+    };
+    let arguments = || signature.arguments.iter();
+    Prepared { statements: arguments().map(statement).collect(), expressions: arguments().map(local).collect() }
+}
+
+fn results(signature: &Signature, call: &str) -> Prepared {
+    let expressions = signature.results();
+    let statement = match &expressions[..] {
+        [] => call.into(),
+        [one] => format!("{one} = {call}"),
+        several => format!("{} = members({call}, {})", several.join(", "), several.len()),
+    };
+    Prepared { statements: vec![statement], expressions }
+}
+
+fn print(r#type: Type, value: &str) -> String {
+    let printer = format!("Printer({:?}, {}, *booleans)", r#type.scalar.word(), r#type.separator());
+    match r#type.shape.node() {
+        Some(_) => format!("out.write(show_{}({value}, {printer}.show))", r#type.shape.word()),
+        None => format!("out.write({printer}.show({value}, {}))", r#type.shape.depth()),
+    }
+}
+
+fn catch(body: &str, error: Option<&str>, handler: &str) -> String {
+    let check = format!("if not is_result(error, {:?}):\n    raise\n", error.unwrap_or("Exception"));
+    format!("try:\n{}except Exception as error:\n{}", indented(body), indented(&(check + handler)))
+}
+
+fn frame(variables: usize, [yes, no]: &[String; 2], body: &str) -> String {
+    format!("def judge_drive(out):\n    words = Words({variables})\n    booleans = {yes:?}, {no:?}\n{}", indented(body))
+}
+
+fn callee(definition: &Definition) -> String {
+    format!("judge_call_{}", definition.name)
+}
+
+fn add_driver(dialect: &Dialect, source: &mut Source, definitions: &[Definition], driver: &Driver) -> Result<()> {
+    let definition = &definitions[0];
+    let mut mentioned = Grammar::Python.parse(&definition.code).outline().words;
+    // Or `math.gcd` would stand in for a `gcd` that the student was to write.
+    mentioned.retain(|word| definitions.iter().all(|definition| definition.name != *word));
     let mut imports = String::new();
     for (module, names) in PROVIDED {
         imports.extend(mentioned.contains(module).then(|| format!("import {module}; ")));
         let wanted = names.split(' ').filter(|name| mentioned.contains(*name));
         imports.extend(wanted.map(|name| format!("from {module} import {name}; ")));
     }
-    let (Definition { file, name, .. }, Code { heading, driver, .. }) = (definition, written);
-    let code = format!(
-        "{}\n\n{driver}\n\nout = divert_output()\n{CALLEE} = load(\"{file}\", {imports:?}, {name:?}, {heading:?})\n\
-         judge_drive(out)\nout.flush()\n",
-        include_str!("templates/driver.py")
-    );
+    let file = &definition.file;
+    // The student's own definition of a node replaces this one.
+    let nodes = driver.nodes.iter().map(|node| (dialect.node)(*node));
+    let prelude = [&*imports].into_iter().chain(nodes).join("\n");
+    let names = definitions.iter().map(|definition| &definition.name).collect_vec();
+    let mut code = String::from(include_str!("templates/driver.py"));
+    code += if driver.nodes.is_empty() { "" } else { include_str!("templates/nodes.py") };
+    code += &format!("\n\n{}\n\nout = divert_output()\n", driver.code);
+    code += &format!("submission = load(\"{file}\", {prelude:?}, {names:?})\n");
+    for definition @ Definition { name, heading, .. } in definitions {
+        code += &format!("{} = find(submission, {name:?}, {heading:?})\n", callee(definition));
+    }
+    code += "judge_drive(out)\nout.flush()\n";
     source.main = format!("{DRIVER}.py");
     source.files.push(SourceFile::new(&source.main, &*code));
     source.driver.included.push(file.clone());

@@ -9,11 +9,15 @@
 //!
 //! Three questions steer the steps: `word_is_not(word)` of the next word, which is empty at the end of the line,
 //! `line_is_not(words)` of the next line, and `has_line()`.
+//!
+//! `forget(id)` drops a variable's rows, so that it can be the argument of another call.
 
+use super::code::{indented, quoted};
 use crate::expr::{BlockId, Node, Op, Scope, VariableId};
 use crate::input::{Block, Input, Layout, Part, Spelling, Structure, Variable};
 
 /// How a language writes the steps.
+#[derive(Debug)]
 pub struct Style {
     /// What comes before the name of each of the driver's functions.
     pub prefix: &'static str,
@@ -23,30 +27,73 @@ pub struct Style {
     pub braces: bool,
     pub divide: &'static str,
     pub not: &'static str,
+    /// A statement that frees what has been read, where that would count against the student's memory.
+    pub release: Option<&'static str>,
 }
 
 type Written<T = ()> = Result<T, String>;
 
+const CHECKED: &str = "whether an input can be read does not depend on the style";
+
 /// Fails, with the reason, if no driver can read the input.
 pub fn check(input: &Input) -> Written {
-    Style::C_LIKE.code(input).map(drop)
+    Style::C_LIKE.code(input, |writer| writer.lines(input.grammar(), None)).map(drop)
 }
 
 impl Style {
-    pub const C_LIKE: Self = Self { prefix: "", repeat: counting_down, braces: true, divide: "/", not: "!" };
+    pub const C_LIKE: Self =
+        Self { prefix: "", repeat: counting_down, braces: true, divide: "/", not: "!", release: None };
 
-    /// The steps as the statements of a function, for an input that has passed [`check`].
-    pub fn write(&self, input: &Input) -> String {
-        self.code(input).expect("whether an input can be read does not depend on the style")
+    /// The steps that read these lines of an input that has passed [`check`].
+    pub fn lines(&self, input: &Input, parts: &[Part]) -> String {
+        self.code(input, |writer| writer.lines(parts, None)).expect(CHECKED)
+    }
+
+    /// The same for parts that follow a word and end its line.
+    pub fn rest_of_line(&self, input: &Input, parts: &[Part]) -> String {
+        self.code(input, |writer| writer.words(parts, false, true)).expect(CHECKED)
+    }
+
+    /// One step, as a line of code.
+    pub fn step(&self, call: &str) -> String {
+        format!("{}{call}{}\n", self.prefix, if self.braces { ";" } else { "" })
+    }
+
+    pub fn while_has_line(&self, body: &str) -> String {
+        self.nested(&self.heading("while", &format!("{}has_line()", self.prefix)), body)
+    }
+
+    /// Moves to the next line, and runs the code that goes with its first word.
+    pub fn by_first_word(&self, branches: &[(&str, String)]) -> String {
+        let mut code = self.step("line()");
+        for (index, (word, body)) in branches.iter().enumerate() {
+            let keyword = if index == 0 {
+                "if"
+            } else if self.braces {
+                "else if"
+            } else {
+                "elif"
+            };
+            code += &self.nested(&self.heading(keyword, &self.word_is(word)), &(self.step("skip(1)") + body));
+        }
+        code
+    }
+
+    fn word_is(&self, word: &str) -> String {
+        format!("{}{}word_is_not({})", self.not, self.prefix, quoted(word))
     }
 
     fn heading(&self, keyword: &str, condition: &str) -> String {
         if self.braces { format!("{keyword} ({condition}) {{") } else { format!("{keyword} {condition}:") }
     }
 
-    fn code(&self, input: &Input) -> Written<String> {
-        let mut writer = StepWriter { style: self, input, code: String::new(), depth: 1 };
-        writer.lines(input.grammar(), None).map(|()| writer.code)
+    fn nested(&self, heading: &str, body: &str) -> String {
+        format!("{heading}\n{}{}", indented(body), if self.braces { "}\n" } else { "" })
+    }
+
+    fn code(&self, input: &Input, write: impl FnOnce(&mut StepWriter) -> Written) -> Written<String> {
+        let mut writer = StepWriter { style: self, input, code: String::new(), depth: 0 };
+        write(&mut writer).map(|()| writer.code)
     }
 }
 
@@ -85,7 +132,12 @@ impl StepWriter<'_> {
     /// Parts that lie side by side, perhaps at the start of their line and perhaps at its end.
     fn words(&mut self, parts: &[Part], starts_line: bool, ends_line: bool) -> Written {
         let input = self.input;
-        let parts: Vec<_> = parts.iter().filter(|part| !matches!(part, Part::Length(_))).collect();
+        let has_text = |part: &&Part| match part {
+            Part::Length(_) => false,
+            Part::Variable(id) => !input.variables[*id].is_ranks(),
+            _ => true,
+        };
+        let parts: Vec<_> = parts.iter().filter(has_text).collect();
         let alternative = |part: &Part| match part {
             Part::Block(id) if input.is_alternative(*id) => Some(&input.blocks[*id]),
             _ => None,
@@ -113,8 +165,7 @@ impl StepWriter<'_> {
     fn choice(&mut self, id: VariableId, alternatives: &[&Block], ends_line: bool) -> Written {
         let Some((block, others)) = alternatives.split_first() else { return self.row(id, false, false) };
         let Layout::Alternative(_, value) = block.layout else { unreachable!("it follows a choice") };
-        let word = quoted(&self.input.variables[id].show(value));
-        let is_chosen = format!("{}{}word_is_not({word})", self.style.not, self.style.prefix);
+        let is_chosen = self.style.word_is(&self.input.variables[id].show(value));
         self.nest(&self.style.heading("if", &is_chosen), |writer| {
             writer.row(id, false, false)?;
             writer.words(&block.parts, false, ends_line)
@@ -180,13 +231,11 @@ impl StepWriter<'_> {
     }
 
     fn nest(&mut self, heading: &str, body: impl FnOnce(&mut Self) -> Written) -> Written {
-        self.statement(heading);
+        let before = std::mem::take(&mut self.code);
         self.depth += 1;
         body(self)?;
         self.depth -= 1;
-        if self.style.braces {
-            self.statement("}");
-        }
+        self.code = before + &self.style.nested(heading, &self.code);
         Ok(())
     }
 
@@ -208,17 +257,8 @@ impl StepWriter<'_> {
     }
 
     fn call(&mut self, call: &str) {
-        self.statement(&format!("{}{call}{}", self.style.prefix, if self.style.braces { ";" } else { "" }));
+        self.code += &self.style.step(call);
     }
-
-    fn statement(&mut self, text: &str) {
-        self.code.extend([&"    ".repeat(self.depth), text, "\n"]);
-    }
-}
-
-/// Printable ASCII as a string in every language.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The loop of C, C++ and Java.

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use itertools::Itertools;
-
+use super::call::Call;
 use super::clauses::RawClause;
-use super::driver::{CALLEE, Code, Dialect};
-use super::signature::{Argument, Scalar, Signature, Type};
-use super::{c, java, python, reading, rust};
-use crate::input::{Fault, Input, Structure};
+use super::dialects::DIALECTS;
+use super::driver::{CALLEE, Dialect, Driver};
+use super::results::{RawResults, RawReturns, RawThrows};
+use super::signature::{self, Argument, Signature};
+use super::{names, reading};
+use crate::input::{Fault, Input};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -27,8 +29,11 @@ pub struct RawFunction {
     pub names: BTreeMap<String, String>,
     /// Variables of the input, each as `a` or `a as long`. All of them, by default.
     pub arguments: Option<Vec<String>>,
-    /// `int`, `long`, `float`, `bool` or `string`, alone or after `list of` or `grid of`.
-    pub returns: Option<String>,
+    pub returns: Option<RawReturns>,
+    /// The arguments that it changes in place. They are printed after its result.
+    #[serde(default)]
+    pub changes: Vec<String>,
+    pub throws: Option<RawThrows>,
     /// How the answers write true and false, like `[YES, NO]`. `[true, false]`, by default.
     pub booleans: Option<[String; 2]>,
     /// Hand-written drivers, by language. Without `returns`, only these languages are accepted.
@@ -43,16 +48,17 @@ pub struct RawFunction {
     pub clauses: IndexMap<String, RawClause>,
 }
 
-/// The languages that have drivers.
-const DIALECTS: [&Dialect; 5] = [&c::C, &c::CPP, &java::JAVA, &python::PYTHON, &rust::RUST];
-
-/// The function in one language.
+/// The function in one language, as `judge` or the setter has written it.
 #[derive(Clone, Debug)]
 pub struct Version {
     pub dialect: &'static Dialect,
     /// The spellings that are accepted, the usual one first.
     pub names: Vec<String>,
-    pub code: Code,
+    /// The function's first line.
+    pub heading: String,
+    pub starter: String,
+    /// It calls [`CALLEE`].
+    pub driver: Driver,
 }
 
 type MaybeVersion = Result<Option<Version>, Fault>;
@@ -63,79 +69,69 @@ fn fault(path: &[&str], message: impl Into<String>) -> Fault {
 
 impl RawFunction {
     /// One for each language that it may be written in. `dir` is where the files that it names lie.
-    pub(super) fn versions(&self, input: Option<&Input>, dir: &Path) -> Result<Vec<Version>, Fault> {
-        self.check_names()?;
-        let signature = self.returns.as_ref().map(|returns| self.signature(returns, input)).transpose()?;
-        let version = |dialect| self.version(dialect, signature.as_ref(), dir).transpose();
+    pub(super) fn versions(&self, described: Option<(&Signature, &Input)>, dir: &Path) -> Result<Vec<Version>, Fault> {
+        names::check(&self.name, &["function", "name"])?;
+        names::check_others(&self.names, &["function"])?;
+        names::check_languages(&self.drivers, &["function", "drivers"])?;
+        names::check_languages(&self.starters, &["function", "starters"])?;
+        let version = |dialect| self.version(dialect, described, dir).transpose();
         let versions: Vec<_> = DIALECTS.into_iter().filter_map(version).try_collect()?;
         if versions.is_empty() {
-            return Err(fault(&[], "say what it `returns`, or give hand-written `drivers`"));
+            return Err(fault(&[], "say what it `returns` or `changes`, or give hand-written `drivers`"));
         }
         Ok(versions)
     }
 
-    pub fn returns_floats(&self) -> bool {
-        self.returns.as_ref().and_then(|typed| Type::parse(typed)).is_some_and(|it| it.scalar == Scalar::Float)
-    }
-
-    fn check_names(&self) -> Result<(), Fault> {
-        let ids = DIALECTS.map(|dialect| dialect.id);
-        for (key, by_language) in [("names", &self.names), ("drivers", &self.drivers), ("starters", &self.starters)] {
-            if let Some(id) = by_language.keys().find(|id| !ids.contains(&id.as_str())) {
-                return Err(fault(&[key, id], format!("`{id}` is not one of {}", ids.join(", "))));
-            }
-        }
-        let others = self.names.iter().map(|(id, name)| (vec!["names", id], name));
-        for (path, name) in others.chain([(vec!["name"], &self.name)]) {
-            if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !text::is_identifier(name) || name == "main" {
-                return Err(fault(&path, "a function's name is letters, digits and `_`, and is not `main`"));
-            }
-        }
-        Ok(())
-    }
-
     /// What is generated from the signature, with the setter's own files in its place.
-    fn version(&self, dialect: &'static Dialect, signature: Option<&Signature>, dir: &Path) -> MaybeVersion {
+    fn version(&self, dialect: &'static Dialect, described: Option<(&Signature, &Input)>, dir: &Path) -> MaybeVersion {
         let id = dialect.id;
-        let names = spellings(self.names.get(id), &self.name, dialect);
-        let name = &names[0];
+        let names = names::spellings(&self.names, &self.name, dialect);
+        let name = &names[0].clone();
         let read = |key, files: &BTreeMap<String, String>| {
             let read = files.get(id).map(|file| text::read(&dir.join(file), ByteSize::mib(1))).transpose();
             read.map_err(|error| fault(&[key, id], format!("{error:#}")))
         };
         let (driver, starter) = (read("drivers", &self.drivers)?, read("starters", &self.starters)?);
-        let mut code = match (signature, &driver, &starter) {
-            (Some(signature), ..) => (dialect.write)(signature, name),
-            (None, Some(_), Some(_)) => Code::default(),
+        let mut version =
+            Version { dialect, names, heading: String::new(), starter: String::new(), driver: Driver::default() };
+        match (described, &driver, &starter) {
+            (Some((signature, input)), ..) => version.generate(signature, input, &self.booleans()?),
+            (None, Some(_), Some(_)) => {}
             (None, None, None) => return Ok(None),
             (None, Some(_), None) => {
                 return Err(fault(&["drivers", id], "give its signature in a file under `starters`"));
             }
             (None, None, Some(_)) => return Err(fault(&["starters", id], "there is no driver for this language")),
-        };
+        }
         if let Some(starter) = starter {
             let missing = || fault(&["starters", id], format!("it does not define `{name}`"));
-            code.heading = heading(&starter, dialect, name).ok_or_else(missing)?;
-            code.starter = starter;
+            version.heading = heading(&starter, dialect, name).ok_or_else(missing)?;
+            version.starter = starter;
         }
         if let Some(driver) = driver {
             if !driver.contains("judge_drive") || !driver.contains(CALLEE) {
                 return Err(fault(&["drivers", id], format!("a driver defines `judge_drive`, and calls `{CALLEE}`")));
             }
-            code.driver = driver;
+            version.driver.code = driver;
         }
-        Ok(Some(Version { dialect, names, code }))
+        Ok(Some(version))
     }
 
-    fn signature<'a>(&self, returns: &str, input: Option<&'a Input>) -> Result<Signature<'a>, Fault> {
-        let input = input.ok_or_else(|| fault(&[], "there is no `input` for its arguments to come from"))?;
-        let types = "a type is int, long, float, bool or string, alone or after `list of` or `grid of`";
-        let returns = Type::parse(returns).ok_or_else(|| fault(&["returns"], types))?;
-        let booleans = self.booleans.clone().unwrap_or(["true".into(), "false".into()]);
+    fn booleans(&self) -> Result<[String; 2], Fault> {
+        let booleans = self.booleans.clone().unwrap_or_else(signature::usual_booleans);
         if !booleans.iter().all(|word| text::is_identifier(word)) || booleans[0] == booleans[1] {
             return Err(fault(&["booleans"], "these are two different words, like `[YES, NO]` or `[1, 0]`"));
         }
-        let stated = input.variables.iter().filter(|variable| !matches!(variable.structure, Structure::Length));
+        Ok(booleans)
+    }
+
+    /// `None` if it is left to hand-written drivers.
+    pub(super) fn signature(&self, input: Option<&Input>) -> Result<Option<Signature>, Fault> {
+        if self.returns.is_none() && self.changes.is_empty() && self.throws.is_none() {
+            return Ok(None);
+        }
+        let input = input.ok_or_else(|| fault(&[], "there is no `input` for its arguments to come from"))?;
+        let stated = input.variables.iter().filter(|variable| signature::is_stated(variable));
         let typed = self.arguments.clone().unwrap_or_else(|| stated.map(|variable| variable.name.clone()).collect());
         let mut arguments = Vec::<Argument>::new();
         for (index, typed) in typed.iter().enumerate() {
@@ -148,7 +144,20 @@ impl RawFunction {
         }
         reading::check(input)
             .map_err(|why| fault(&[], format!("{why}; leave out `returns`, and give hand-written `drivers`")))?;
-        Ok(Signature { arguments, returns, booleans, input })
+        let results =
+            RawResults { returns: self.returns.as_ref(), changes: &self.changes, throws: self.throws.as_ref() };
+        results.signature(arguments, &["function"]).map(Some)
+    }
+}
+
+impl Version {
+    fn generate(&mut self, signature: &Signature, input: &Input, booleans: &[String; 2]) {
+        let dialect = self.dialect;
+        let call = Call { signature, callee: CALLEE, object: None, label: "", is_last: true };
+        let body = dialect.style.lines(input, input.grammar()) + &call.write(dialect);
+        self.driver = Driver::new((dialect.frame)(input.variables.len(), booleans, &body), [signature]);
+        self.heading = dialect.function_heading(signature, &self.names[0]);
+        self.starter = dialect.node_comment(&self.driver.nodes) + &(dialect.starter)(&(dialect.stub)(&self.heading));
     }
 }
 
@@ -157,16 +166,4 @@ fn heading(starter: &str, dialect: &Dialect, name: &str) -> Option<String> {
     let functions = dialect.grammar.parse(starter).outline().functions;
     let function = functions.into_iter().find(|function| function.name == name)?;
     Some(starter[function.heading].lines().map(str::trim).join(" ").trim_end_matches([' ', '{', ':']).into())
-}
-
-fn spellings(own: Option<&String>, name: &str, dialect: &Dialect) -> Vec<String> {
-    let (mut snake, mut camel, mut previous) = (String::new(), String::new(), ' ');
-    for c in name.chars() {
-        let starts_word = c.is_ascii_uppercase() && (previous.is_ascii_lowercase() || previous.is_ascii_digit());
-        snake.extend(starts_word.then_some('_').into_iter().chain([c.to_ascii_lowercase()]));
-        camel.extend((c != '_').then(|| if previous == '_' { c.to_ascii_uppercase() } else { c }));
-        previous = c;
-    }
-    let both = if dialect.prefers_camel_case { [camel, snake] } else { [snake, camel] };
-    own.cloned().into_iter().chain(both).chain([name.into()]).collect()
 }

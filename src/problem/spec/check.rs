@@ -22,6 +22,15 @@ impl Lineage {
         })
     }
 
+    /// The same check with `lines`, unless the spec asks for another way.
+    pub fn with_lines(&self, spec: &RawSpec, check: Check) -> Result<Check> {
+        let raw = spec.compare.clone().unwrap_or_default().0;
+        if raw.tokens || raw.exact || check.checker.is_some() {
+            return Ok(check);
+        }
+        Ok(Check { compare: self.compare(&RawCompare { lines: true, ..raw })?, ..check })
+    }
+
     fn checker(&self, raw: &RawCompare, limits: &StatedLimits, languages: &Languages) -> Result<Option<Checker>> {
         let fault = |key, message| self.fault(&["compare", key], message);
         let named = |key, name: &Option<String>| -> Result<_> {

@@ -25,7 +25,8 @@ use super::checked::{Problem, StoredTest};
 use super::expectations::Expectations;
 use super::groups::{Group, Groups, Scoring};
 use crate::input::{Fault, Input};
-use crate::kinds::function::Function;
+use crate::kinds::class::Class;
+use crate::kinds::function::{Function, Functions};
 use crate::kinds::program::WholeProgram;
 use crate::kinds::proof::Proof;
 use crate::kinds::unit::{GroupRule, Unit, UnitSpec};
@@ -47,6 +48,7 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let lineage = Lineage::read(dir)?;
     let spec = lineage.spec();
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
+    lineage.refuse_two_kinds(&spec)?;
     let input = lineage.input(&spec)?;
     let groups = lineage.groups(&spec, input.as_ref())?;
     let limits = lineage.limits(&spec)?;
@@ -73,6 +75,7 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
         source_rules: &source_rules,
     });
     let kind = lineage.kind(&spec, unit, input.as_ref(), &check).map_err(|fault| lineage.input_fault(&[], fault))?;
+    let check = if kind.needs_lines() { lineage.with_lines(&spec, check)? } else { check };
     let complete_set = kind.tests()?;
     let context = named::Context {
         compare: (spec.verbatim != Some(true)).then_some(&check.compare),
@@ -128,9 +131,14 @@ impl Lineage {
         input: Option<&Input>,
         check: &Check,
     ) -> Result<Arc<dyn Kind>, Fault> {
+        if let Some((raw, input)) = spec.class.as_ref().zip(input) {
+            return Ok(Arc::new(Class::new(raw, input, check)?));
+        }
+        if let Some(raw) = &spec.functions {
+            return Ok(Arc::new(Functions::new(raw, check)?));
+        }
         Ok(match (&spec.proof, &spec.function, unit) {
             (Some(raw), ..) => Arc::new(Proof::new(raw, &self.giver(&["proof"]).dir)?),
-            (_, Some(_), Some(_)) => return Err(Fault::at(&["unit"], "a problem has `unit` or `function`, not both")),
             (_, Some(raw), _) => Arc::new(Function::new(raw, input, check, &self.giver(&["function"]).dir)?),
             (.., Some(unit)) => Arc::new(Unit::new(unit)?),
             _ => Arc::new(WholeProgram::default()),
@@ -162,11 +170,14 @@ impl Lineage {
 
     fn input(&self, spec: &RawSpec) -> Result<Option<Input>> {
         let require = spec.require.as_deref().unwrap_or_default();
-        match &spec.input {
-            Some(raw) => Input::new(raw, require).map(Some).map_err(|fault| self.input_fault(&[], fault)),
-            None if require.is_empty() => Ok(None),
-            None => Err(self.fault(&["require"], NO_INPUT)),
-        }
+        let input = match (&spec.input, &spec.functions, &spec.class) {
+            (Some(raw), ..) => Input::new(raw, require),
+            (_, Some(functions), _) => functions.input(),
+            (.., Some(class)) => class.input().and_then(|input| input.narrowed(require)),
+            _ if require.is_empty() => return Ok(None),
+            _ => return Err(self.fault(&["require"], NO_INPUT)),
+        };
+        input.map(Some).map_err(|fault| self.input_fault(&[], fault))
     }
 
     fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<Groups> {
@@ -178,11 +189,25 @@ impl Lineage {
             ensure!(name != "samples", self.fault(&["groups", name], "that name is taken by the samples"));
             ensure!((0.0..=1e9).contains(points), self.fault(&["groups", name, "points"], "points are from 0 to 10^9"));
             ensure!(input.is_some() || require.is_empty(), self.fault(&["groups", name, "require"], NO_INPUT));
-            let narrowed = input.map(|input| input.narrowed(require)).transpose();
+            let own = spec.functions.as_ref().map(|functions| functions.input_of_group(name)).transpose();
+            let own = own.map_err(|fault| self.input_fault(&[], fault))?;
+            let narrowed = own.as_ref().or(input).map(|input| input.narrowed(require)).transpose();
             let input = narrowed.map_err(|fault| self.input_fault(&["groups", name], fault))?;
             rules.check().map_err(|fault| self.input_fault(&["groups", name, "rules"], fault))?;
             let (conditions, patterns, rules) = (require.clone(), tests.clone(), rules.clone());
             groups.push(Group { input, conditions, patterns, rules, ..Group::new(name, *points, *scoring) });
+        }
+        if let Some(functions) = &spec.functions {
+            let lacking = functions.names().filter(|name| groups.iter().all(|group| group.name != **name));
+            let lacking: Vec<_> = lacking.collect();
+            if groups.len() == 1 {
+                for name in &lacking {
+                    let input = Some(functions.input_of_group(name).map_err(|fault| self.input_fault(&[], fault))?);
+                    groups.push(Group { input, ..Group::new(name, 100.0 / lacking.len() as f64, Scoring::All) });
+                }
+            } else if let Some(name) = lacking.first().filter(|_| spec.reference.is_some()) {
+                return Err(self.fault(&["groups"], format!("add the group `{name}`, with that function's points")));
+            }
         }
         if groups.len() == 1 {
             groups.push(Group { input: input.cloned(), ..Group::new("all", 100.0, Scoring::All) });

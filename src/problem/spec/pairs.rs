@@ -9,6 +9,31 @@ use crate::problem::checked::{NamedTest, StoredTest};
 use crate::test::Check;
 
 impl Lineage {
+    pub fn refuse_two_kinds(&self, spec: &RawSpec) -> Result<()> {
+        let kinds = [
+            ("unit", spec.unit.is_some()),
+            ("function", spec.function.is_some()),
+            ("functions", spec.functions.is_some()),
+            ("class", spec.class.is_some()),
+        ];
+        let mut given = kinds.into_iter().filter(|(_, is_given)| *is_given).map(|(key, _)| key);
+        match (given.next(), given.next()) {
+            (Some(one), Some(other)) => {
+                Err(self.fault(&[one], format!("a problem has `{one}` or `{other}`, not both")))
+            }
+            (Some(key @ ("class" | "functions")), None) if spec.input.is_some() => {
+                Err(self.fault(&["input"], format!("the arguments under `{key}` take the place of this; remove it")))
+            }
+            (Some("functions"), None) if spec.require.is_some() => {
+                Err(self.fault(&["require"], "put each condition under the `require` of its function"))
+            }
+            (Some("class"), None) if spec.generator.is_some() => {
+                Err(self.fault(&["generator"], "a class's calls are drawn from its `methods`; put your own in tests/"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn refuse_pairs(&self, spec: &RawSpec, kind: &dyn Kind, check: &Check, stored: &[StoredTest]) -> Result<()> {
         let of_inputs = [
             ("input", spec.input.is_some()),

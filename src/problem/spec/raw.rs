@@ -10,7 +10,8 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::input::RawInput;
-use crate::kinds::function::RawFunction;
+use crate::kinds::class::RawClass;
+use crate::kinds::function::{RawFunction, RawFunctions};
 use crate::kinds::proof::RawProof;
 use crate::kinds::unit::RawUnit;
 use crate::language::{Leaks, Sanitize, notebook};
@@ -51,6 +52,10 @@ pub struct RawSpec {
     pub compare: Option<RawCompareOrWords>,
     /// Students hand in this function, and not a whole program.
     pub function: Option<RawFunction>,
+    /// Students hand in these functions, in one file. Each has a group of its name. It takes the place of `input`.
+    pub functions: Option<RawFunctions>,
+    /// Students hand in this class, which is tested by sequences of calls. It takes the place of `input`.
+    pub class: Option<RawClass>,
     /// Students hand in a C starter with a proof added. It takes the place of tests.
     pub proof: Option<RawProof>,
     /// Students hand in code for the unit tests in `samples/` and `tests/`, which are written for this framework.
@@ -94,8 +99,9 @@ impl RawSpec {
         macro_rules! nearest {
             ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
         }
-        nearest!(name extends reference generator validator tests public input require groups compare function proof
-            unit languages submit start arguments files writes exits rules order sanitize constant_answer verbatim)
+        nearest!(name extends reference generator validator tests public input require groups compare function class
+            functions proof unit languages submit start arguments files writes exits rules order sanitize
+            constant_answer verbatim)
     }
 
     /// `submit`, as the files are named in a build.

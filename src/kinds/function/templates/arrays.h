@@ -43,10 +43,3 @@ static inline int *judge_row_sizes(int variable) {
         sizes[row] = judge_row_start(variable, row + 1) - judge_row_start(variable, row);
     return sizes;
 }
-
-
-// What a function returns is the caller's to free, so it is no leak of the function's.
-void judge_ignore_leak(const void *block) __attribute__((weak));
-static inline void judge_keep_result(const void *block) {
-    if (judge_ignore_leak) judge_ignore_leak(block);
-}

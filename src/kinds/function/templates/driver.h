@@ -117,6 +117,8 @@ static inline void judge_text(int variable) {
     judge_end_row(variable);
 }
 
+static inline void judge_forget(int variable) { judge_columns[variable].size = judge_columns[variable].rows = 0; }
+
 static inline int judge_size(int variable) { return judge_columns[variable].size; }
 static inline int judge_rows(int variable) { return judge_columns[variable].rows; }
 static inline int judge_row_start(int variable, int row) { return row ? judge_columns[variable].ends[row - 1] : 0; }
@@ -134,3 +136,17 @@ static inline void judge_print_float(FILE *file, double value) { fprintf(file, "
 static inline void judge_print_bool(FILE *file, int value) { fputs(value ? judge_yes : judge_no, file); }
 static inline void judge_print_string(FILE *file, const char *value) { fputs(value ? value : "(null)", file); }
 
+/* What a function returns is the caller's to free, so it is no leak of the function's. */
+#ifdef __cplusplus
+extern "C"
+#endif
+void judge_ignore_leak(const void *block) __attribute__((weak));
+
+static inline void judge_keep_result(const void *block) {
+    static const void **kept;
+    static int count;
+    if (!judge_ignore_leak) return;
+    kept = (const void **)judge_grow(kept, count, sizeof *kept);
+    kept[count++] = block;
+    judge_ignore_leak(kept);
+}

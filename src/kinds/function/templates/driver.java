@@ -3,14 +3,14 @@ import java.io.PrintWriter;
 /** What every Java driver starts with. Its names are spelled out, since the student's classes may hide others. */
 final class judge_driver {
     /** A variable's words, as offsets in the input, and where each row of them ends. */
-    static final class Column {
+    static final class JudgeColumn {
         int[] bounds = new int[2], ends = new int[1];
         int size, rows;
     }
 
     static byte[] input;
     static int here, lineEnd = -1;
-    static Column[] columns;
+    static JudgeColumn[] columns;
     static String yes, no;
 
     public static void main(String[] arguments) throws Throwable {
@@ -23,8 +23,8 @@ final class judge_driver {
 
     static void start(int variables, String yesWord, String noWord) throws java.io.IOException {
         input = System.in.readAllBytes();
-        columns = new Column[variables];
-        for (int at = 0; at < variables; at++) columns[at] = new Column();
+        columns = new JudgeColumn[variables];
+        for (int at = 0; at < variables; at++) columns[at] = new JudgeColumn();
         yes = yesWord;
         no = noWord;
     }
@@ -39,14 +39,14 @@ final class judge_driver {
         return here < lineEnd;
     }
 
-    static void keep(Column column, boolean wholeLine) {
+    static void keep(JudgeColumn column, boolean wholeLine) {
         if (2 * column.size == column.bounds.length) column.bounds = java.util.Arrays.copyOf(column.bounds, 4 * column.size);
         column.bounds[2 * column.size] = here;
         while (here < lineEnd && (wholeLine || input[here] > ' ')) here++;
         column.bounds[2 * column.size++ + 1] = here;
     }
 
-    static void endRow(Column column) {
+    static void endRow(JudgeColumn column) {
         if (column.rows == column.ends.length) column.ends = java.util.Arrays.copyOf(column.ends, 2 * column.rows);
         column.ends[column.rows++] = column.size;
     }
@@ -107,6 +107,10 @@ final class judge_driver {
         endRow(columns[variable]);
     }
 
+    static void forget(int variable) {
+        columns[variable].size = columns[variable].rows = 0;
+    }
+
     static String word(int variable, int at) {
         int[] bounds = columns[variable].bounds;
         return new String(input, bounds[2 * at], bounds[2 * at + 1] - bounds[2 * at], java.nio.charset.StandardCharsets.ISO_8859_1);
@@ -138,11 +142,43 @@ final class judge_driver {
     }
 
     static Object grid(int variable, Class<?> type) {
-        Column column = columns[variable];
+        JudgeColumn column = columns[variable];
         Object[] rows = (Object[]) java.lang.reflect.Array.newInstance(type, column.rows, 0);
         for (int row = 0; row < rows.length; row++)
             rows[row] = slice(variable, type, row == 0 ? 0 : column.ends[row - 1], column.ends[row]);
         return rows;
+    }
+
+    /** To unbox a `null` would throw, and so pass for an error of the student's own. */
+    static <T> T present(T value) {
+        if (value == null) throw new java.lang.Error("the call returned null");
+        return value;
+    }
+
+    static boolean is_of_class(Throwable error, String name) {
+        Class<?> type = error.getClass();
+        while (type != null && !type.getSimpleName().equals(name)) type = type.getSuperclass();
+        return type != null;
+    }
+
+    /** A tuple is an array, a list, a map's entry, or an object with so many fields. Anything else matches no answer. */
+    static Object[] members(Object tuple, int count) throws IllegalAccessException {
+        java.util.List<Object> members = new java.util.ArrayList<>();
+        if (tuple instanceof java.util.Collection) {
+            members.addAll((java.util.Collection<?>) tuple);
+        } else if (tuple instanceof java.util.Map.Entry) {
+            members.add(((java.util.Map.Entry<?, ?>) tuple).getKey());
+            members.add(((java.util.Map.Entry<?, ?>) tuple).getValue());
+        } else if (tuple != null && tuple.getClass().isArray()) {
+            for (int at = 0; at < java.lang.reflect.Array.getLength(tuple); at++) members.add(java.lang.reflect.Array.get(tuple, at));
+        } else if (tuple != null) {
+            for (java.lang.reflect.Field field : tuple.getClass().getDeclaredFields()) {
+                boolean isOwn = !field.isSynthetic() && !java.lang.reflect.Modifier.isStatic(field.getModifiers());
+                if (isOwn && field.trySetAccessible()) members.add(field.get(tuple));
+            }
+        }
+        if (members.size() == count) return members.toArray();
+        return java.util.Collections.nCopies(count, "<not " + count + " values>").toArray(new Object[0]);
     }
 
     static void print(PrintWriter out, Object value, int depth, String between) {

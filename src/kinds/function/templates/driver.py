@@ -18,7 +18,7 @@ def divert_output() -> "io.TextIOWrapper":
     return real
 
 
-def load(file: str, imports: str, name: str, heading: str) -> "Callable[..., object]":
+def load(file: str, prelude: str, names: list[str]) -> object:
     path = os.path.join(os.path.dirname(__file__), file)
     sys.path[0] = os.path.dirname(path)
     module = sys.modules["submission"] = type(sys)("submission")
@@ -26,30 +26,51 @@ def load(file: str, imports: str, name: str, heading: str) -> "Callable[..., obj
     stdin = os.dup(0)
     with open(path, "rb") as code:
         program = compile(code.read(), path, "exec")
-    exec(imports, vars(module))
+    exec(prelude, vars(module))
     try:
         exec(program, vars(module))
     except SystemExit:
         pass
     except (EOFError, ValueError):
         # A try-out below the function may want input of another form.
-        if name not in vars(module) and "Solution" not in vars(module):
+        if vars(module).keys().isdisjoint([*names, "Solution"]):
             raise
     # The student's own top-level code may have read the input.
     sys.stdin = open(stdin)
     sys.stdin.seek(0)
-    is_method = hasattr(getattr(module, "Solution", None), name)
-    function = getattr(module.Solution() if is_method else module, name)
+    return module
+
+
+def find(module: object, name: str, heading: str) -> "Callable[..., object]":
+    """It is looked for at its first call, so that a missing function fails only its own tests."""
+    found: "list[Callable[..., object]]" = []
 
     def call(*arguments: object) -> object:
+        if not found:
+            is_method = hasattr(vars(module).get("Solution"), name)
+            if not is_method and not hasattr(module, name):
+                sys.exit(f"NameError: `{name}` is not defined. It must be: {heading}")
+            found.append(getattr(vars(module)["Solution"]() if is_method else module, name))
         try:
-            return function(*arguments)
+            return found[0](*arguments)
         except TypeError as error:
             if error.__traceback__ and error.__traceback__.tb_next:
                 raise
             sys.exit(f"TypeError: {error}. The signature must be: {heading}")
 
     return call
+
+
+def is_result(error: Exception, name: str) -> bool:
+    """Whether it is of that class. To run out of memory, or to use a name that is not defined, is never a result."""
+    is_uncalled = isinstance(error, (AttributeError, TypeError)) and not getattr(error.__traceback__, "tb_next", None)
+    is_slip = is_uncalled or isinstance(error, (MemoryError, RecursionError, NameError))
+    return not is_slip and any(base.__name__ == name for base in type(error).__mro__)
+
+
+def members(result: object, count: int) -> "list[object]":
+    """Anything but so many values matches no answer."""
+    return list(result) if isinstance(result, (tuple, list)) and len(result) == count else [{"returned": result}] * count
 
 
 def as_bool(word: str) -> bool:
@@ -96,6 +117,9 @@ class Words:
 
     def text(self, variable: int) -> None:
         self.rows[variable].append(["".join(self.here.split(None, self.at)[self.at :]) if self.at else self.here])
+
+    def forget(self, variable: int) -> None:
+        self.rows[variable].clear()
 
     def number(self, variable: int) -> int:
         return int(self.rows[variable][-1][0])

@@ -21,6 +21,30 @@ pub fn main() {
     judge_drive(&mut out).and_then(|()| out.flush()).unwrap();
 }
 
+/// Whether the call panics. No message is printed for it.
+fn panics(call: impl FnOnce() -> std::io::Result<()>) -> std::io::Result<bool> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(call));
+    std::panic::set_hook(hook);
+    result.map_or(Ok(true), |written| written.map(|()| false))
+}
+
+/// What a call returns when nothing is asked for. Only an `Err` matters, and a method comes before a trait's.
+struct Returned<T>(T);
+
+impl<T, E> Returned<Result<T, E>> {
+    fn check(self) {
+        let _: T = fit(self.0);
+    }
+}
+
+trait Ignored: Sized {
+    fn check(self) {}
+}
+
+impl<T> Ignored for Returned<T> {}
+
 struct Words {
     unread: &'static str,
     here: &'static str,
@@ -86,6 +110,11 @@ impl Words {
 
     fn text(&mut self, variable: usize) {
         self.keep(variable, &mut std::iter::once(self.here));
+    }
+
+    fn forget(&mut self, variable: usize) {
+        self.columns[variable].0.clear();
+        self.columns[variable].1.clear();
     }
 
     fn number(&self, variable: usize) -> i64 {
@@ -166,6 +195,19 @@ fn fit<T, U: Fit<T>>(value: T) -> U {
 impl<T> Fit<T> for T {
     fn fit(value: T) -> Self {
         value
+    }
+}
+
+/// `None` and `Err` count as a panic.
+impl<T> Fit<Option<T>> for T {
+    fn fit(value: Option<T>) -> Self {
+        value.expect("the call returned `None`")
+    }
+}
+
+impl<T, E> Fit<Result<T, E>> for T {
+    fn fit(value: Result<T, E>) -> Self {
+        value.ok().expect("the call returned an `Err`")
     }
 }
 
