@@ -388,6 +388,8 @@ fn nodes_tuples_changes_and_errors_work_in_every_language_and_each_function_has_
     ] {
         let result = course.run("f", name, code);
         assert_eq!(result["score"], 7, "{result:#}");
+        let failure = result["tests"].as_array().unwrap().iter().find(|test| test["verdict"] != "AC").unwrap();
+        assert_eq!(failure["reason"], "there is no function `unwritten`", "{result:#}");
     }
 }
 

@@ -5,17 +5,24 @@ use itertools::Itertools;
 
 use super::call::Call;
 use super::code::{indented, quoted};
-use super::definition::Definition;
+use super::definition::{self, Definition};
 use super::dialects::{DIALECTS, dialect_of};
 use super::driver::{Dialect, Driver};
 use super::several_spec::{Member, RawFunctions};
 use super::signature::{self, Signature};
 use super::{names, results};
+use crate::data::Data;
 use crate::input::Fault;
 use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
+use crate::results::Detail;
+use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
-use crate::test::Check;
+use crate::test::{Check, Test};
+use crate::text;
+
+/// So many bytes hold a function's name, or the message that it is missing.
+const SHOWN: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Functions {
@@ -41,6 +48,10 @@ impl Kind for Functions {
 
     fn answer_identity(&self, _reference: &Source) -> Result<String> {
         Ok(self.signatures().map(Signature::identity).join("\n"))
+    }
+
+    fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
+        Ok(vec![test_run.outcome(&|wrong, output| self.name_missing(test_run, wrong, output))?])
     }
 
     fn handouts(&self) -> Vec<SourceFile> {
@@ -91,6 +102,23 @@ impl Functions {
         Ok((dialect.complete(source, &definitions, &self.driver(dialect, &found))?, missing))
     }
 
+    /// For a missing function the driver prints why, in place of a result. The reason has only the spec's words, so
+    /// that it can be shown for a hidden test too.
+    fn name_missing(&self, test_run: &TestRun, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
+        let input = test_run.test.input.head(SHOWN)?;
+        let name = input.trim_ascii_start().split(u8::is_ascii_whitespace).next();
+        let member = self.members.iter().find(|member| name == Some(member.name.as_bytes()));
+        let Some((member, dialect)) = member.zip(dialect_of(&test_run.program.source)) else { return Ok(wrong) };
+        let (reason, printed) = (member.absence(dialect), output.head(SHOWN)?);
+        if !printed.starts_with(reason.as_bytes()) {
+            return Ok(wrong);
+        }
+        if let Some(detail) = &mut wrong.detail {
+            **detail = Detail { message: text::printable(printed.trim_ascii_end()), ..Detail::default() };
+        }
+        Ok(Outcome { reason: Some(reason), ..wrong })
+    }
+
     fn driver(&self, dialect: &Dialect, found: &[Found]) -> Driver {
         let mut branches = Vec::new();
         for (Member { name, input, signature, .. }, found) in self.members.iter().zip(found) {
@@ -120,12 +148,17 @@ impl Member {
         dialect.function_heading(&self.signature, &self.spellings(dialect)[0])
     }
 
+    /// How each message about its absence starts.
+    fn absence(&self, dialect: &Dialect) -> String {
+        definition::missing("function", &self.spellings(dialect)[0], [])
+    }
+
     fn find(&self, source: &Source, dialect: &Dialect) -> Result<Found> {
         let (spellings, heading) = (self.spellings(dialect), self.heading(dialect));
         let found = Definition::find(source, dialect.grammar, &spellings, &heading)?;
         // The name may be a variable's, and to call that would keep the other functions from compiling.
         if dialect.grammar != Grammar::Python && found.as_ref().is_ok_and(|definition| definition.is_presumed) {
-            return Ok(Err(format!("there is no function `{}`\nIt must be: {heading}", spellings[0])));
+            return Ok(Err(format!("{}\nIt must be: {heading}", self.absence(dialect))));
         }
         Ok(found)
     }

@@ -70,7 +70,9 @@ def is_result(error: Exception, name: str) -> bool:
 
 def members(result: object, count: int) -> "list[object]":
     """Anything but so many values matches no answer."""
-    return list(result) if isinstance(result, (tuple, list)) and len(result) == count else [{"returned": result}] * count
+    if isinstance(result, (tuple, list)) and len(result) == count:
+        return list(result)
+    return [{"returned": result}] * count
 
 
 def as_bool(word: str) -> bool:

@@ -5,10 +5,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    # These may be the student's own, or whatever their function returned.
+    Node = Any
+    NodeClass = Callable[..., Node]
     Show = Callable[[object, int], str]
 
 
-def new_node(kind: "Any", word: str, links: list[str]) -> "Any":
+def new_node(kind: "NodeClass", word: str, links: list[str]) -> "Node":
     """The student's own class may take the value, the links as well, or nothing."""
     try:
         node = kind(int(word))
@@ -23,7 +26,7 @@ def new_node(kind: "Any", word: str, links: list[str]) -> "Any":
     return node
 
 
-def linked_list(words: list[str], kind: object) -> object:
+def linked_list(words: list[str], kind: "NodeClass") -> object:
     head = None
     for word in reversed(words):
         node = new_node(kind, word, ["next"])
@@ -32,7 +35,7 @@ def linked_list(words: list[str], kind: object) -> object:
     return head
 
 
-def show_linked_list(node: "Any", show: "Show") -> str:
+def show_linked_list(node: "Node", show: "Show") -> str:
     words, seen = [], set()
     while node is not None:
         if not hasattr(node, "next"):
@@ -46,8 +49,8 @@ def show_linked_list(node: "Any", show: "Show") -> str:
     return " ".join(words)
 
 
-def binary_tree(words: list[str], kind: object) -> object:
-    nodes: "list[Any]" = []
+def binary_tree(words: list[str], kind: "NodeClass") -> object:
+    nodes: "list[Node]" = []
     for at, word in enumerate(words):
         if word != "null":
             nodes.append(new_node(kind, word, ["left", "right"]))
@@ -56,7 +59,7 @@ def binary_tree(words: list[str], kind: object) -> object:
     return nodes[0] if nodes else None
 
 
-def show_binary_tree(root: "Any", show: "Show") -> str:
+def show_binary_tree(root: "Node", show: "Show") -> str:
     queue = [root]
     for node in queue:
         if node is None:
