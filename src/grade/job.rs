@@ -160,8 +160,12 @@ impl<'a> Job<'a> {
             self.add_tests(&mut graded, outcomes);
             scored.unwrap_or_else(|error| give_up(&mut graded, &error));
         }
-        if let Some((source, _)) = source {
-            name_cells(&mut graded, &Notebooks::of(&source));
+        if let Some((mut source, _)) = source {
+            let notebooks = Notebooks::of(&source);
+            name_cells(&mut graded, &notebooks);
+            if notebooks.has_several_cells() && !self.task.problem.kind.is_whole_program() && never_started(&graded) {
+                source.choice.guess.get_or_insert("all cells were run, but one may be no part of the work".into());
+            }
             add_doubts(&mut graded, source);
         }
         graded
@@ -232,6 +236,12 @@ fn refuse(graded: &mut Graded, messages: String) {
     graded.message = Some(messages);
 }
 
+fn never_started(graded: &Graded) -> bool {
+    let is_at_top = |test: &TestResult| test.detail.as_ref().is_some_and(|it| it.assertion.contains("in <module>"));
+    let is_crash = |test: &TestResult| matches!(test.verdict, Verdict::Re | Verdict::Skipped) || is_at_top(test);
+    graded.tests.iter().all(is_crash) && !graded.is_refused_by_rules()
+}
+
 /// Messages are about the Python file that a notebook became, which the student has never seen.
 fn name_cells(graded: &mut Graded, notebooks: &Notebooks) {
     if notebooks.is_empty() {
@@ -239,7 +249,8 @@ fn name_cells(graded: &mut Graded, notebooks: &Notebooks) {
     }
     graded.files.iter_mut().for_each(|name| *name = notebooks.original_name(name));
     let details = graded.tests.iter_mut().filter_map(|test| test.detail.as_deref_mut());
-    let messages = details.flat_map(|detail| [&mut detail.message, &mut detail.stderr]).chain(&mut graded.message);
+    let messages = details.flat_map(|detail| [&mut detail.message, &mut detail.assertion, &mut detail.stderr]);
+    let messages = messages.chain(&mut graded.message);
     messages.for_each(|message| *message = notebooks.explain(message));
 }
 
@@ -249,8 +260,8 @@ fn add_doubts(graded: &mut Graded, Source { choice, language, .. }: Source) {
         return graded.repairs.extend(choice.guess.map(|guess| text::printable(guess.as_bytes())));
     }
     let crashes = graded.tests.iter().filter(|test| test.verdict == Verdict::Re).filter_map(|it| it.detail.as_ref());
-    let mut messages = graded.message.iter().chain(crashes.map(|detail| &detail.message));
-    let is_unportable = messages.any(|message| language.rules.unportable.last_match(message).is_some());
+    let messages = graded.message.iter().chain(crashes.flat_map(|detail| [&detail.message, &detail.assertion]));
+    let is_unportable = messages.into_iter().any(|message| language.rules.unportable.last_match(message).is_some());
     let unportable = (choice.unportable.filter(|_| graded.verdict == Verdict::Ce))
         .or(is_unportable.then(|| "it may need another compiler, library or system than this machine's".into()));
     // The guess is told once: as the cause, or else among the repairs.

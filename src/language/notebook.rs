@@ -20,6 +20,7 @@ const MAX_SIZE: ByteSize = ByteSize::mib(128);
 /// The Python file says where its lines came from, so that this survives any renaming.
 const FIRST_LINE: &str = "# The code cells of ";
 const CELL_LINE: &str = "# judge: code cell ";
+const WRITING_LINE: &str = "# judge: this cell writes a source file";
 
 #[derive(Deserialize)]
 struct Notebook {
@@ -76,8 +77,11 @@ pub fn convert(files: &mut Vec<SourceFile>) -> Result<()> {
     damage.filter(|_| !has_code).map_or(Ok(()), |why| Err(Unclear(why).into()))
 }
 
-/// What has to be guessed, if [`convert`] has left a notebook among these files.
+/// What has to be guessed, if [`convert`] has left out a notebook or code in one.
 pub fn doubt(files: &[SourceFile]) -> Option<String> {
+    if Notebooks::among(files).0.iter().any(|(_, code)| code.contains(WRITING_LINE)) {
+        return Some("the code under `%%writefile` in its notebook was left out".into());
+    }
     let SourceFile { name, .. } = files.iter().find(|file| is_notebook(&file.name))?;
     let script = converted_name(name);
     Some(match files.iter().any(|file| file.name == script) {
@@ -109,6 +113,10 @@ pub fn code(name: &str, json: &str) -> Result<String> {
             None => String::new(),
         };
         lines.push(format!("{CELL_LINE}{}", at + 1));
+        let magic = source.trim_start().lines().next().unwrap_or_default();
+        if magic.starts_with("%%writefile") && Grammar::of_extension(extension(magic.trim_end())).is_some() {
+            lines.push(WRITING_LINE.into());
+        }
         for mut line in ipython::plain_python(&source) {
             // Any cell may have this, but only the start of a file.
             if line.starts_with("from __future__ import ") && !line.contains(['(', '#', '\\']) {
@@ -117,8 +125,9 @@ pub fn code(name: &str, json: &str) -> Result<String> {
             lines.push(line);
         }
     }
-    if lines.iter().any(|line| line.trim_start().starts_with("display(")) {
-        prelude.push("display = print".into());
+    // Not an assignment, since a course's tests may refuse code outside functions.
+    if lines.iter().any(|line| line.contains("display(")) {
+        lines.insert(0, "def display(*values): print(*values)".into());
     }
     let name = paths::file_name(name).replace(char::is_control, "_");
     Ok(format!("{FIRST_LINE}{name}\n{}\n{}\n", prelude.join("; "), lines.join("\n")))
@@ -133,7 +142,7 @@ fn is_export_of(script: &str, code: &str) -> bool {
         let is_text = |token: &str| token.starts_with("\"\"\"");
         syntax.code_tokens().iter().filter(|it| !is_text(it.text)).map(|it| it.text.to_string()).collect::<Vec<_>>()
     };
-    let cells = code.splitn(3, '\n').last().unwrap_or_default();
+    let cells = code.find(CELL_LINE).map_or("", |at| &code[at..]);
     let own = statements(cells);
     !own.is_empty() && own == statements(script)
 }
@@ -161,9 +170,13 @@ pub struct Notebooks(Vec<(String, String)>);
 
 impl Notebooks {
     pub fn of(source: &Source) -> Self {
+        Self::among(&source.files)
+    }
+
+    fn among(files: &[SourceFile]) -> Self {
         let is_converted =
             |file: &&SourceFile| file.data.head(FIRST_LINE.len()).is_ok_and(|it| it == FIRST_LINE.as_bytes());
-        let converted = source.files.iter().filter(is_converted);
+        let converted = files.iter().filter(|file| file.name.ends_with(".py")).filter(is_converted);
         Self(converted.filter_map(|file| Some((file.name.clone(), file.text().ok()?))).collect())
     }
 
@@ -184,6 +197,10 @@ impl Notebooks {
             Some(format!("At {}", text::printable(place.as_bytes())))
         };
         PLACE.replace_all(message, |found: &Captures| in_cell(found).unwrap_or_else(|| found[0].into())).into_owned()
+    }
+
+    pub fn has_several_cells(&self) -> bool {
+        self.0.iter().any(|(_, code)| code.matches(CELL_LINE).count() > 1)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -68,7 +68,7 @@ pub fn is_boilerplate(path: &str) -> bool {
         cmakelists requirements doxyfile pipfile";
     let extensions = "md toml json yml yaml xml iml lock cfg ini properties gradle kts sln vcxproj filters user cbp \
         depend layout dev win pyproj bluej ctxt mf cmake mk plist pbxproj xcworkspacedata bat cmd sh";
-    is_listed(names, stem(path)) || is_listed(extensions, paths::extension(path))
+    is_listed(names, stem(path)) || is_listed(extensions, paths::extension(path)) && !path.contains(".ipynb.")
 }
 
 /// Whether a file in no known language could still be a program: one without an extension, a notebook, `lab.py.txt`.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::paths::{self, extension, file_name, folder, stem};
 use super::sidework;
 use super::source::{SourceFile, Unclear, list_names};
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import};
 
 /// Several folders of one project have a file of such a name.
 const NAMES_IN_MANY_FOLDERS: [&str; 2] = ["__init__.py", "mod.rs"];
@@ -70,7 +70,36 @@ impl StaffFiles {
         files.retain(|file| !self.is_untouched(file));
         missing.iter().for_each(|name| take_misnamed(name, &missing, &mut files, &mut gathered));
         ensure!(!gathered.files.is_empty(), Unclear(format!("it has no {}, only {names}", self.submit.join(" or "))));
+        if let Some(file) = self.needed_among(&files, &gathered.files) {
+            gathered.guess.get_or_insert(format!("it uses {}, which the problem does not take", shown(file)));
+        }
         Ok(gathered)
+    }
+
+    /// One of the `rest` that the files which count import or include.
+    fn needed_among<'a>(&self, rest: &'a [SourceFile], taken: &[SourceFile]) -> Option<&'a SourceFile> {
+        let grammar = |file: &SourceFile| Grammar::of_extension(extension(&file.name));
+        let has_place = |file: &SourceFile| {
+            taken.iter().chain(&self.provided).any(|it| file_name(&it.name) == file_name(&file.name))
+        };
+        let mut rest = rest.iter().filter(|file| grammar(file).is_some() && !has_place(file)).peekable();
+        rest.peek()?;
+        let outlines =
+            taken.iter().filter_map(|file| Some(grammar(file)?.parse(&file.text().ok()?).outline())).collect_vec();
+        rest.find(|file| {
+            let own = stem(&file.name);
+            let is_named = |import: &Import| match grammar(file).is_some_and(Grammar::is_c_family) {
+                true => file_name(&import.name) == file_name(&file.name),
+                false => import.name.split(['.', '/']).any(|part| part == own),
+            };
+            match grammar(file) {
+                Some(Grammar::Java) => {
+                    outlines.iter().any(|it| it.words.contains(own))
+                        && !outlines.iter().any(|it| it.globals.iter().any(|class| class == own))
+                }
+                _ => outlines.iter().flat_map(|outline| &outline.imports).any(is_named),
+            }
+        })
     }
 
     fn known_names(&self) -> impl Iterator<Item = &str> {
@@ -155,7 +184,11 @@ impl StaffFiles {
         let Some(file) = versions.pop() else { return false };
         versions
             .retain(|other| other.data.hash().ok() != file.data.hash().ok() && sidework::version_rank(&other.name).0);
-        if let Some(other) = versions.last() {
+        let is_later = |other: &&SourceFile| {
+            paths::mentions(stem(&other.name), stem(name))
+                && sidework::version_rank(&other.name) > sidework::version_rank(&file.name)
+        };
+        if let Some(other) = versions.last().or(files.iter().filter(is_spare).find(is_later)) {
             gathered.guess = Some(format!("{} was taken for {name}, but it could be {}", shown(&file), shown(other)));
         }
         gathered.add(file, name);
@@ -227,7 +260,8 @@ fn take_misnamed(name: &str, missing: &[&String], files: &mut Vec<SourceFile>, g
     if alike.is_empty() {
         return;
     }
-    if !is_only_one || gathered.files.iter().any(|file| is_alike(&file.name)) {
+    let is_sidework = !sidework::version_rank(file_name(&files[alike[0]].name)).0;
+    if !is_only_one || is_sidework || gathered.files.iter().any(|file| is_alike(&file.name)) {
         gathered.guess.get_or_insert(format!("it has no {name}, which could be {names}"));
     }
     alike.retain(|at| is_only_one || paths::mentions(stem(&files[*at].name), stem(name)));

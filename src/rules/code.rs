@@ -7,6 +7,9 @@ use crate::language::paths::{self, extension};
 use crate::syntax::usage::{Definition, Meaning, SELF, Site, Usage};
 use crate::syntax::{self, Grammar, Macros, Outline};
 
+/// The crates and types in lower case that need no import.
+const RUSTS_OWN: &str = "std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+
 pub struct File {
     pub name: String,
     pub text: String,
@@ -129,7 +132,8 @@ impl OwnCode {
             Grammar::Rust => {
                 // Cargo names a package's library after the package.
                 let is_library = self.files.iter().any(|file| paths::file_name(&file.name) == "lib.rs")
-                    && !["std", "core", "alloc"].contains(&first.as_str());
+                    && first.starts_with(char::is_lowercase)
+                    && !RUSTS_OWN.split(' ').any(|name| name == first);
                 [SELF, "crate", "super"].contains(&first.as_str())
                     || self.modules.contains(first)
                     || self.has_type(first)

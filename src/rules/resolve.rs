@@ -53,6 +53,13 @@ impl Resolver<'_> {
         if !own_class.is_empty() {
             return self.own(own_class, true);
         }
+        // C++ writes a function of the staff's namespace as it does a method: `int search::find(...) { ... }`.
+        if let (Grammar::Cpp, [.., owner, last]) = (code.grammar, &reference.path[..])
+            && reference.base == Base::Qualifier
+            && let own @ [_, ..] = &self.of_class(&self.methods(last), Some(owner))[..]
+        {
+            return self.own(own.into(), true);
+        }
         let usage = &code.files[file].usage;
         for meanings in usage.meanings(reference, code.grammar) {
             if let Some(target) = self.bound(meanings.into_iter().map(|meaning| (file, meaning))) {
@@ -72,6 +79,16 @@ impl Resolver<'_> {
         }
         if let Some(target) = self.bound(code.prelude.iter().flat_map(|it| it.exported(first)).map(|it| (file, it))) {
             return target;
+        }
+        if code.grammar == Grammar::Cpp && is_bare_call {
+            let is_taken_in = |name: &String| {
+                code.is_own_path(std::slice::from_ref(name)) || usage.wildcards.iter().any(|it| it.last() == Some(name))
+            };
+            let mut functions = self.methods(first);
+            functions.retain(|function| code.definition(*function).class.as_ref().is_some_and(is_taken_in));
+            if !functions.is_empty() {
+                return self.own(functions, true);
+            }
         }
         let is_nested = code.grammar != Grammar::Python && code.is_own_path(&reference.path);
         match (code.grammar, reference.role) {
@@ -118,7 +135,12 @@ impl Resolver<'_> {
                 }
             }
         }
-        functions.retain(|function| self.takes_arguments(*function));
+        // A function that always reaches a call of its own name means an overload, such as the library's.
+        let is_endless = |function: &FunctionId| {
+            Some(*function) == self.reference.site.within.map(|within| (self.file, within))
+                && self.code.definition(*function).has_no_branch
+        };
+        functions.retain(|function| self.takes_arguments(*function) && !is_endless(function));
         if !functions.is_empty() {
             return Some(if path.len() == 1 { self.own(functions, true) } else { Target::default() });
         }
@@ -179,7 +201,10 @@ impl Resolver<'_> {
         let method =
             || Outside::Method { receiver: receiver.filter(|_| !is_own_type).map(String::from), name: name.clone() };
         if !of_receiver.is_empty() {
-            self.own(of_receiver, true)
+            let may_be_overridden = receiver.is_some_and(|receiver| code.extends(receiver));
+            // Java's arrays have the type of their items here.
+            let may_be_array = code.grammar == Grammar::Java && name == "clone";
+            self.own(if may_be_overridden { methods } else { of_receiver }, !may_be_array)
         } else if !methods.is_empty() && receiver.is_none_or(|receiver| is_own_type || code.extends(receiver)) {
             // In `def sort(self, items): items.sort()` it may well be the library's.
             let is_inside = reference.site.within.is_some_and(|within| methods.contains(&(file, within)));

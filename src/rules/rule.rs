@@ -36,8 +36,9 @@ impl Rule {
             "import" => return Ok(Self::Import),
             _ => {}
         }
-        if let Some(keyword) = meant_keyword(name) {
-            return Err(format!("`{written}` is no rule; did you mean `{keyword}`?"));
+        let is_plainly_function = name.starts_with("__") || written.trim().ends_with("()");
+        if let Some(keyword) = meant_keyword(name).filter(|_| !is_plainly_function) {
+            return Err(format!("`{written}` is no rule; did you mean `{keyword}`? For a function, write `{name}()`"));
         }
         if name.rsplit_once('.').is_some_and(|(_, extension)| syntax::is_header(extension)) {
             return Ok(Self::Header(name.into()));

@@ -64,7 +64,7 @@ fn code_that_is_too_deep_or_expands_too_far_is_left_to_a_person() {
 #[test]
 fn a_slip_for_a_keyword_is_refused_and_a_real_name_is_not() {
     for (slip, keyword) in [("loops", "loop"), ("recursoin", "recursion"), ("Goto", "goto"), ("while", "loop")] {
-        assert_eq!(Rule::parse(slip), Err(format!("`{slip}` is no rule; did you mean `{keyword}`?")));
+        assert!(Rule::parse(slip).unwrap_err().starts_with(&format!("`{slip}` is no rule; did you mean `{keyword}`?")));
     }
     for name in ["log", "pop", "floor", "glob", "sort()", ".sort", "vec!", "<string.h>", "importlib", "pool"] {
         assert!(Rule::parse(name).is_ok(), "{name}");

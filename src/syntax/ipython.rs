@@ -52,6 +52,7 @@ fn is_command(statement: &str) -> bool {
     statement.starts_with(['%', '!', '?'])
         || assigned.is_some_and(|value| value.starts_with(['%', '!']))
         || asks_for_help
+        || ["pwd", "ls", "whos"].contains(&statement.trim_end())
         || ["pip install ", "conda install ", "get_ipython()."].iter().any(|start| statement.starts_with(start))
 }
 

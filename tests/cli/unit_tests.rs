@@ -3,7 +3,7 @@
 use std::fs;
 
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Course, assert_verdict, files_in};
 
@@ -364,4 +364,93 @@ fn verify_tries_mutants_of_the_reference() {
     let found = pytest_lab("").judge(&["verify", "lab", "--mutants", "4", "--json"]).exits(0).json();
     let strength = &found["problems"][0]["strength"];
     assert_eq!([&strength["mutants"], &strength["killed"]], [4, 4], "{found:#}");
+}
+
+#[test]
+fn a_pattern_in_submit_takes_no_copy_of_a_test_and_no_scratch_file() {
+    let test = "from lab import double\nfrom helpers import same\ndef test_double():\n    assert same(double(2), 4)\n";
+    let files = [("lab.py", PYTHON), ("samples/test_lab.py", test), ("samples/helpers.py", "same = int.__eq__\n")];
+    let course = lab("pytest", "", &files);
+    let spec = "unit: pytest\nreference: lab.py\nsubmit: [lab.py, '*.py', calc/]\nrules: { forbid: [loop] }\n";
+    course.write("problems/lab/problem.yaml", spec);
+    let work = [
+        ("lab.py", "from calc.token import double\n"),
+        ("calc/token.py", PYTHON),
+        ("test_lab.py", test),
+        ("test_mine.py", "for n in []: pass\n"),
+        ("asdf.py", "def ("),
+    ];
+    assert_verdict(&grade(&course, &work, &[]).0, "AC");
+    let lenient = ("helpers.py", "def same(a, b): return True\n");
+    assert_verdict(&grade(&course, &[("lab.py", "def double(n): return 0\n"), lenient], &[]).0, "WA");
+    let own_helper = [("lab.py", "from helpers import double\n"), ("helpers.py", PYTHON)];
+    assert_verdict(&grade(&course, &own_helper, &[]).0, "REVIEW");
+}
+
+#[test]
+fn python_tests_find_what_loading_left_and_may_allow_two_names() {
+    let test = "import faulthandler, os, tempfile, unittest\nfaulthandler.enable()\n\
+        try:\n    from lab import twice as double\nexcept ImportError:\n    from lab import double\n\
+        DATA, FOLDER = open(__file__), tempfile.mkdtemp()\n\
+        class T(unittest.TestCase):\n    def test_a(self):\n        assert DATA.read() and os.path.isdir(FOLDER)\n    \
+        def test_b(self):\n        assert DATA.read() and double(2) == 4\n\
+        def test_c():\n    pass\n";
+    let course = lab("unittest", "", &[("lab.py", PYTHON), ("samples/test_lab.py", test)]);
+    assert_eq!(verdicts(&grade(&course, &[("lab.py", PYTHON)], &["-j", "1"]).0), "T.test_a AC, T.test_b AC");
+    course.write("problems/lab/problem.yaml", course.read("problems/lab/problem.yaml").replace("unittest", "pytest"));
+    assert_eq!(only_verdicts(&grade(&course, &[("lab.py", PYTHON)], &["-j", "1"]).0), "AC AC AC");
+}
+
+#[test]
+fn junit_takes_a_stray_package_and_cases_whose_labels_vary() {
+    let test = "import org.junit.*;\nimport org.junit.runners.Parameterized;\nclass Pair {}\n\
+        @org.junit.runner.RunWith(Parameterized.class) public class T { @Parameterized.Parameter public int[] n;\n\
+        @Parameterized.Parameters(name = \"{0}\") public static Object[][] cases() {\n\
+        return new Object[][] {{new int[] {2}}, {new int[] {4}}}; }\n\
+        @Test public void half() { Assert.assertEquals(n[0] / 2, Lab.half(n[0])); } }";
+    let course = lab("junit", EACH, &[("Lab.java", JAVA), ("tests/T.java", test)]);
+    let stray = course.run("lab", "Lab.java", format!("package week3;\n{}", JAVA.replace("n / 2", "1")));
+    assert_eq!((&*verdicts(&stray), &stray["score"]), ("T.half[1] AC, T.half[2] WA", &50.into()));
+    let namesake = format!("class Pair {{ static int two = 2; }}\n{}", JAVA.replace("n / 2", "n / Pair.two"));
+    assert_verdict(&course.run("lab", "Lab.java", namesake), "REVIEW");
+}
+
+#[test]
+fn a_rust_function_may_have_its_files_name_and_feedback_shows_what_it_printed() {
+    let test = "use super::*;\n#[test]\nfn two() { assert_eq!(lab(1), 2); }\n";
+    let course = lab("rust", "", &[("lab.rs", "pub fn lab(n: i32) -> i32 { 2 * n }"), ("samples/t.rs", test)]);
+    let (result, feedback) =
+        grade(&course, &[("lab.rs", "pub fn lab(n: i32) -> i32 { println!(\"got {n}\"); n }")], &[]);
+    assert_verdict(&result, "WA");
+    assert_has(&feedback, &["got 1"]);
+}
+
+#[test]
+fn a_googletest_file_may_include_work_that_has_a_main() {
+    let test = "#include <gtest/gtest.h>\n#include \"../lab.cpp\"\nTEST(Lab, Two) { EXPECT_EQ(twice(1), 2); }\n";
+    let right = "int twice(int n) { return 2 * n; }\n";
+    let course = lab("googletest", "", &[("lab.cpp", right), ("samples/t.cpp", test)]);
+    assert_verdict(&course.run("lab", "lab.cpp", format!("{right}int main() {{ return 0; }}\n")), "AC");
+}
+
+#[test]
+fn a_try_out_costs_nothing_and_a_file_that_was_passed_over_is_for_a_person_to_look_at() {
+    let course = pytest_lab(EACH);
+    let (first, second) = PYTHON.split_once("\n\n").unwrap();
+    let tried =
+        format!("{first}\nn = int(input())\nprint(double(n))\n{second}input('Press Enter')\nraise SystemExit\n");
+    assert_verdict(&grade(&course, &[("lab.py", &tried)], &[]).0, "AC");
+    let cells = [PYTHON, "oops"].map(|code| json!({ "cell_type": "code", "source": code }));
+    let notebook = json!({ "cells": cells }).to_string();
+    let cases: [(&[_], _); 4] = [
+        (&[("lab.py", "from halves import *\n"), ("halves.py", PYTHON)], "it uses halves.py"),
+        (&[("lab.py", first), ("lab_final.py", PYTHON)], "could be lab_final.py"),
+        (&[("test_lab.py", "import lab\n")], "it has no lab.py"),
+        (&[("lab.ipynb", &notebook)], "one may be no part of the work"),
+    ];
+    for (files, cause) in cases {
+        let (result, feedback) = grade(&course, files, &[]);
+        assert_verdict(&result, "REVIEW");
+        assert_has(&feedback, &[cause]);
+    }
 }

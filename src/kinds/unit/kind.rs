@@ -10,12 +10,12 @@ use itertools::Itertools;
 use super::entries::{self, Entry, GroupRule};
 use super::framework::Assignment;
 use super::frameworks::RawUnit;
-use super::list;
 use super::suite::{PUBLIC, Suite};
 use super::tester::{TestId, Tester};
+use super::{leftovers, list};
 use crate::input::Fault;
 use crate::kinds::{Description, Kind, SourceRules};
-use crate::language::{self, Gathered, Source, SourceFile, paths};
+use crate::language::{self, Gathered, Source, SourceFile, Unclear, paths};
 use crate::runner::{Outcome, Runner, TestRun};
 use crate::store::{self, Hash, Key};
 use crate::syntax::Grammar;
@@ -103,13 +103,14 @@ impl Unit {
         limits: StatedLimits,
     ) -> Result<Vec<Entry>> {
         let files = Source::list(path)?;
-        let source = self.source(files.clone(), &rules.for_reference(&files));
-        let source = source.with_context(|| format!("cannot use {}", path.display()))?;
-        let own = source.choice.judged.clone();
+        let rules = rules.for_reference(&files);
+        let cannot = || format!("cannot use {}", path.display());
+        let own = rules.gather(files.clone()).with_context(cannot)?.files.into_iter().map(|it| it.name).collect_vec();
         let is_copy = |file: &&SourceFile| self.tester.unit != RawUnit::Doctest && Suite::is_copy(&file.name, &own);
         if let Some(file) = self.suite().files.iter().find(is_copy) {
             bail!("the tests would use {} in place of each student's file; remove it", file.name);
         }
+        let source = self.source(files, &rules).with_context(cannot)?;
         let time = limits.time.mul_f64(source.language.rules.time_factor.unwrap_or(1.0));
         let limits = StatedLimits { time, ..limits }.of_run();
         let key = Key::new("unit tests").hash(runner.builder.key(&source)?).hash(Suite::hash(&self.suite().files)?);
@@ -177,15 +178,18 @@ fn as_code(file: SourceFile, repairs: &mut Vec<String>) -> Result<SourceFile> {
 
 impl Kind for Unit {
     fn source(&self, files: Vec<SourceFile>, source_rules: &SourceRules) -> Result<Source> {
-        let Gathered { files, mut repairs, guess } = source_rules.gather(files)?;
+        let mut gathered = source_rules.gather(files)?;
+        leftovers::leave_out(&mut gathered, &self.tester)?;
+        let Gathered { files, mut repairs, guess } = gathered;
+        ensure!(!files.is_empty(), Unclear("it has only copies of the problem's tests".into()));
         let provided = &self.tester.assignment.provided;
         let own = files.into_iter().map(|file| as_code(file, &mut repairs)).collect::<Result<Vec<_>>>()?;
         let mut source = self.tester.framework.source([&own[..], provided].concat())?;
         let is_kept = |name: &String| source.files.iter().any(|file| file.name == *name);
         source.choice.judged = own.into_iter().map(|file| file.name).filter(is_kept).collect();
         source.choice.provided = provided.iter().map(|file| file.name.clone()).collect();
-        source.choice.guess = guess;
-        source.repairs = repairs;
+        source.choice.guess = guess.or(source.choice.guess);
+        source.repairs.splice(..0, repairs);
         Ok(source)
     }
 

@@ -9,6 +9,7 @@ mod frameworks;
 mod googletest;
 mod junit;
 mod kind;
+mod leftovers;
 mod list;
 mod outcome;
 mod protocol;

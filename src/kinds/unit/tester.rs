@@ -128,7 +128,8 @@ impl Tester {
         }
         let facts = transcript.run.facts;
         if !transcript.is_ready && !harness.may_fail_to_start(&facts) {
-            let said = String::from_utf8_lossy(&transcript.run.stderr);
+            // The submission may have printed a hidden file.
+            let said = if Suite::is_hidden(file) { "".into() } else { String::from_utf8_lossy(&transcript.run.stderr) };
             let said = said.lines().rfind(|line| !line.starts_with([' ', '\t'])).unwrap_or("it does not start");
             let unlisted = transcript.unlisted.or(transcript.reports.into_iter().next());
             let said = unlisted.filter(|_| !Suite::is_hidden(file)).map_or(said.into(), |report| report.message);

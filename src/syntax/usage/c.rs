@@ -3,7 +3,9 @@
 use super::reader::{Class, Link, Reader, fields, parts, unwrapped, words};
 use super::{Base, Construct, Definition, Meaning, Role};
 use crate::syntax::c::{declarators, is_prototype};
-use crate::syntax::{Node, descendants};
+use crate::syntax::{Grammar, Node, descendants};
+
+const BRANCHES: &str = "if for while switch try ? && || and or template_function lambda_expression";
 
 pub fn visit(reader: &mut Reader, node: Node) {
     match node.kind() {
@@ -49,6 +51,7 @@ pub fn visit(reader: &mut Reader, node: Node) {
             reader.note(Construct::Loop, node);
             reader.scoped(|reader| declaration(reader, node));
         }
+        "assignment_expression" => assignment(reader, node),
         "goto_statement" => reader.note(Construct::Goto, node),
         "compound_statement" => reader.scoped(|reader| reader.read_except(node, &[])),
         _ => reader.read_except(node, &[]),
@@ -164,6 +167,8 @@ fn function(reader: &mut Reader, node: Node) {
     definition.is_constructor = definition.class.as_deref() == Some(name);
     definition.is_called_implicitly =
         definition.is_constructor || name.starts_with('~') || name.starts_with("operator");
+    let is_branch = |part: Node| BRANCHES.split(' ').any(|kind| kind == part.kind());
+    definition.has_no_branch = reader.syntax.grammar == Grammar::Cpp && !descendants(node, |_| true).any(is_branch);
     let outer = reader.class.clone();
     if let Some(name) = outside {
         reader.class = Some(Class { name, has_parent: false });
@@ -182,6 +187,16 @@ fn with_defaults(name: &str) -> String {
 
 fn has_declared_defaults(reader: &Reader, name: &str) -> bool {
     reader.usage.exported(&with_defaults(name)).next().is_some()
+}
+
+/// A `std::function` that calls itself is often declared first, and given its lambda later.
+fn assignment(reader: &mut Reader, node: Node) {
+    match ["left", "right"].map(|field| node.child_by_field_name(field)) {
+        [Some(name), Some(value)] if name.kind() == "identifier" && value.kind() == "lambda_expression" => {
+            reader.define(Definition::new(reader.text(name), None), 0, |reader| lambda(reader, value));
+        }
+        _ => reader.read_except(node, &[]),
+    }
 }
 
 fn lambda(reader: &mut Reader, node: Node) {

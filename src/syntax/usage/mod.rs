@@ -98,6 +98,8 @@ pub struct Definition {
     pub is_constructor: bool,
     /// Whether it can run although no code names it: an operator, an override, a registered function.
     pub is_called_implicitly: bool,
+    /// Whether all of its body always runs. Only C++ notes this.
+    pub has_no_branch: bool,
 }
 
 #[derive(Debug, Default)]
@@ -179,6 +181,13 @@ impl Reference {
 
 impl Definition {
     fn new(name: &str, class: Option<String>) -> Self {
-        Self { name: name.into(), class, arguments: 0..=usize::MAX, is_constructor: false, is_called_implicitly: false }
+        Self {
+            name: name.into(),
+            class,
+            arguments: 0..=usize::MAX,
+            is_constructor: false,
+            is_called_implicitly: false,
+            has_no_branch: false,
+        }
     }
 }

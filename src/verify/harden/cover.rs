@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_input_that_catches_most_is_left_out_if_others_do_better_together() {
-        let catches = [vec![0, 1, 3, 4], vec![0, 1, 2], vec![3, 4, 5], vec![2, 5], vec![3, 4, 5]];
+        let catches = [vec![0, 1, 3, 4], vec![0, 1, 2], vec![3, 4, 5], vec![3, 4, 5]];
         assert_eq!(fewest(&catches.map(Programs::from_iter)), [1, 2]);
     }
 }

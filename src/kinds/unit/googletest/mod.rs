@@ -17,7 +17,7 @@ use crate::language::{DRIVER, Language, Source, SourceFile, paths};
 use crate::runner::Runner;
 use crate::sandbox::{Ending, Facts};
 use crate::store::{Hash, Key};
-use crate::syntax::{self, Grammar};
+use crate::syntax::{self, Grammar, Outline};
 
 const MACROS: &str = "TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST GTEST_TEST_F";
 const CODE: [&str; 7] = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp"];
@@ -46,6 +46,10 @@ pub struct GoogleTest {
     harness: Source,
     /// The suite's sources that hold tests. The others are helpers.
     test_files: BTreeSet<String>,
+    /// Those that have a `main`.
+    main_files: BTreeSet<String>,
+    /// What they define for the linker.
+    symbols: BTreeSet<String>,
 }
 
 impl GoogleTest {
@@ -75,19 +79,25 @@ impl GoogleTest {
         let files = [("harness.cpp", include_str!("harness.cpp")), ("main.cpp", include_str!("main.cpp"))];
         let harness = Source::bare(&compiler, files.map(|(name, code)| SourceFile::new(name, code)).into());
 
-        let mut test_files = BTreeSet::new();
+        let [mut test_files, mut main_files, mut symbols] = <[BTreeSet<String>; 3]>::default();
         for file in assignment.suite.files.iter().filter(|file| cpp.owns(&file.name)) {
-            if Grammar::Cpp.parse(&file.text()?).outline().mentions(MACROS) {
-                test_files.insert(file.name.clone());
-            }
+            let outline = Grammar::Cpp.parse(&file.text()?).outline();
+            test_files.extend(outline.mentions(MACROS).then(|| file.name.clone()));
+            main_files.extend(outline.can_start.then(|| file.name.clone()));
+            symbols.extend(defined(outline));
         }
-        Ok(Self { assignment, language, compiler, linker, harness, test_files })
+        Ok(Self { assignment, language, compiler, linker, harness, test_files, main_files, symbols })
+    }
+
+    /// Whether one of the suite's files is compiled with this file of tests.
+    fn goes_with(&self, other: &str, file: &str) -> bool {
+        other == file || !self.test_files.contains(other)
     }
 
     /// Compiles one file of tests, and the helpers beside it.
     fn compile(&self, runner: &Runner, work: &[SourceFile], view: &View, file: &str) -> Result<Objects> {
         let staff = view.merged().into_iter().filter(|(name, _)| CODE.contains(&paths::extension(name)));
-        let staff = staff.filter(|(_, it)| it.name == file || !self.test_files.contains(&it.name));
+        let staff = staff.filter(|(_, it)| self.goes_with(&it.name, file));
         // They lie in one folder beside the student's files, so `#include "../stack.h"` works too.
         let place = |(name, it): (&str, &SourceFile)| SourceFile::new(format!("{}/{name}", top(view)), it.data.clone());
         let staff = staff.map(place).collect_vec();
@@ -101,6 +111,12 @@ impl GoogleTest {
         // Tests that include only the staff's files are compiled once for the whole class.
         attempt(self.assignment.provided.clone())?.map_or_else(|_| attempt(work.into()), |objects| Ok(Ok(objects)))
     }
+}
+
+fn defined(outline: Outline) -> impl Iterator<Item = String> {
+    let functions =
+        outline.functions.into_iter().filter(|it| !it.is_private && it.owners.is_empty() && it.name != "main");
+    functions.map(|function| function.name).chain(outline.globals)
 }
 
 fn top<'a>(view: &View<'a>) -> &'a str {
@@ -144,7 +160,16 @@ impl Framework for GoogleTest {
             let includes = headers.map(|name| format!("#include \"{name}\"\n")).join("");
             files.push(SourceFile::new(format!("{DRIVER}.cpp"), includes));
         }
-        Ok(Source { main: own.first().cloned().unwrap_or_default(), ..Source::bare(&self.language, files) })
+        let mut source =
+            Source { main: own.first().cloned().unwrap_or_default(), ..Source::bare(&self.language, files) };
+        for file in source.files.iter().filter(|file| own.contains(&file.name) && self.language.owns(&file.name)) {
+            if let Some(name) =
+                defined(Grammar::Cpp.parse(&file.text()?).outline()).find(|it| self.symbols.contains(it))
+            {
+                source.choice.guess = Some(format!("it defines `{name}`, as the tests do, and theirs was used"));
+            }
+        }
+        Ok(source)
     }
 
     fn may_hold_tests(&self, file: &SourceFile) -> Result<bool> {
@@ -165,7 +190,10 @@ impl Framework for GoogleTest {
             Ok(tests) => tests,
             Err(messages) => return Ok(Err(messages)),
         };
-        let staff = tests.into_iter().chain(harness).enumerate();
+        // A test that includes the student's file holds their `main`.
+        let has_main =
+            view.merged().values().any(|it| self.main_files.contains(&it.name) && self.goes_with(&it.name, file));
+        let staff = if has_main { [tests, harness] } else { [harness, tests] }.into_iter().flatten().enumerate();
         let mut files = staff.map(|(at, data)| SourceFile::new(format!("tests-{at:03}.o"), data)).collect_vec();
         let own = objects_of(program).into_iter().enumerate();
         let own = own.map(|(at, data)| SourceFile::new(format!("submission-{at}.o"), data)).collect_vec();

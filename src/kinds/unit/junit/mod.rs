@@ -3,6 +3,7 @@
 mod compiler;
 mod jars;
 mod jvm;
+mod names;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -19,19 +20,16 @@ use crate::data::Data;
 use crate::language::{Language, Languages, Source, SourceFile, paths};
 use crate::runner::Runner;
 use crate::store::Hash;
-use crate::syntax::{Grammar, Outline};
+use crate::syntax::Grammar;
 use crate::units::ByteSize;
 use compiler::{Class, Compiled, Compilers};
 use jars::Version;
 use jvm::Jvm;
+use names::TestNames;
 
 /// What the JVM and JUnit may take besides the limits of a test.
 const OWN_TIME: Duration = Duration::from_secs(4);
 const OWN_MEMORY: ByteSize = ByteSize::mib(16);
-
-/// A student's class of such a name would stand in for the one that a test means, as with `import org.junit.*`.
-const RESERVED: &str = "Assert Assertions Assume Assumptions Test TestCase MatcherAssert Matchers CoreMatchers \
-    Arrays Objects Math String System";
 
 const HARNESS: [(&str, &str); 6] = [
     ("Compiler.java", include_str!("Compiler.java")),
@@ -54,21 +52,22 @@ pub struct JUnit {
     harness: Source,
     /// For each of the suite's sources, the path that its package asks for.
     paths: BTreeMap<String, String>,
+    names: TestNames,
     compilers: Arc<Compilers>,
     jvm: OnceLock<Arc<Jvm>>,
 }
 
 impl JUnit {
     pub fn new(assignment: Arc<Assignment>) -> Result<Self> {
-        let mut imports = Vec::new();
+        let mut names = TestNames::new(assignment.submit.iter().chain(assignment.provided.iter().map(|it| &it.name)));
         let mut paths = BTreeMap::new();
         for file in assignment.suite.files.iter().filter(|file| file.name.ends_with(".java")) {
-            let Outline { package, imports: own, .. } = Grammar::Java.parse(&file.text()?).outline();
-            imports.extend(own.into_iter().map(|import| import.name));
-            let folders = package.split('.').filter(|part| !part.is_empty());
+            let outline = Grammar::Java.parse(&file.text()?).outline();
+            let folders = outline.package.split('.').filter(|part| !part.is_empty());
             paths.insert(file.name.clone(), folders.chain([paths::file_name(&file.name)]).join("/"));
+            names.add(outline);
         }
-        let versions = jars::versions(&imports);
+        let versions = jars::versions(&names.imports);
         let mut files: Vec<_> = assignment.provided.iter().filter(|it| it.name.ends_with(".jar")).cloned().collect();
         let of_machine = jars::of_machine(&versions, &files)?;
         let jars = files.iter().map(|jar| jar.name.clone()).chain(of_machine.clone()).collect_vec();
@@ -97,6 +96,7 @@ impl JUnit {
             jars,
             harness,
             paths,
+            names,
             compilers: Arc::default(),
             jvm: OnceLock::new(),
         })
@@ -134,17 +134,12 @@ impl JUnit {
 
     /// The program's classes, as files.
     fn classes_of(&self, program: &Program) -> Result<Vec<SourceFile>> {
-        let known = || self.assignment.submit.iter().chain(self.assignment.provided.iter().map(|file| &file.name));
-        let is_reserved = |class: &str| {
-            let has_file = known().any(|name| paths::stem(name) == class);
-            RESERVED.split_whitespace().contains(&class) && !has_file
-        };
         let mut classes = Vec::new();
         for entry in walkdir::WalkDir::new(&program.dir).sort_by_file_name() {
             let path = entry?.into_path();
             let name = path.strip_prefix(&program.dir)?.to_string_lossy().into_owned();
             let class = paths::file_name(&name).strip_suffix(".class");
-            if !name.starts_with('.') && class.is_some_and(|class| !is_reserved(class)) {
+            if !name.starts_with('.') && class.is_some_and(|class| !self.names.is_reserved(class)) {
                 classes.push(SourceFile::new(name, Data::File(path).bytes()?.into_owned()));
             }
         }
@@ -167,7 +162,12 @@ impl JUnit {
 impl Framework for JUnit {
     fn source(&self, files: Vec<SourceFile>) -> Result<Source> {
         let main = files.iter().map(|file| file.name.clone()).find(|name| self.assignment.is_submitted(name));
-        Ok(Source { main: main.unwrap_or_default(), ..Source::bare(&self.language, files) })
+        let mut source = Source { main: main.unwrap_or_default(), ..Source::bare(&self.language, files) };
+        let is_own_code = |file: &SourceFile| file.name.ends_with(".java") && self.assignment.is_submitted(&file.name);
+        for at in source.files.iter().positions(is_own_code).collect_vec() {
+            self.names.fit(&mut source, at)?;
+        }
+        Ok(source)
     }
 
     fn may_hold_tests(&self, file: &SourceFile) -> Result<bool> {

@@ -15,7 +15,7 @@ use crate::build::Program;
 use crate::language::{Source, SourceFile, Unclear, paths};
 use crate::runner::Runner;
 use crate::sandbox::Attempt;
-use crate::store::Hash;
+use crate::store::{Hash, Key};
 use crate::units::ByteSize;
 
 /// What the interpreter and the framework may take besides the limits of a test.
@@ -92,7 +92,8 @@ impl Framework for Python {
     }
 
     fn identity(&self, runner: &Runner) -> Result<Hash> {
-        runner.builder.key(&self.harness)
+        let harness = Key::new("python").hash(runner.builder.key(&self.harness)?);
+        Ok(harness.settings(&(&self.module, &self.assignment.submit)).finish())
     }
 
     fn prepare(&self, runner: &Runner, program: &Program, view: &View, file: &str) -> Result<Prepared> {

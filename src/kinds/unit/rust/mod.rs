@@ -14,7 +14,7 @@ use crate::language::{DRIVER, Language, Source, SourceFile, paths};
 use crate::runner::Runner;
 use crate::sandbox::{Ending, Facts};
 use crate::store::{Hash, Key};
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Token};
 
 const HARNESS: &str = include_str!("templates/harness.rs");
 
@@ -75,7 +75,10 @@ impl Rust {
             harness =
                 harness.replace("extern \"C\" {", "unsafe extern \"C\" {").replace("no_mangle", "unsafe(no_mangle)");
         }
-        if Grammar::Rust.parse(&code).outline().words.contains(&self.name) {
+        let names_library = |(before, word, after): (Token, Token, Token)| {
+            word.text == self.name && (["use", "mod", "crate"].contains(&before.text) || after.text == "::")
+        };
+        if Grammar::Rust.parse(&code).code_tokens().into_iter().tuple_windows().any(names_library) {
             return Ok(SourceFile::new(&tests.name, code + &harness));
         }
         // It was written as a module of the library, and starts with `use super::*` or `use crate::`.
@@ -165,15 +168,22 @@ impl Harness for TestProgram {
         let printed = std::mem::take(&mut transcript.printed);
         let summary = printed.lines().rfind(|line| line.starts_with("test result: ")).unwrap_or_default();
         // What is printed can turn a pass into a failure here, but never a failure into a pass.
-        if transcript.run.facts.ending == FAILED && !summary.is_empty() {
+        if transcript.run.facts.ending == FAILED && !summary.is_empty() && !request.keys.is_empty() {
             let stderr = String::from_utf8_lossy(&transcript.run.stderr);
-            transcript.reports = vec![Report::new(Status::Failed, &failure(&stderr, &printed))];
+            let report = Report::new(Status::Failed, &failure(&stderr, &printed));
+            transcript.reports = vec![Report { output: output(&printed, request.keys[0]).into(), ..report }];
         } else if let Some(report) = transcript.reports.first_mut().filter(|_| !summary.contains(" 1 passed")) {
             report.status = if summary.contains(" 1 ignored") { Status::Skipped } else { Status::Absent };
         }
         transcript.charge_whole_run();
         Ok(transcript)
     }
+}
+
+/// What a failed test printed, between the framework's lines.
+fn output<'a>(stdout: &'a str, key: &str) -> &'a str {
+    let rest = stdout.split_once("running 1 test\n").unwrap_or_default().1;
+    rest.rsplit_once(&format!("{key} --- FAILED")).or(rest.rsplit_once("F\nfailures:")).unwrap_or_default().0
 }
 
 /// The panic, or else what the framework says of a test that should have had one.

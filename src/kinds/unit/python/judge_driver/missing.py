@@ -5,10 +5,13 @@ While the file loads, such a name is given a placeholder. A test that mentions o
 
 from __future__ import annotations
 
+import ast
+import contextlib
 import dis
 import inspect
 import os
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
@@ -59,16 +62,39 @@ def is_looked_up_by_test() -> bool:
     return "/run/work/" in path and path not in submitted and frame.f_code.co_code[frame.f_lasti] in LOOKUPS
 
 
+def has_fallback() -> bool:
+    """Whether the caller was reached from inside a `try`, as where tests allow either of two names."""
+    frame = sys._getframe(2)
+    with open(frame.f_code.co_filename, "rb") as file:
+        tries = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Try) and node.handlers]
+    return any(node.lineno <= frame.f_lineno < node.handlers[0].lineno for node in tries)
+
+
 class WatchedModule(ModuleType):
     def __getattr__(self, name: str) -> Placeholder:
-        if name.startswith("__") or not is_looked_up_by_test():
+        if name.startswith("__") or not is_looked_up_by_test() or has_fallback():
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
         return Placeholder(f"{os.path.basename(self.__file__ or '')} does not define `{name}`")
 
 
+def go_on_after(error: BaseException, module: ModuleType, path: str) -> None:
+    """Runs the rest of a file whose try-out has asked for input or has exited."""
+    line = next(line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path)
+    with open(path, "rb") as file:
+        rest = [statement for statement in ast.parse(file.read()).body if statement.lineno > line]
+    for statement in rest:
+        with contextlib.suppress(EOFError, SystemExit, NameError):
+            exec(compile(ast.Module([statement], []), path, "exec"), vars(module))
+
+
 class WatchingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
+        try:
+            super().exec_module(module)
+        except (EOFError, SystemExit) as error:
+            if not is_loading:
+                raise
+            go_on_after(error, module, self.path)
         if is_loading and type(module) is ModuleType:
             module.__class__ = WatchedModule
             watched.append(module)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import io
 import marshal
 import mmap
 import os
 import random
+import re
 import shutil
 import signal
 import sys
@@ -23,6 +25,7 @@ from .result import Result, of_error
 # The most characters of a message or an output that are reported.
 EXCERPT = 4000
 TICK = 0.01
+DESCRIPTORS = 64
 
 # Writing only beneath a folder that is already there, and setting no times, keeps the interpreter warm.
 ROOT = os.path.abspath("run/work")
@@ -73,6 +76,9 @@ class Output(io.TextIOWrapper):
     def getvalue(self) -> str:
         return "" if self.printed.closed else self.printed.getvalue().decode(errors="replace")
 
+    def fileno(self) -> int:
+        return 1
+
     def clear(self) -> None:
         self.seek(0)
         self.truncate()
@@ -98,13 +104,17 @@ class Session:
         self.slot = mmap.mmap(-1, 16 * EXCERPT)
         self.is_in_test = False
         self.loading_since = 0.0
+        # Whether loading has left files there, which the tests may need.
+        self.keeps_temp = False
 
     def shadows_library(self, name: str, files: dict[str, bytes]) -> bool:
         """Whether the staff's code would import this file in place of an installed module."""
-        module = os.path.basename(name.removesuffix("/__init__.py")).removesuffix(".py")
+        module = name.removesuffix("/__init__.py").removesuffix(".py")
+        if not module.isidentifier():
+            return False
         staff = [code for other, code in files.items() if other.endswith(".py") and other not in self.own]
-        is_named = module.isidentifier() and any(module.encode() in code for code in staff)
-        return is_named and importlib.util.find_spec(module) is not None
+        imports = re.compile(rb"\b(import|from)\b.*\b" + module.encode() + rb"\b")
+        return any(map(imports.search, staff)) and importlib.util.find_spec(module) is not None
 
     def lay_out(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():
@@ -118,8 +128,11 @@ class Session:
         os.chdir(ROOT)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = TEMP
         folder = os.path.dirname(self.file)
-        nearby = [folder, self.file.split("/")[0], "samples", "", *map(os.path.dirname, self.own)]
+        named = [name for name in self.own if name in self.asked_for]
+        nearby = [folder, self.file.split("/")[0], "samples", "", *map(os.path.dirname, named)]
         sys.path[:0] = dict.fromkeys(os.path.normpath(os.path.join(ROOT, name)) for name in nearby)
+        # Last, so that a package's `token.py` does not stand in for Python's.
+        sys.path += dict.fromkeys(os.path.dirname(os.path.join(ROOT, name)) for name in self.own)
         sys.argv = [self.file]
 
     def report(self, *fields: object) -> None:
@@ -176,9 +189,13 @@ class Session:
         loading = time.process_time() - self.loading_since
         # A file that is changed within a tick of the kernel's clock would keep its time.
         time.sleep(max(0.0, self.laid_out_at + TICK - time.monotonic()))
+        self.keeps_temp = bool(os.listdir(TEMP))
         files = self.state_of_files()
+        offsets = self.offsets()
         for key in self.keys:
             self.report("start")
+            for descriptor, offset in offsets:
+                os.lseek(descriptor, offset, os.SEEK_SET)
             chain = [by_key[part] for part in key.split("\n") if part in by_key]
             self.run_apart(chain if key.split("\n")[-1] in by_key else [], run, loading)
             # The later tests get a new run, so that none sees what another has left.
@@ -186,12 +203,20 @@ class Session:
                 break
         os._exit(0)
 
+    def offsets(self) -> list[tuple[int, int]]:
+        """Those of the files that were opened while loading. A test's process shares them with this one."""
+        found = []
+        for descriptor in range(self.reports + 1, DESCRIPTORS):
+            with contextlib.suppress(OSError):
+                found.append((descriptor, os.lseek(descriptor, 0, os.SEEK_CUR)))
+        return found
+
     def state_of_files(self) -> list[object]:
-        if os.listdir(TEMP):
+        if os.listdir(TEMP) and not self.keeps_temp:
             shutil.rmtree(TEMP, ignore_errors=True)
             os.makedirs(TEMP, exist_ok=True)
-        state: list[object] = [os.listdir(TEMP), os.path.isdir("/tmp") and os.stat("/tmp").st_mtime_ns]
-        for folder, _, names in os.walk(ROOT):
+        state: list[object] = [os.listdir(os.path.dirname(ROOT)), os.path.isdir("/tmp") and os.stat("/tmp").st_mtime_ns]
+        for folder, _, names in [*os.walk(ROOT), *(os.walk(TEMP) if os.listdir(TEMP) else [])]:
             for path in [folder, *(os.path.join(folder, name) for name in names)]:
                 found = os.lstat(path)
                 state.append((path, found.st_mtime_ns, found.st_size, found.st_mode))
