@@ -246,6 +246,15 @@ pub struct TestResult {
     pub detail: Option<Box<Detail>>,
 }
 
+/// The name of one of the many small tests that a group gets beyond its count.
+pub fn extra_name(group: &str, number: usize) -> String {
+    format!("{group}-extra{number:03}")
+}
+
+pub fn is_extra(name: &str, group: &str) -> bool {
+    name.rsplit_once("-extra").and_then(|(_, number)| number.parse().ok()).is_some_and(|n| extra_name(group, n) == name)
+}
+
 impl TestResult {
     /// Each of these checks something else, so the failure of one does not explain another's.
     pub fn is_public_unit_test(&self) -> bool {

@@ -55,6 +55,11 @@ impl Interval {
         Some(self.meet(Self { lo, hi })).filter(|part| !part.is_empty()).unwrap_or(self)
     }
 
+    /// The multiples of `step` in it, each divided by that.
+    pub fn multiples_of(self, step: i128) -> Self {
+        Self { lo: -(-self.lo).div_euclid(step), hi: self.hi.div_euclid(step) }
+    }
+
     pub fn hull(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }

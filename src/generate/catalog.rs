@@ -4,10 +4,11 @@ use itertools::{Itertools, chain, interleave};
 
 use super::graph_shape::{Chords, Density, GraphShape, Labels, Pieces, Skeleton};
 use super::pattern::{Arrangement, CopiedPart, Deviation, Pattern, Place, Window};
+use super::phrase::Phrase;
 use super::pick::{Coincidence, HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
-use super::random::Random;
-use super::wish::{Scale, Wish};
-use crate::expr::{Interval, Scope, VariableId};
+use super::vocabulary::Vocabulary;
+use super::wish::Wish;
+use crate::expr::{Interval, Node, Scope, VariableId};
 use crate::input::{Input, Structure, Variable};
 
 /// A string that is never longer than this is a name or a word.
@@ -29,12 +30,21 @@ pub struct Profile {
     pub keys: Vec<VariableId>,
     /// The earlier lists that a list may copy.
     pub originals: Vec<VariableId>,
+    /// The earlier numbers, sizes too, that a number may be close to. On repeated lines it is among them itself.
+    pub neighbours: Vec<VariableId>,
+    /// The strings that a string may repeat, itself included.
+    pub texts: Vec<VariableId>,
+    /// The string that a size is the length of.
+    pub length_of: Option<VariableId>,
+    /// From the [`Vocabulary`].
+    pub constants: Vec<i64>,
+    pub words: Vec<Vec<Vec<i64>>>,
     pub cases: Vec<Wish>,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(input: &'a Input) -> Self {
-        Self { input, profiles: (0..input.variables.len()).map(|id| profile(input, id)).collect() }
+    pub fn new(input: &'a Input, vocabulary: &Vocabulary) -> Self {
+        Self { input, profiles: (0..input.variables.len()).map(|id| profile(input, id, vocabulary)).collect() }
     }
 
     /// Whether an input is only a few numbers.
@@ -48,44 +58,9 @@ impl<'a> Catalog<'a> {
         let common: Vec<_> = all.clone().filter(|c| !self.input.is_rationed(id, *c)).collect();
         if common.is_empty() { all.collect() } else { common }
     }
-
-    pub fn any_wish(&self, id: VariableId, scale: Scale, random: &mut Random) -> Wish {
-        let (variable, profile) = (&self.input.variables[id], &self.profiles[id]);
-        if profile.is_size {
-            // Repetitions get mixed sizes, which stay small in a small input.
-            let mixed = if scale < Scale::Large { Pick::Between(0, 4) } else { Pick::AnyMagnitude };
-            return Wish::of(if variable.block > 0 && random.one_in(4) { mixed } else { scale.pick() });
-        }
-        let mut wish = random.choose(&profile.cases);
-        if variable.is_choice() || variable.earlier.is_some() {
-            return if random.one_in(2) { Wish::of(Pick::Anywhere) } else { wish };
-        }
-        if variable.is_number() && random.one_in(2) {
-            let small = Pick::Between(-12, 12);
-            let usual = if scale <= Scale::Small { [small, small] } else { [Pick::Anywhere, Pick::AnyMagnitude] };
-            wish = Wish::of(random.choose(&usual));
-        } else if random.one_in(2) {
-            let small = [Window::Zero(3), Window::Zero(9), Window::Crowded, Window::Whole];
-            let windows = if variable.is_text() { [2, 2, 3, 255].map(Window::Low) } else { small };
-            let arrangement = match variable.structure {
-                Structure::Grid { .. } if variable.is_text() => Arrangement::Ends(3 + random.below(11) as u8),
-                _ => Arrangement::Random,
-            };
-            wish.pattern = Pattern::new(arrangement, random.choose(&windows));
-        }
-        if variable.graph().is_some() && random.one_in(2) {
-            wish.graph_shape = GraphShape {
-                skeleton: random.choose(&[Skeleton::Random, Skeleton::Deep, Skeleton::Bare]),
-                labels: random.choose(&[Labels::Shuffled, Labels::EndsKept]),
-                density: random.choose(&[Density::Sparse(-1), Density::Sparse(1), Density::Double, Density::Any]),
-                ..wish.graph_shape
-            };
-        }
-        wish
-    }
 }
 
-fn profile(input: &Input, id: VariableId) -> Profile {
+fn profile(input: &Input, id: VariableId, vocabulary: &Vocabulary) -> Profile {
     let variable = &input.variables[id];
     let earlier = |suits: &dyn Fn(&Variable) -> bool| -> Vec<VariableId> {
         let is_alike = |other: &Variable| other.decimals == variable.decimals && other.is_text() == variable.is_text();
@@ -100,6 +75,12 @@ fn profile(input: &Input, id: VariableId) -> Profile {
         !is_word || input.variables[*size].range.hi > WORD_LENGTH
     };
     let holds_sizes = |block| input.sizes().filter(is_case_size).any(|size| input.variables[size].block == block);
+    let own_and_earlier = |suits: &dyn Fn(&Variable) -> bool| -> Vec<VariableId> {
+        (0..id + usize::from(variable.block > 0)).filter(|other| suits(&input.variables[*other])).collect()
+    };
+    let is_string = |other: &Variable| other.is_text() && other.list().is_some();
+    let is_amount = |other: &Variable| other.is_number() && !other.is_choice() && other.decimals == variable.decimals;
+    let has_this_length = |other: &Variable| is_string(other) && *other.extent()[1] == Node::Variable(id);
     let mut profile = Profile {
         is_size: input.is_size(id),
         counts_cases: input.is_size(id)
@@ -107,6 +88,11 @@ fn profile(input: &Input, id: VariableId) -> Profile {
         coincidences: earlier(&|_| true),
         keys: earlier(&|other| other.is_number() && is_visible(other)),
         originals: earlier(&|other| !other.is_number() && is_visible(other)),
+        neighbours: own_and_earlier(&is_amount),
+        texts: own_and_earlier(&is_string),
+        length_of: input.variables.iter().position(has_this_length),
+        constants: vocabulary.constants(variable),
+        words: vocabulary.words(input, id),
         cases: Vec::new(),
     };
     profile.cases = cases(variable, &profile);
@@ -131,8 +117,18 @@ fn cases(variable: &Variable, profile: &Profile) -> Vec<Wish> {
     match (variable.is_number(), variable.block) {
         (true, 0) => picks.collect(),
         (true, _) => interleave(patterns, picks).collect(),
-        (false, _) => patterns.collect(),
+        (false, _) => interleave(patterns, from_vocabulary(variable, profile)).collect(),
     }
+}
+
+/// For a list, string or grid.
+fn from_vocabulary(variable: &Variable, profile: &Profile) -> Vec<Wish> {
+    use Phrase::*;
+    let of_words =
+        [Inside(0), Inside(1), Joined, Word(0), Word(1), Inside(2)].into_iter().filter(|_| !profile.words.is_empty());
+    let reused = (variable.is_text() && !profile.texts.is_empty()).then_some(Reused);
+    let constants = (!profile.constants.is_empty()).then_some(Wish::of(Pick::Constant));
+    chain(reused, of_words).map(Wish::saying).chain(constants).collect()
 }
 
 /// For a variable that is drawn as a position: among the words of a choice, or among earlier values.
@@ -157,6 +153,12 @@ fn picks(variable: &Variable, profile: &Profile) -> Vec<Pick> {
     own.extend([Pick::Prime, Pick::MultipleOf(100), Pick::MultipleOf(1200), Pick::Square(-1), Pick::TopPower(2, 1)]);
     own.extend([Pick::PrimeSquared, Pick::AnyPower(0), Pick::Smooth, Pick::AnyPower(-1), Pick::TopPower(10, -1)]);
     own.extend([Pick::AnyMagnitude, Pick::AnyPower(1), Pick::Percent(50, 50)]);
+    if !profile.constants.is_empty() {
+        own = interleave(own, vec![Pick::Constant; profile.constants.len().min(4)]).collect();
+    }
+    if !profile.neighbours.is_empty() {
+        own.splice(3..3, [Pick::Close(1), Pick::Close(6)]);
+    }
     if variable.block > 0 || !profile.coincidences.is_empty() {
         own = interleave([LOWEST, HIGHEST, SECOND_LOWEST, SECOND_HIGHEST], own).collect();
     }
@@ -209,6 +211,7 @@ fn patterns(variable: &Variable, profile: &Profile) -> Vec<Pattern> {
             of(Alternating, Whole),
             of(Random, Zero(3)),
             of(Equal, Whole),
+            of(Random, Cluster(6)),
             of(Random, Low(3)).with(Odd(Anywhere)),
             of(Ascending, Crowded).with(Odd(Last)),
             of(Ascending, Whole).with(Odd(First)),

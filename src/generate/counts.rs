@@ -3,11 +3,20 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::search::Allowance;
 use super::select::{GROUP_BYTES, PUBLIC_SIZE};
 use crate::input::Input;
 use crate::problem::Problem;
-use crate::test::{SAMPLES, TestSet};
+use crate::results::is_extra;
+use crate::test::{SAMPLES, Test, TestSet};
 use crate::units::ByteSize;
+
+/// The runs that the search for a rare answer may take at each size, unless the spec says.
+const PATIENCE: usize = 256;
+/// The extra tests of a set. The first is as many as keep grading within twice its time when every test is tiny.
+const EXTRA: [usize; 2] = [68, 300];
+/// A group with a test of more bytes has large ones.
+const LARGE: u64 = 4 << 10;
 
 /// The narrowest first: an input that fits two groups is more at home there.
 pub fn ranked_groups(problem: &Problem) -> Vec<usize> {
@@ -26,6 +35,32 @@ pub fn asked_for(problem: &Problem, rank: usize, hidden: bool) -> usize {
     let groups = problem.groups.len() - 1;
     let share = |total: u16| (usize::from(total) + rank) / groups;
     if hidden { counts.hidden.map_or((68 / groups).max(18), share) } else { share(counts.public.unwrap_or(6)) }
+}
+
+pub fn patience(problem: &Problem) -> usize {
+    problem.counts.search.map_or(PATIENCE, usize::from)
+}
+
+/// A group's share of the wide search. A stated number of hidden tests is kept to.
+pub fn allowance(problem: &Problem) -> Allowance {
+    let groups = problem.groups.len() - 1;
+    let (work, extra) = match problem.counts.hidden {
+        None => (8 * patience(problem), EXTRA.map(|extra| extra.min(2 * patience(problem)))),
+        Some(hidden) => (patience(problem) * usize::from(hidden / 10).min(8), [0, 0]),
+    };
+    Allowance { work: work / groups, least_extra: extra[0] / groups, most_extra: extra[1] / groups }
+}
+
+/// Where each test is a share of the points, the extra ones would leave the large ones hardly any.
+pub fn without_outweighing(problem: &Problem, mut tests: Vec<Test>) -> Result<Vec<Test>> {
+    for (index, group) in problem.groups.iter().enumerate().filter(|(_, group)| !group.stops) {
+        let sizes: Vec<_> =
+            tests.iter().filter(|test| test.group == index).map(|test| test.input.size()).try_collect()?;
+        if sizes.iter().any(|size| *size > LARGE) {
+            tests.retain(|test| test.group != index || !is_extra(&test.name, &group.name));
+        }
+    }
+    Ok(tests)
 }
 
 /// A remark for each group that has fewer generated tests than were asked for. It needs only the stored set.

@@ -11,7 +11,7 @@ use super::random::Bits;
 use super::redraw::{self, Scatter};
 use super::repair::ListRepair;
 use crate::expr::{BlockId, Interval, Node, Scope, VariableId};
-use crate::input::{Cursor, Earlier, Edge, Graph, Input, Invalid, Layout, Part, Rule, Values};
+use crate::input::{Cursor, Earlier, Edge, Graph, Input, Invalid, ItemTest, Layout, Part, Rule, Values};
 
 /// The most numbers and characters in one input.
 const MAX_SIZE: usize = 1 << 25;
@@ -115,7 +115,7 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
         let block = &cursor.input.blocks[id];
         block.length.map_or(Ok(()), |length| self.variable(cursor, length))?;
         let count = size(cursor, &block.count)?;
-        let (mut keys, mut spread) = (HashSet::new(), 1);
+        let (mut keys, mut spread, mut turn) = (HashSet::new(), 1, None);
         cursor.repeat(id, count, |cursor, index| {
             self.choices.enter(id, index, count);
             let (outer, size) = (self.scatter, self.size);
@@ -132,7 +132,9 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
                 }
                 cursor.clear_repetition(id);
                 self.size = size;
-                self.scatter = Some(Scatter::new(spread + attempts / 2, self.choices.bits().at(index).at(attempts)));
+                let bits = self.choices.bits().at(index).at(attempts);
+                let turn = turn.insert(turn.map_or(bits.below(1 << 31), |turn: usize| turn + 1));
+                self.scatter = Some(Scatter::new(spread + attempts / 2, bits, *turn));
                 self.parts(cursor, &block.parts)?;
                 attempts += 1;
             }
@@ -301,7 +303,8 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
                 scatter.items(&cursor.input.variables[id], &mut items, range);
             }
         }
-        let list = ListRepair { id, range, each: &each, whole: &whole };
+        let test = ItemTest::new(cursor, id, items.len(), &each);
+        let list = ListRepair { id, range, each: &each, whole: &whole, test: test.as_ref() };
         list.fit(cursor, &mut items)?;
         cursor.push(id, &items, edges);
         list.fit_whole(cursor, self.choices.bits())

@@ -2,6 +2,7 @@ use super::catalog::Catalog;
 use super::draw::{DrawError, Drawn};
 use super::plan::Plan;
 use super::random::Random;
+use super::vocabulary::Vocabulary;
 use super::wish::Scale;
 use crate::input::Input;
 use crate::input::tests::{CASES, COMMANDS, PILES, STACK, described};
@@ -74,12 +75,18 @@ pub fn descriptions() -> Vec<Input> {
     .into()
 }
 
+fn vocabulary() -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    ["\"abba\"", "'S'", "\"%d hello\\n\"", "40", "1e9", "0.5f"].into_iter().for_each(|token| vocabulary.add(token));
+    vocabulary
+}
+
 fn seed(index: usize) -> Hash {
     Hash::of(&index.to_le_bytes())
 }
 
 pub fn any_input(input: &Input, index: usize) -> Drawn {
-    let catalog = Catalog::new(input);
+    let catalog = Catalog::new(input, &vocabulary());
     catalog.any_plan(Scale::Large, &mut Random::new(seed(index))).draw(&catalog, seed(index)).unwrap()
 }
 
@@ -91,14 +98,14 @@ fn all_plans(catalog: &Catalog) -> Vec<Plan> {
 
 fn corner(lines: &str, require: &str, index: usize) -> Result<Drawn, DrawError> {
     let input = described(lines, require).unwrap();
-    let catalog = Catalog::new(&input);
+    let catalog = Catalog::new(&input, &vocabulary());
     catalog.corners()[index].draw(&catalog, seed(0))
 }
 
 #[test]
 fn every_plan_gives_a_valid_input() {
     for (number, input) in descriptions().iter().enumerate() {
-        let catalog = Catalog::new(input);
+        let catalog = Catalog::new(input, &vocabulary());
         for (index, plan) in all_plans(&catalog).iter().enumerate() {
             let drawn =
                 plan.draw(&catalog, seed(index)).unwrap_or_else(|e| panic!("description {number}, plan {index}: {e}"));

@@ -9,3 +9,14 @@ pub enum NumberGoal {
     FromLow(u32),
     FromHigh(u32),
 }
+
+impl NumberGoal {
+    /// Where it leads if all of `range` is legal.
+    pub fn within(self, range: Interval) -> i128 {
+        range.nearest(match self {
+            Self::Near(value) => value,
+            Self::FromLow(steps) => range.lo + i128::from(steps),
+            Self::FromHigh(steps) => range.hi - i128::from(steps),
+        })
+    }
+}

@@ -24,8 +24,17 @@ pub struct DraftTest {
     pub answer: Data,
     pub hash: Hash,
     pub size: u64,
+    /// It is one of the many small tests beyond the group's count.
+    pub is_extra: bool,
     /// Which of the wanted values it holds.
     reaches: Vec<(VariableId, i128)>,
+}
+
+impl DraftTest {
+    pub fn new(input: Data, answer: Data) -> Result<Self> {
+        let (hash, size) = (input.hash()?, input.size()? + answer.size()?);
+        Ok(Self { input, answer, hash, size, is_extra: false, reaches: Vec::new() })
+    }
 }
 
 /// The inputs that a set has so far.
@@ -74,7 +83,7 @@ impl<'a> GroupTests<'a> {
             drop(candidate.values);
             let input = candidate.input;
             let answer = oracle.answer(&input, self.source.is_hidden)?;
-            Ok(Some(DraftTest { hash: input.hash()?, size: input.size()? + answer.size()?, input, answer, reaches }))
+            Ok(Some(DraftTest { reaches, ..DraftTest::new(input, answer)? }))
         };
         Ok(oracle.runner.map(requests, test)?.into_iter().flatten().collect())
     }

@@ -6,12 +6,13 @@ use anyhow::{Result, anyhow, bail};
 
 use super::calls;
 use super::catalog::Catalog;
-use super::draw::DrawError;
+use super::draw::{DrawError, Drawn};
 use super::goal::NumberGoal;
 use super::oracle::{Oracle, given};
 use super::plan::Plan;
 use super::random::Random;
 use super::recipe::Recipe;
+use super::vocabulary::Vocabulary;
 use super::wish::Scale;
 use crate::data::Data;
 use crate::input::{Input, Values};
@@ -25,6 +26,7 @@ pub struct InputSource<'a> {
     /// `None` when the generator makes the inputs.
     pub(super) catalog: Option<Catalog<'a>>,
     edge_cases: Vec<Plan>,
+    pub(super) samples: Vec<Values>,
     seed: Hash,
     pub is_hidden: bool,
 }
@@ -70,25 +72,29 @@ impl<'a> InputSource<'a> {
     /// The recipe is part of the seed, so that two problems with the same description have different tests.
     pub fn secret(oracle: &'a Oracle, group: &'a Group, recipe: Recipe, secret: &str) -> Self {
         let seed = Key::new("hidden").hash(recipe.0).bytes(secret);
-        Self { is_hidden: true, ..Self::new(oracle, &group.name, group.input.as_ref(), seed) }
+        let vocabulary = Vocabulary::with_samples(oracle, group.input.as_ref());
+        Self { is_hidden: true, ..Self::new(oracle, &group.name, group.input.as_ref(), seed, vocabulary) }
     }
 
+    /// These depend on the recipe alone, and so not on the samples.
     pub fn public(oracle: &'a Oracle, group: &'a Group) -> Self {
-        Self::new(oracle, &group.name, group.input.as_ref(), Key::new("public"))
+        Self::new(oracle, &group.name, group.input.as_ref(), Key::new("public"), Vocabulary::of_reference(oracle))
     }
 
-    /// Inputs of the whole problem that depend on neither the secret nor any test.
+    /// Inputs of the whole problem that depend on neither the secret nor any hidden test.
     pub fn fresh(oracle: &'a Oracle, seed: u64) -> Self {
         let last = oracle.problem.groups.last().map_or("", |group| &group.name);
-        Self::new(oracle, last, oracle.problem.input.as_ref(), Key::new("fresh").bytes(seed.to_le_bytes()))
+        let (input, seed) = (oracle.problem.input.as_ref(), Key::new("fresh").bytes(seed.to_le_bytes()));
+        Self::new(oracle, last, input, seed, Vocabulary::with_samples(oracle, input))
     }
 
-    fn new(oracle: &'a Oracle, group: &'a str, input: Option<&'a Input>, seed: Key) -> Self {
-        let catalog = input.filter(|_| oracle.problem.generator.is_none()).map(Catalog::new);
+    fn new(oracle: &'a Oracle, group: &'a str, input: Option<&'a Input>, seed: Key, vocabulary: Vocabulary) -> Self {
+        let catalog =
+            input.filter(|_| oracle.problem.generator.is_none()).map(|input| Catalog::new(input, &vocabulary));
         let plans = |catalog: &Catalog| [catalog.corners(), catalog.edge_cases([Scale::Tiny, Scale::Full], false)];
         let edge_cases = catalog.iter().flat_map(plans).flatten().collect();
         let seed = seed.bytes(group).bytes(input.map_or("", Input::identity)).finish();
-        Self { oracle, group, input, catalog, edge_cases, seed, is_hidden: false }
+        Self { oracle, group, input, catalog, edge_cases, samples: vocabulary.samples, seed, is_hidden: false }
     }
 
     /// Whether an input is only a few numbers.
@@ -106,8 +112,12 @@ impl<'a> InputSource<'a> {
             Err(failure @ DrawError::TooLarge) => bail!(failure),
             Err(failure) => return Ok(Err(failure.to_string())),
         };
-        let drawn = calls::rearranged(self.oracle.problem, catalog.input, drawn, seed);
-        let Some(drawn) = self.oracle.without_thrown(catalog.input, drawn, self.is_hidden)? else {
+        self.admit(catalog.input, calls::rearranged(self.oracle.problem, catalog.input, drawn, seed))
+    }
+
+    /// What was drawn from `input`, or why the problem's programs refuse it.
+    pub(super) fn admit(&self, input: &Input, drawn: Drawn) -> Result<Result<Candidate, String>> {
+        let Some(drawn) = self.oracle.without_thrown(input, drawn, self.is_hidden)? else {
             return Ok(Err("too few calls are left without those on which the reference throws".into()));
         };
         let input = Data::from(drawn.bytes);
@@ -115,6 +125,24 @@ impl<'a> InputSource<'a> {
             Some(_) => Err("the validator refuses every input drawn from `input`; name a `generator`".into()),
             None => Ok(Candidate { input, values: Some(drawn.values) }),
         })
+    }
+
+    /// The description, if inputs may be changed within it. Only a validator knows a generator's promises.
+    pub fn changeable_input(&self) -> Option<&'a Input> {
+        self.input.filter(|_| self.catalog.is_some() || self.oracle.problem.validator.is_some())
+    }
+
+    pub(super) fn random(&self, label: &str) -> Random {
+        Random::new(Key::new("random").hash(self.seed).bytes(label).finish())
+    }
+
+    /// Input `number` of the wide search: mostly a tiny one.
+    pub(super) fn small_request(&self, number: usize) -> InputRequest {
+        let scales = if self.is_flat() { &Scale::ALL[..] } else { &[Scale::Tiny, Scale::Small] };
+        let scale = if number % 4 == 0 { scales[number / 4 % scales.len()] } else { Scale::Tiny };
+        let request = InputRequest::any("small", scale, number);
+        let catalog = self.catalog.as_ref().filter(|_| number % 4 != 0);
+        InputRequest { plan: catalog.map(|catalog| catalog.tiny_plan(&mut self.random(&request.label))), ..request }
     }
 
     fn generated(&self, scale: Scale, seed: Hash) -> Result<Candidate> {

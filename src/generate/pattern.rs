@@ -58,6 +58,9 @@ pub enum Window {
     Low(u8),
     High(u8),
     Zero(u8),
+    /// Up to 2 to this power from zero, or from a random value that all variables share.
+    Magnitude(u8),
+    Cluster(u8),
     Negative,
     Positive,
     /// About as many values as items, so that some coincide.
@@ -105,6 +108,8 @@ pub struct Slots {
     pub is_text: bool,
     pub key: i128,
     pub bits: Bits,
+    /// The same for every variable of an input.
+    pub shared_bits: Bits,
 }
 
 impl Pattern {
@@ -202,6 +207,11 @@ impl Window {
             Self::Low(values) => (range.lo, range.lo + i128::from(values) - 1),
             Self::High(values) => (range.hi - i128::from(values) + 1, range.hi),
             Self::Zero(reach) => (origin - i128::from(reach), origin + i128::from(reach)),
+            Self::Magnitude(exponent) => (origin - (1 << exponent), origin + (1 << exponent)),
+            Self::Cluster(exponent) => {
+                let centre = slots.shared_bits.within(range);
+                (centre - (1 << exponent), centre + (1 << exponent))
+            }
             Self::Negative => (range.lo, -1),
             Self::Positive => (1, range.hi),
             Self::Crowded => (origin - count, origin + count),

@@ -10,6 +10,8 @@ pub enum Pick {
     Anywhere,
     /// Between these two, if the range has such values.
     Between(i128, i128),
+    /// At most this, or else just above the least. The higher values are the likelier.
+    UpTo(i128),
     /// Between these percentages of the range.
     Percent(u8, u8),
     /// From 32 to a quarter of the greatest, with each number of digits as likely.
@@ -26,6 +28,10 @@ pub enum Pick {
     Smooth,
     MultipleOf(i128),
     Coincidence(Coincidence),
+    /// At most 2 to this power from an earlier number or size.
+    Close(u8),
+    /// A number in the reference, its neighbour or its multiple.
+    Constant,
 }
 
 /// A number that coincides with something in an earlier variable.
@@ -53,23 +59,38 @@ pub const LOWEST: Pick = Pick::Exactly(NumberGoal::FromLow(0));
 pub const HIGHEST: Pick = Pick::Exactly(NumberGoal::FromHigh(0));
 pub const SECOND_LOWEST: Pick = Pick::Exactly(NumberGoal::FromLow(1));
 pub const SECOND_HIGHEST: Pick = Pick::Exactly(NumberGoal::FromHigh(1));
+pub const ZERO: Pick = near(0);
 
 pub const fn near(value: i128) -> Pick {
     Pick::Exactly(NumberGoal::Near(value))
 }
 
 impl Pick {
-    /// `earlier` holds the items that a coincidence draws on.
-    pub fn goal(self, range: Interval, earlier: &[i64], bits: Bits) -> NumberGoal {
+    /// `earlier` holds the values that a coincidence, a close number or a constant draws on.
+    pub fn value(self, range: Interval, earlier: &[i64], bits: Bits) -> i128 {
         let top = range.hi.max(2);
         let high = || bits.within(Interval::new(top - top / 16, top));
         let wish = match self {
-            Self::Exactly(goal) => return goal,
+            Self::Exactly(goal) => Some(goal.within(range)),
             Self::Anywhere => None,
             Self::Between(lo, hi) => {
                 let lo = lo.min(range.hi - (hi - lo)).max(range.lo);
                 Some(bits.within(range.prefer(lo, hi.max(lo + 3))))
             }
+            Self::UpTo(most) => {
+                let window = range.prefer(range.lo, most.max(range.lo + 2));
+                Some(bits.at(0).within(window).max(bits.at(1).within(window)))
+            }
+            Self::Close(exponent) => {
+                let offset = bits.within(Interval::new(-1 << exponent, 1 << exponent));
+                Coincidence::Any.of(earlier, bits.at(0)).map(|value| range.nearest(value + offset))
+            }
+            Self::Constant => Coincidence::Any.of(earlier, bits.at(0)).map(|constant| match bits.below(5) {
+                0 => constant - 1,
+                1 => constant + 1,
+                2 if constant != 0 => bits.at(1).of_any_magnitude(range) / constant * constant,
+                _ => constant,
+            }),
             Self::Percent(from, to) => {
                 let at = |percent| range.lo + (range.count() - 1) * i128::from(percent) / 100;
                 Some(bits.within(Interval::new(at(from), at(to))))
@@ -85,7 +106,7 @@ impl Pick {
             Self::MultipleOf(step) => Some(bits.within(range.prefer(step, range.hi)) / step * step),
             Self::Coincidence(coincidence) => coincidence.of(earlier, bits.at(0)),
         };
-        NumberGoal::Near(wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range)))
+        wish.filter(|wish| range.contains(*wish)).unwrap_or_else(|| bits.within(range))
     }
 }
 

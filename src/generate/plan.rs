@@ -6,6 +6,7 @@ use super::catalog::Catalog;
 use super::draw::{self, Choices, DrawError, Drawn};
 use super::goal::NumberGoal;
 use super::pattern::{Arrangement, Slots};
+use super::phrase::{Composer, Phrase};
 use super::pick::{Coincidence, Pick};
 use super::random::{Bits, Random};
 use super::wish::{Scale, Wish};
@@ -25,6 +26,8 @@ pub struct Plan {
     pub varied: bool,
     /// Patterns share their randomness, so that variables coincide.
     pub in_unison: bool,
+    /// Decimals are whole numbers or quarters. Ties are common among those, and no rounding error decides them.
+    pub is_round: bool,
     pub shares_evenly: bool,
 }
 
@@ -37,7 +40,16 @@ impl Plan {
             let unison = random.bits();
             let bits = self.wishes.iter().map(|_| if self.in_unison { unison } else { random.bits() }).collect();
             let repetitions = vec![(0, 1); catalog.input.blocks.len()];
-            let mut choices = PlanChoices { catalog, plan: self.clone(), random, bits, repetitions, failures };
+            let mut choices = PlanChoices {
+                catalog,
+                plan: self.clone(),
+                random,
+                bits,
+                shared_bits: unison,
+                repetitions,
+                failures,
+                composed: vec![None; self.wishes.len()],
+            };
             failures += 1;
             match draw::draw(catalog.input, &mut choices) {
                 Err(DrawError::Unmet(_)) if failures < ATTEMPTS && (failures < 2 || self.scale < Scale::Large) => {}
@@ -54,6 +66,9 @@ struct PlanChoices<'a> {
     random: Random,
     /// Each variable's own randomness.
     bits: Vec<Bits>,
+    shared_bits: Bits,
+    /// For each string, the phrase that its length was chosen for.
+    composed: Vec<Option<Vec<i64>>>,
     /// For each block, the current repetition and how many there are.
     repetitions: Vec<(usize, usize)>,
     /// How many attempts have failed. Each moves the numbers further from their extremes.
@@ -70,7 +85,94 @@ impl PlanChoices<'_> {
     fn slots(&self, cursor: &Cursor, id: VariableId, [rows, columns]: [usize; 2], range: Interval) -> Slots {
         let key = self.drawn_on(cursor, id, &self.catalog.profiles[id].keys).last().map_or(0, |key| (*key).into());
         let is_text = cursor.input.variables[id].is_text();
-        Slots { count: rows * columns, columns, range, is_text, key, bits: self.bits[id] }
+        Slots {
+            count: rows * columns,
+            columns,
+            range,
+            is_text,
+            key,
+            bits: self.bits[id],
+            shared_bits: self.shared_bits,
+        }
+    }
+
+    /// The step between the values that a variable gets, and its range in such steps.
+    fn in_steps(&self, id: VariableId, range: Interval) -> (i128, Interval) {
+        let variable = &self.catalog.input.variables[id];
+        let is_fine = self.shared_bits.below(4) == 0;
+        let step = variable.exact_steps(range).filter(|_| self.plan.is_round).take(1 + 2 * usize::from(is_fine)).last();
+        step.map_or((1, range), |step| (step, range.multiples_of(step)))
+    }
+
+    fn compose(&mut self, cursor: &Cursor, id: VariableId, phrase: Phrase) -> Option<Vec<i64>> {
+        let profile = &self.catalog.profiles[id];
+        let letters = self.catalog.letters(id, cursor.input.variables[id].range);
+        let earlier = profile
+            .texts
+            .get(self.random.below(profile.texts.len()))
+            .and_then(|other| cursor.values.items(*other, self.random.below(cursor.values.occurrences(*other))));
+        Composer { words: &profile.words, letters: &letters, random: &mut self.random }.compose(phrase, earlier)
+    }
+
+    /// The length of the phrase that a string is to be, unless that is to lie within a long one.
+    fn phrase_length(&mut self, cursor: &Cursor, length: VariableId) -> Option<usize> {
+        let id = self.catalog.profiles[length].length_of?;
+        let phrase = self.plan.wishes[id]
+            .phrase
+            .filter(|phrase| self.plan.scale <= Scale::Small || *phrase == Phrase::Reused)?;
+        self.composed[id] = self.compose(cursor, id, phrase);
+        self.composed[id].as_ref().map(Vec::len)
+    }
+
+    fn text(
+        &mut self,
+        cursor: &Cursor,
+        id: VariableId,
+        size: [usize; 2],
+        letters: &[i64],
+        earlier: &[i64],
+    ) -> Vec<i64> {
+        // Text is laid out as positions in its alphabet.
+        let position = |code: &i64| letters.iter().position(|letter| letter == code).unwrap_or(0) as i64;
+        let slots = self.slots(cursor, id, size, Interval::new(0, letters.len() as i128 - 1));
+        let positions = self.plan.wishes[id].pattern.items(&slots, &earlier.iter().map(position).collect::<Vec<_>>());
+        let mut text: Vec<_> = positions.into_iter().map(|position| letters[position as usize]).collect();
+        let phrase = self.composed[id].take().or_else(|| self.compose(cursor, id, self.plan.wishes[id].phrase?));
+        if let Some(phrase) = phrase {
+            let spare = text.len().saturating_sub(phrase.len());
+            let start = [0, spare, self.random.below(spare + 1)][self.random.below(3)];
+            text[start..].iter_mut().zip(phrase).for_each(|(place, code)| *place = code);
+        }
+        // Most ways of reading a line would lose a space at either end of it.
+        for row in text.chunks_mut(size[1]) {
+            for end in [0, size[1] - 1] {
+                if row[end] == i64::from(b' ') {
+                    row[end] = letters[letters.len() / 2];
+                }
+            }
+        }
+        text
+    }
+
+    fn numbers(
+        &mut self,
+        cursor: &Cursor,
+        id: VariableId,
+        size: [usize; 2],
+        range: Interval,
+        earlier: &[i64],
+    ) -> Vec<i64> {
+        let wish = self.plan.wishes[id];
+        if wish.pick == Some(Pick::Constant) {
+            let constant =
+                |index| Pick::Constant.value(range, &self.catalog.profiles[id].constants, self.bits[id].at(index));
+            return (0..size[0] * size[1]).map(|index| constant(index) as i64).collect();
+        }
+        let (step, steps) = if earlier.is_empty() { self.in_steps(id, range) } else { (1, range) };
+        let slots = self.slots(cursor, id, size, steps);
+        let mut items = wish.pattern.items(&Slots { key: slots.key / step, ..slots }, earlier);
+        items.iter_mut().for_each(|item| *item *= step as i64);
+        items
     }
 
     fn goal(&mut self, cursor: &Cursor, id: VariableId, range: Interval) -> NumberGoal {
@@ -81,11 +183,23 @@ impl PlanChoices<'_> {
         {
             return NumberGoal::Near(i128::from(*other) * times + plus);
         }
+        if let Some(length) = self.phrase_length(cursor, id) {
+            return NumberGoal::Near(length as i128);
+        }
+        let (unit, steps) = self.in_steps(id, range);
         let Some(mut pick) = wish.pick else {
-            return NumberGoal::Near(wish.pattern.item(&self.slots(cursor, id, [1, count], range), index));
+            let slots = self.slots(cursor, id, [1, count], steps);
+            return NumberGoal::Near(wish.pattern.item(&Slots { key: slots.key / unit, ..slots }, index) * unit);
         };
-        let earlier =
-            if matches!(pick, Pick::Coincidence(_)) { self.drawn_on(cursor, id, &profile.coincidences) } else { &[] };
+        let earlier = match pick {
+            Pick::Coincidence(_) => self.drawn_on(cursor, id, &profile.coincidences),
+            Pick::Close(_) => {
+                let neighbour = self.drawn_on(cursor, id, &profile.neighbours);
+                &neighbour[neighbour.len().saturating_sub(1)..]
+            }
+            Pick::Constant => &profile.constants,
+            _ => &[],
+        };
         let is_slow = match pick {
             Pick::Coincidence(coincidence) => coincidence.reads_all() && earlier.len() > 100,
             _ => matches!(pick, Pick::Prime | Pick::PrimeSquared),
@@ -97,7 +211,13 @@ impl PlanChoices<'_> {
         match pick {
             Pick::Exactly(NumberGoal::FromLow(steps)) => NumberGoal::FromLow(steps + step()),
             Pick::Exactly(NumberGoal::FromHigh(steps)) => NumberGoal::FromHigh(steps + step()),
-            _ => pick.goal(range, earlier, self.random.bits()),
+            Pick::Exactly(goal) => goal,
+            Pick::Close(_) => {
+                let neighbour: Vec<_> = earlier.iter().map(|value| value / unit as i64).collect();
+                NumberGoal::Near(pick.value(steps, &neighbour, self.random.bits()) * unit)
+            }
+            Pick::Coincidence(_) | Pick::Constant => NumberGoal::Near(pick.value(range, earlier, self.random.bits())),
+            _ => NumberGoal::Near(pick.value(steps, earlier, self.random.bits()) * unit),
         }
     }
 }
@@ -119,12 +239,7 @@ impl Choices for PlanChoices<'_> {
 
     fn earlier(&mut self, cursor: &Cursor, id: VariableId, _: Earlier, candidates: Range<usize>) -> usize {
         let positions = Interval::new(0, candidates.len() as i128 - 1);
-        let position = match self.goal(cursor, id, positions) {
-            NumberGoal::Near(position) => position,
-            NumberGoal::FromLow(steps) => steps.into(),
-            NumberGoal::FromHigh(steps) => positions.hi - i128::from(steps),
-        };
-        candidates.start + positions.nearest(position) as usize
+        candidates.start + self.goal(cursor, id, positions).within(positions) as usize
     }
 
     fn items(&mut self, cursor: &Cursor, id: VariableId, size: [usize; 2], range: Interval) -> Vec<i64> {
@@ -136,23 +251,9 @@ impl Choices for PlanChoices<'_> {
             &[]
         };
         let letters = self.catalog.letters(id, range);
-        let items = if letters.is_empty() {
-            pattern.items(&self.slots(cursor, id, size, range), earlier)
-        } else {
-            // Text is laid out as positions in its alphabet.
-            let position = |code: &i64| letters.iter().position(|letter| letter == code).unwrap_or(0) as i64;
-            let slots = self.slots(cursor, id, size, Interval::new(0, letters.len() as i128 - 1));
-            let positions = pattern.items(&slots, &earlier.iter().map(position).collect::<Vec<_>>());
-            let mut text: Vec<_> = positions.into_iter().map(|position| letters[position as usize]).collect();
-            // Most ways of reading a line would lose a space at either end of it.
-            for row in text.chunks_mut(size[1]) {
-                for end in [0, size[1] - 1] {
-                    if row[end] == i64::from(b' ') {
-                        row[end] = letters[letters.len() / 2];
-                    }
-                }
-            }
-            text
+        let items = match letters.is_empty() {
+            true => self.numbers(cursor, id, size, range, earlier),
+            false => self.text(cursor, id, size, &letters, earlier),
         };
         self.bits[id] = self.bits[id].at(usize::MAX - 1);
         items

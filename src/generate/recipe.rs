@@ -15,7 +15,7 @@ use crate::store::{Hash, Key};
 use crate::syntax::Grammar;
 
 /// Raised whenever the same spec, reference and secret would give other tests. Sets of earlier versions stay in use.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// What a program's hash leaves out. This is part of the stored format, and so does not follow `language`'s rules.
 const UNHASHED_NAMES: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "venv", "target", "CMakeFiles"];

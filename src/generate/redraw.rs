@@ -36,13 +36,17 @@ pub struct Scatter {
     /// Numbers move by up to 2 to this power, and so many items change.
     spread: usize,
     bits: Bits,
+    /// Its digits are the numbers of a distinct repetition, once those may lie anywhere.
+    sweep: u128,
 }
 
 impl Scatter {
     pub const WIDEST: usize = 63;
 
-    pub fn new(spread: usize, bits: Bits) -> Self {
-        Self { spread: spread.min(Self::WIDEST), bits }
+    /// Successive `turn`s go through all values before one comes again. At random, the last free ones would take long.
+    pub fn new(spread: usize, bits: Bits, turn: usize) -> Self {
+        const PRIME: u128 = 11_400_714_819_323_198_549;
+        Self { spread: spread.min(Self::WIDEST), bits, sweep: turn as u128 * PRIME }
     }
 
     pub fn next(&mut self) -> Bits {
@@ -55,13 +59,15 @@ impl Scatter {
         if variable.is_choice() {
             return NumberGoal::Near(variable.words[self.next().below(variable.words.len())].value.into());
         }
-        let centre = match goal {
-            NumberGoal::Near(value) => range.nearest(value),
-            NumberGoal::FromLow(_) => range.lo,
-            NumberGoal::FromHigh(_) => range.hi,
-        };
+        let centre = goal.within(range);
         let radius = if input.is_size(id) { self.spread as i128 / 2 } else { 1 << self.spread };
-        NumberGoal::Near(self.next().within(range.prefer(centre - radius, centre + radius)))
+        let (window, count) = (range.prefer(centre - radius, centre + radius), range.count() as u128);
+        if window == range && self.sweep >> 32 >= count && input.blocks[variable.block].distinct.contains(&id) {
+            let digit = self.sweep % count;
+            self.sweep /= count;
+            return NumberGoal::Near(range.lo + digit as i128);
+        }
+        NumberGoal::Near(self.next().within(window))
     }
 
     pub fn items(&mut self, variable: &Variable, items: &mut [i64], range: Interval) {

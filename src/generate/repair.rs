@@ -4,12 +4,17 @@ use std::collections::HashMap;
 
 use super::random::Bits;
 use crate::expr::{Fold, Interval, Node, VariableId};
-use crate::input::{Cursor, Rule};
+use crate::input::{Cursor, ItemTest, Rule};
 
 /// How many items may be looked at for a rule that has to be computed afresh after each change.
 const WORK: usize = 2_000_000;
 /// A repair gives up after so many items in a row that were of no help.
 const STALL: usize = 200;
+
+/// From this distance on, a total needs many items to move the same way.
+const FAR: i128 = 64;
+/// How far from a wish the quick test looks for a legal value.
+const NEARBY: i64 = 8;
 
 /// Where each value of a distinct list is.
 type Places = HashMap<i64, usize>;
@@ -20,6 +25,8 @@ pub struct ListRepair<'a, 'r> {
     pub range: Interval,
     pub each: &'r [&'a Rule],
     pub whole: &'r [&'a Rule],
+    /// The quick form of `each`, if it has one.
+    pub test: Option<&'r ItemTest>,
 }
 
 impl<'a> ListRepair<'a, '_> {
@@ -44,7 +51,7 @@ impl<'a> ListRepair<'a, '_> {
 
     /// For a list with no value to spare, such as a permutation: an item that breaks a rule trades places.
     fn fit_by_swaps(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
-        Self { each: &[], ..*self }.fit_distinct(cursor, items)?;
+        Self { each: &[], test: None, ..*self }.fit_distinct(cursor, items)?;
         let mut is_legal = |index, item: i64| {
             cursor.select_item(Some(index));
             cursor.may_lie_in(self.id, self.each, Interval::point(item))
@@ -59,11 +66,25 @@ impl<'a> ListRepair<'a, '_> {
         Some(())
     }
 
+    /// The legal value nearest to `wish`, if the quick test finds one close by.
+    fn nearby(&self, cursor: &Cursor, wish: i64) -> Option<i64> {
+        let (test, variable) = (self.test?, &cursor.input.variables[self.id]);
+        let is_legal =
+            |value: &i64| self.range.contains(*value) && test.surely_passes(*value) && variable.spells(*value);
+        (0..2 * NEARBY)
+            .filter_map(|step| wish.checked_add(if step % 2 == 0 { step / 2 } else { -1 - step / 2 }))
+            .find(is_legal)
+    }
+
     fn fit_each(&self, cursor: &mut Cursor<'a>, items: &mut [i64]) -> Option<()> {
         let variable = &cursor.input.variables[self.id];
         for (index, item) in items.iter_mut().enumerate() {
             *item = self.range.nearest((*item).into()) as i64;
             if self.each.is_empty() && variable.spells(*item) {
+                continue;
+            }
+            if let Some(legal) = self.nearby(cursor, *item) {
+                *item = legal;
                 continue;
             }
             cursor.select_item(Some(index));
@@ -182,6 +203,8 @@ impl<'a> ListRepair<'a, '_> {
         let mut places: Places = cursor.items(id).iter().copied().zip(0..).take_while(|_| distinct).collect();
         let mut distance = self.distance(cursor);
         let mut progress = (0, distance);
+        // While a total is far off, the way that helped the last item is the only one tried.
+        let mut direction = None;
         for (step, index) in named.into_iter().chain(scattered).enumerate() {
             if distance < progress.1 {
                 progress = (step, distance);
@@ -189,7 +212,11 @@ impl<'a> ListRepair<'a, '_> {
             if distance == 0 || step > progress.0 + STALL {
                 break;
             }
-            let old = i128::from(cursor.items(id)[index]);
+            let (old, before) = (i128::from(cursor.items(id)[index]), distance);
+            if let Some(sign) = direction.filter(|_| distance > FAR && step < progress.0 + STALL / 2) {
+                distance = self.try_value(cursor, &mut places, index, old + sign * distance, distance);
+                continue;
+            }
             let near = [old - 1, old + 1, old - distance, old + distance, self.range.lo, self.range.hi];
             let anywhere = (distance > 1).then(|| self.any_value(cursor, bits.at(index)));
             for wish in anywhere.into_iter().chain(near).chain(constants.iter().copied()) {
@@ -197,6 +224,8 @@ impl<'a> ListRepair<'a, '_> {
                     distance = self.try_value(cursor, &mut places, index, wish, distance);
                 }
             }
+            let moved = i128::from(cursor.items(id)[index]) - old;
+            direction = (moved != 0 && moved.abs() == before - distance).then(|| moved.signum());
         }
         if let Some(list) = cursor.input.variables[id].list().filter(|list| list.sorted) {
             cursor.edit(id, |items| list.sort(items));
@@ -215,7 +244,8 @@ impl<'a> ListRepair<'a, '_> {
     fn try_value(&self, cursor: &mut Cursor<'a>, places: &mut Places, index: usize, wish: i128, best: i128) -> i128 {
         let (id, old) = (self.id, cursor.items(self.id)[index]);
         cursor.select_item(Some(index));
-        let new = cursor.nearest_legal(id, self.each, self.range, wish).map(|new| new as i64);
+        let nearby = self.nearby(cursor, self.range.nearest(wish) as i64);
+        let new = nearby.or_else(|| cursor.nearest_legal(id, self.each, self.range, wish).map(|new| new as i64));
         cursor.select_item(None);
         let Some(new) = new.filter(|new| *new != old) else { return best };
         let other = places.get(&new).copied();

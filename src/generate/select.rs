@@ -1,4 +1,4 @@
-//! Chooses a group's tests: its bounds first, then edge cases, then whatever balances the answers.
+//! Chooses a group's tests: its bounds first, then edge cases, what a search finds, and what balances the answers.
 
 use anyhow::Result;
 
@@ -6,6 +6,7 @@ use super::balance::AnswerBalancer;
 use super::catalog::Catalog;
 use super::group_tests::{DraftTest, GroupTests, UsedInputs};
 use super::input_source::{InputRequest, InputSource};
+use super::search::{Allowance, Search};
 use crate::input::Input;
 
 /// If even the small inputs of a group would come to more than this, it gets fewer tests.
@@ -21,6 +22,7 @@ pub struct Quota<'a> {
     /// The groups that got their tests before it.
     pub narrower: &'a [&'a Input],
     pub is_alone: bool,
+    pub allowance: Allowance,
 }
 
 /// Small, ordinary inputs with varied answers. The corners are left to the hidden tests.
@@ -59,7 +61,13 @@ pub fn hidden(source: &InputSource, used: &mut UsedInputs, quota: Quota) -> Resu
         group.add_edge_cases(catalog, count - by_answer, quota.is_alone)?;
     }
     group.add_bounds(bounds)?;
+    let mut search = Search::run(&group, quota.allowance, count)?;
+    if let Some(search) = &mut search {
+        let room = count.saturating_sub(group.kept.len()).min(count / 10);
+        search.add_new(&mut group, room)?;
+    }
     balance.fill(&mut group, count, quota.patience)?;
+    search.map_or(Ok(()), |mut search| search.add_extra(&mut group))?;
     // Small tests first: a wrong program fails soon, and on something that a person can read.
     group.kept.sort_by_key(|test| test.size);
     Ok(group.kept)

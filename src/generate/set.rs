@@ -13,6 +13,7 @@ use super::select::{self, Quota};
 use super::stored::{self, Faults};
 use super::{counts, soundness};
 use crate::problem::{Course, Problem};
+use crate::results::extra_name;
 use crate::runner::Runner;
 use crate::store::Key;
 use crate::test::{SAMPLES, Test, TestSet};
@@ -96,6 +97,7 @@ impl SetBuilder<'_> {
             let public = public.tests(|| public.archived().with_context(|| lost(&public)))?;
             (public, hidden.tests(|| bail!(lost(&hidden)))?)
         };
+        let hidden = counts::without_outweighing(self.problem, hidden)?;
         let (written, samples): (Vec<_>, Vec<_>) = self.stored.iter().cloned().partition(|test| test.hidden);
         Ok(TestSet { id, tests: [samples, public, written, hidden].concat() })
     }
@@ -122,12 +124,12 @@ impl SetBuilder<'_> {
         }
         let source = |at: &usize| InputSource::secret(&oracle, &self.problem.groups[*at], self.recipe, self.secret);
         let sources: Vec<_> = groups.iter().map(source).collect();
-        let patience = self.problem.counts.search.map_or(256, usize::from);
+        let (patience, allowance) = (counts::patience(self.problem), counts::allowance(self.problem));
         let (mut chosen, mut narrower) = (Vec::new(), Vec::new());
         for (rank, source) in sources.iter().enumerate() {
             let group = &self.problem.groups[groups[rank]];
             let count = counts::asked_for(self.problem, rank, true);
-            let quota = Quota { count, patience, narrower: &narrower, is_alone: groups.len() == 1 };
+            let quota = Quota { count, patience, narrower: &narrower, is_alone: groups.len() == 1, allowance };
             let tests = select::hidden(source, &mut used, quota).with_context(|| format!("group `{}`", group.name))?;
             chosen.push((groups[rank], tests));
             narrower.extend(&group.input);
@@ -151,8 +153,12 @@ impl SetBuilder<'_> {
         for (group, of_group) in chosen {
             let prefix = format!("{}{}", if hidden { "" } else { "public-" }, self.problem.groups[group].name);
             let is_free = |name: &String| !hidden || self.stored.iter().all(|test| test.name != *name);
-            let names = (1..).map(|number| format!("{prefix}-{number:02}")).filter(is_free);
-            tests.extend(of_group.into_iter().zip(names).map(|(test, name)| (name, group, test)));
+            let mut names = (1..).map(|number| format!("{prefix}-{number:02}")).filter(is_free);
+            let mut extra_names = (1..).map(|number| extra_name(&prefix, number)).filter(is_free);
+            for test in of_group {
+                let name = if test.is_extra { extra_names.next() } else { names.next() };
+                tests.extend(name.map(|name| (name, group, test)));
+            }
         }
         self.runner
             .map(&tests, |(name, group, test)| Test::new(name, *group, hidden, test.input.clone(), test.answer.clone()))

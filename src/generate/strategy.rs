@@ -6,9 +6,8 @@ use super::catalog::Catalog;
 use super::goal::NumberGoal;
 use super::graph_shape::Density;
 use super::pattern::{Arrangement, Pattern, Window};
-use super::pick::{HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, near};
+use super::pick::{HIGHEST, LOWEST, Pick, SECOND_HIGHEST, SECOND_LOWEST, ZERO, near};
 use super::plan::Plan;
-use super::random::Random;
 use super::wish::{Scale, Wish};
 use crate::expr::{Node, VariableId};
 use crate::input::{Graph, Input, Structure};
@@ -17,16 +16,23 @@ use crate::input::{Graph, Input, Structure};
 const WORDS: usize = 40;
 
 impl Catalog<'_> {
-    fn ids(&self) -> std::ops::Range<VariableId> {
+    pub fn ids(&self) -> std::ops::Range<VariableId> {
         0..self.profiles.len()
     }
 
-    fn numbers(&self) -> impl Iterator<Item = VariableId> {
+    pub fn numbers(&self) -> impl Iterator<Item = VariableId> {
         self.ids().filter(|id| self.input.variables[*id].is_number())
     }
 
-    fn plan(&self, scale: Scale, wish: impl FnMut(VariableId) -> Wish) -> Plan {
-        Plan { wishes: self.ids().map(wish).collect(), scale, varied: false, in_unison: false, shares_evenly: true }
+    pub fn plan(&self, scale: Scale, wish: impl FnMut(VariableId) -> Wish) -> Plan {
+        Plan {
+            wishes: self.ids().map(wish).collect(),
+            scale,
+            varied: false,
+            in_unison: false,
+            is_round: false,
+            shares_evenly: true,
+        }
     }
 
     /// Every size gets one pick and every value another. Lists follow `values` to an end, or are random.
@@ -36,6 +42,7 @@ impl Catalog<'_> {
             HIGHEST => Pattern::new(Arrangement::Greatest, Window::Whole),
             SECOND_LOWEST => Pattern::new(Arrangement::Greatest, Window::Low(2)),
             SECOND_HIGHEST => Pattern::new(Arrangement::Least, Window::High(2)),
+            ZERO => Pattern::new(Arrangement::Equal, Window::Zero(0)),
             _ => Pattern::RANDOM,
         };
         let scale = if sizes == HIGHEST || sizes == SECOND_HIGHEST { Scale::Full } else { Scale::Tiny };
@@ -51,6 +58,9 @@ impl Catalog<'_> {
         }
         let beside = |pick| self.corner(pick, if has_sizes { Pick::Anywhere } else { pick });
         plans.extend([SECOND_LOWEST, SECOND_HIGHEST].map(beside));
+        if self.input.variables.iter().any(|variable| variable.range.lo < 0 && variable.range.hi > 0) {
+            plans.push(self.corner(Scale::Tiny.pick(), ZERO));
+        }
         plans
     }
 
@@ -104,7 +114,7 @@ impl Catalog<'_> {
         let mut plans = Vec::new();
         let (sizes, values): (Vec<_>, Vec<_>) = self.numbers().partition(|id| self.profiles[*id].is_size);
         let is_signed = |id: &&VariableId| self.input.admits(**id, -1) && self.input.admits(**id, 0);
-        plans.extend(values.iter().filter(is_signed).map(|id| self.reaching(*id, near(0), Scale::Tiny.pick())));
+        plans.extend(values.iter().filter(is_signed).map(|id| self.reaching(*id, ZERO, Scale::Tiny.pick())));
         for (pick, rest) in [(LOWEST, HIGHEST), (HIGHEST, LOWEST)] {
             plans.extend(sizes.iter().filter(|_| sizes.len() > 1).map(|id| self.reaching(*id, pick, rest)));
             for id in values.iter().filter(|id| self.input.variables[**id].block == 0 || values.len() > 1) {
@@ -138,6 +148,7 @@ impl Catalog<'_> {
                 let mut plan =
                     self.plan(scale, |id| if self.profiles[id].is_size { Wish::of(scale.pick()) } else { case(id) });
                 plan.in_unison = row % 4 == 2;
+                plan.is_round = row % 3 == pass || plan.wishes.iter().any(Wish::is_for_close_values);
                 self.proportion(&mut plan, row);
                 plan
             })
@@ -157,20 +168,6 @@ impl Catalog<'_> {
         plans
     }
 
-    /// Any mix of edge cases and ordinary values.
-    pub fn any_plan(&self, scale: Scale, random: &mut Random) -> Plan {
-        let mut plan = self.plan(scale, |id| self.any_wish(id, scale, random));
-        plan.varied = !random.one_in(3);
-        plan.in_unison = random.one_in(6);
-        if self.is_flat() && (self.numbers().count() == 1 || random.one_in(2)) {
-            let pick = if scale == Scale::Full { Pick::Percent(95, 100) } else { scale.pick() };
-            let amounts = self.numbers().filter(|id| !self.input.variables[*id].is_choice());
-            amounts.for_each(|id| plan.wishes[id] = Wish::of(pick));
-        }
-        self.proportion(&mut plan, random.below(60));
-        plan
-    }
-
     /// An input of a few numbers in which the last is at `goal`, so that a search can count through its values.
     pub fn counted(&self, goal: NumberGoal) -> Plan {
         let rest = if matches!(goal, NumberGoal::FromHigh(_)) { Pick::Percent(99, 100) } else { LOWEST };
@@ -187,7 +184,7 @@ impl Catalog<'_> {
     }
 
     /// Relates sizes: cases to their size, edges to nodes, rows to columns. `variant` picks among the ways.
-    fn proportion(&self, plan: &mut Plan, variant: usize) {
+    pub fn proportion(&self, plan: &mut Plan, variant: usize) {
         let is_large = plan.scale >= Scale::Large;
         for (id, variable) in self.input.variables.iter().enumerate() {
             if self.profiles[id].counts_cases && plan.scale != Scale::Middle {

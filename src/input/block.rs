@@ -32,7 +32,12 @@ pub enum Layout {
 }
 
 /// What repetitions are compared by.
-pub type RepetitionKey = Vec<i128>;
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RepetitionKey {
+    /// The numbers that it starts with. Most keys are no more, and so need no allocation.
+    head: [i64; 3],
+    rest: Vec<i128>,
+}
 
 impl Block {
     pub fn new(name: &str, parent: BlockId, count: Node, layout: Layout) -> Self {
@@ -59,16 +64,21 @@ impl Block {
 impl Input {
     /// The values that the variables `ids` have in one repetition of `block`. A string comes before its continuations.
     pub fn key(&self, values: &Values, block: BlockId, repetition: usize, ids: &[VariableId]) -> RepetitionKey {
-        let mut key = Vec::new();
-        for id in ids {
+        let RepetitionKey { mut head, mut rest } = RepetitionKey::default();
+        let is_own_number = |id: &&VariableId| self.variables[**id].is_number() && self.variables[**id].block == block;
+        let numbers = ids.iter().take(head.len()).take_while(is_own_number).count();
+        for (place, id) in head.iter_mut().zip(&ids[..numbers]) {
+            *place = values.column(*id)[repetition];
+        }
+        for id in &ids[numbers..] {
             let first = |repetition| values.first_within(self, block, repetition, self.variables[*id].block);
             for occurrence in first(repetition)..first(repetition + 1) {
-                key.extend(values.items(*id, occurrence).unwrap_or_default().iter().map(|item| i128::from(*item)));
-                key.push(i128::MIN + 1);
+                rest.extend(values.items(*id, occurrence).unwrap_or_default().iter().map(|item| i128::from(*item)));
+                rest.push(i128::MIN + 1);
             }
-            key.push(i128::MIN);
+            rest.push(i128::MIN);
         }
-        key
+        RepetitionKey { head, rest }
     }
 
     pub(super) fn children(&self, block: BlockId) -> impl Iterator<Item = BlockId> {

@@ -157,7 +157,7 @@ impl<'a> Cursor<'a> {
     /// Takes back all that the current repetition of `block` holds.
     pub fn clear_repetition(&mut self, block: BlockId) {
         let input = self.input;
-        self.values.to_mut().split_off(input, block, self.at[block]);
+        self.values.to_mut().truncate(input, block, self.at[block]);
         self.reached = None;
         for inner in (block + 1..input.blocks.len()).filter(|inner| input.encloses(block, *inner)) {
             self.complete[inner] = self.values.all_repetitions(inner);
@@ -169,12 +169,14 @@ impl<'a> Cursor<'a> {
     pub fn sort_repetitions(&mut self, block: BlockId) {
         let (input, run) = (self.input, self.repetitions(block).unwrap_or_default());
         let values = self.values.to_mut();
+        let mut unsorted = Values::new(input);
+        run.clone().for_each(|repetition| unsorted.append(input, block, values, repetition));
         let key =
             |repetition| (input.key(values, block, repetition, &input.blocks[block].sorted), repetition - run.start);
         let mut keyed: Vec<_> = run.clone().map(key).collect();
         keyed.sort_by(|a, b| input.blocks[block].order(&a.0, &b.0));
         self.reached = None;
-        let unsorted = values.split_off(input, block, run.start);
+        values.truncate(input, block, run.start);
         keyed.into_iter().for_each(|(_, repetition)| values.append(input, block, &unsorted, repetition));
         self.totals.retain(|total| !input.encloses(block, total.fold.block));
     }
@@ -239,6 +241,12 @@ impl<'a> Cursor<'a> {
         let earlier = earlier.filter(|total| total.at == at && total.taken <= count);
         let mut total = earlier.unwrap_or(PartialFold { fold, at, taken: 0, value: None });
         let guesses = self.guesses;
+        if let (Op::Add, Over::Items(list), 0) = (fold.op, fold.over, total.taken)
+            && fold.body == Node::Variable(list)
+        {
+            total.value = Some(Interval::point(self.items(list).iter().map(|item| i128::from(*item)).sum::<i128>()));
+            total.taken = count;
+        }
         for index in total.taken..count {
             select(self, index);
             total.value = join(fold.op, total.value, Some(fold.body.eval(self)));

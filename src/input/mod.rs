@@ -5,6 +5,7 @@ mod cursor;
 mod earlier;
 mod grammar;
 mod graph;
+mod item_test;
 mod level_order;
 mod raw;
 mod raw_forms;
@@ -23,6 +24,7 @@ pub use cursor::Cursor;
 pub use earlier::Earlier;
 pub use grammar::{Part, Spelling};
 pub use graph::{Components, Edge, Graph};
+pub use item_test::ItemTest;
 pub use raw::RawInput;
 pub use read::Invalid;
 pub use text_pattern::TextPattern;
@@ -271,6 +273,15 @@ impl Variable {
     /// Whether programs read it as text: it has characters, or words that are not all integers.
     pub fn is_read_as_text(&self) -> bool {
         self.is_text() || self.words.iter().any(|word| word.text != word.value.to_string())
+    }
+
+    /// For a decimal: those of 1, 1/2 and 1/4 that it can be written in, and that have several multiples in `range`.
+    /// Floating-point numbers hold these multiples exactly.
+    pub fn exact_steps(&self, range: Interval) -> impl Iterator<Item = i128> {
+        let unit = 10i128.pow(self.decimals);
+        let steps =
+            [1, 2, 4].into_iter().filter(move |parts| unit > 1 && unit % parts == 0).map(move |parts| unit / parts);
+        steps.filter(move |step| range.multiples_of(*step).count() > 2)
     }
 
     pub fn spelling(&self) -> Spelling {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::graph::has_repeats;
 use super::level_order::{self, NULL};
-use super::{Cursor, Earlier, Edge, Input, Layout, Part, Rule, Spelling, Structure, Values, Variable};
+use super::{Cursor, Earlier, Edge, Input, ItemTest, Layout, Part, Rule, Spelling, Structure, Values, Variable};
 use crate::expr::{BlockId, Interval, Node, VariableId};
 
 /// Why an input is not legal. It never quotes the input, which may be hidden.
@@ -32,7 +32,14 @@ impl Input {
     fn holds(&self, rule: &Rule, values: &Values) -> bool {
         let mut holds = true;
         Cursor::over(self, values).for_all(rule.block, &mut |cursor| {
-            for index in 0..rule.list.map_or(1, |list| cursor.items(list).len()) {
+            let length = rule.list.map_or(1, |list| cursor.items(list).len());
+            if let Some(list) = rule.list
+                && let Some(test) = ItemTest::new(cursor, list, length, &[rule])
+                && cursor.items(list).iter().all(|item| test.surely_passes(*item))
+            {
+                return;
+            }
+            for index in 0..length {
                 cursor.select_item(Some(index));
                 holds = holds && !rule.node.eval(cursor).contains(0);
             }

@@ -32,18 +32,13 @@ fn end_before(ends: &[usize], index: usize) -> usize {
 }
 
 impl Column {
-    /// Takes off the occurrences from `first` on.
-    fn split_off(&mut self, first: usize) -> Self {
+    /// Keeps the occurrences before `first`.
+    fn truncate(&mut self, first: usize) {
         let start = end_before(&self.ends, first);
-        let edges = self.edges.split_off(start.min(self.edges.len()));
-        Self { items: self.items.split_off(start), edges, ends: split_ends(&mut self.ends, first) }
+        self.items.truncate(start);
+        self.edges.truncate(start);
+        self.ends.truncate(first);
     }
-}
-
-/// Takes off the ends from `first` on, and counts them from where the one before lies.
-fn split_ends(ends: &mut Vec<usize>, first: usize) -> Vec<usize> {
-    let start = end_before(ends, first);
-    ends.drain(first..).map(|end| end - start).collect()
 }
 
 impl Values {
@@ -122,23 +117,17 @@ impl Values {
 
     pub(super) fn pop(&mut self, id: VariableId) {
         let last = self.occurrences(id) - 1;
-        self.columns[id].split_off(last);
+        self.columns[id].truncate(last);
     }
 
-    /// Takes off what the repetitions of `block` hold, from `first` on. There they are numbered from 0.
-    pub(super) fn split_off(&mut self, input: &Input, block: BlockId, first: usize) -> Self {
-        let mut tail = Self::new(input);
-        self.move_tail(input, block, first, &mut tail);
-        tail
-    }
-
-    fn move_tail(&mut self, input: &Input, block: BlockId, first: usize, tail: &mut Self) {
+    /// Takes off what the repetitions of `block` hold, from `first` on.
+    pub(super) fn truncate(&mut self, input: &Input, block: BlockId, first: usize) {
         for id in input.variables_of(block) {
-            tail.columns[id] = self.columns[id].split_off(first);
+            self.columns[id].truncate(first);
         }
         for child in input.children(block) {
-            self.move_tail(input, child, end_before(&self.runs[child], first), tail);
-            tail.runs[child] = split_ends(&mut self.runs[child], first);
+            self.truncate(input, child, end_before(&self.runs[child], first));
+            self.runs[child].truncate(first);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::folder::{KeptFiles, WrittenFolder};
 use super::history::{Regrade, Standing};
@@ -12,7 +12,7 @@ use super::shown::Shown;
 use super::table::{self, TableCell, left, right};
 use super::{explain, feedback, safe};
 use crate::class::gradebook::FilledGradebook;
-use crate::results::{Example, Graded, TestResult, TotalScore, Verdict};
+use crate::results::{Example, Graded, TestResult, TotalScore, Verdict, is_extra};
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
@@ -120,10 +120,21 @@ pub fn submission(results: &Shown, graded: &Graded) -> String {
 fn tests(tests: &[TestResult]) -> String {
     let header = [left("Test"), left("Verdict"), right("Time"), right("Memory")];
     let mut rows = Vec::new();
-    // Skipped tests in a row share one line, since a failed group can leave dozens.
-    for run in tests.chunk_by(|a, b| a.verdict == Verdict::Skipped && b.verdict == Verdict::Skipped) {
-        let test = &run[0];
-        let name = if run.len() > 1 { count(run.len(), "test") } else { test.name.clone() };
+    // Skipped tests in a row share one line, since a failed group can leave dozens. So do extra tests with one verdict.
+    let mut lines = IndexMap::<_, Vec<_>>::new();
+    let runs = tests.chunk_by(|a, b| a.verdict == Verdict::Skipped && b.verdict == Verdict::Skipped);
+    for (at, run) in runs.enumerate() {
+        let TestResult { name, group, verdict, .. } = &run[0];
+        let is_shared = *verdict != Verdict::Skipped && is_extra(name, group);
+        lines.entry(if is_shared { (0, Some((group, verdict))) } else { (at, None) }).or_default().extend(run);
+    }
+    for ((_, extra), line) in lines {
+        let test = line.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).expect("a line has a test");
+        let name = match extra {
+            _ if line.len() == 1 => test.name.clone(),
+            Some((group, _)) => format!("{group}, {} extra", line.len()),
+            None => count(line.len(), "test"),
+        };
         let mut row = vec![left(name), left(test.verdict).style(style(test.verdict))];
         if test.verdict != Verdict::Skipped {
             let time = show_duration(Duration::try_from_secs_f64(test.cpu_ms / 1e3).unwrap_or_default());

@@ -17,6 +17,11 @@ groups:
   large: { points: 60 }
 ";
 
+/// With a short search, since most tests here are about what happens to a set afterwards.
+fn spec() -> String {
+    format!("{SPEC}tests: {{ search: 4 }}\n")
+}
+
 pub const TOTAL: &str = r#"#include <stdio.h>
 int main(void) {
     int n, value, total = 0;
@@ -29,7 +34,7 @@ int main(void) {
 /// With the problem `total`: add up a list.
 pub fn course() -> Course {
     let course = Course::new();
-    course.write("problems/total/problem.yaml", SPEC);
+    course.write("problems/total/problem.yaml", spec());
     course.write("problems/total/reference.c", TOTAL);
     course
 }
@@ -80,7 +85,7 @@ fn a_set_has_every_bound_and_no_input_twice() {
     let course = course();
     let hidden = hidden_folder(&course, "total", "a");
     let all = [tests_in(&hidden), tests_in(&course.path("testdata/total/public"))].concat();
-    assert_eq!(all.len(), 74);
+    assert_eq!(all.len(), 74 + 8);
     assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), all.len());
     let inputs = inputs_in(&hidden);
     for n in [1, 2, 9, 10, 11, 299, 300] {
@@ -100,12 +105,12 @@ fn an_unchanged_set_needs_no_build_and_a_changed_one_deletes_nothing() {
     let first = hidden_folder(&course, "total", "a");
     let (hidden, public) = (contents(&first), contents(&course.path("testdata/total/public")));
     fs::remove_dir_all(course.path(".judge/builds")).unwrap();
-    course.write("problems/total/problem.yaml", format!("# Other points.\n{}", SPEC.replace("60", "10")));
+    course.write("problems/total/problem.yaml", format!("# Other points.\n{}", spec().replace("60", "10")));
     course.write("problems/total/reference.c", TOTAL.replace('\n', "\r\n"));
     assert_eq!(hidden_folder(&course, "total", "a"), first);
     assert!(!course.path(".judge/builds").exists());
 
-    course.write("problems/total/problem.yaml", SPEC.replace("300", "200"));
+    course.write("problems/total/problem.yaml", spec().replace("300", "200"));
     let second = hidden_folder(&course, "total", "a");
     course.write("problems/total/reference.c", TOTAL.replace("= 0", "= 1"));
     let third = hidden_folder(&course, "total", "a");
@@ -160,11 +165,11 @@ fn an_extension_shares_its_parents_tests_until_it_changes_them() {
 fn an_unsatisfiable_spec_names_its_cause() {
     let course = course();
     for (require, cause) in [
-        ("[n > 300]", "problem.yaml:8:11: require[0]: no input can meet `n > 300`"),
+        ("[n > 300]", "problem.yaml:9:11: require[0]: no input can meet `n > 300`"),
         ("[n > 10]", "groups.small.require[0]: no input can meet `n <= 10`"),
         ("[a % 2 == 0, sum(a) % 2 == 1]", "found no input that meets `sum(a) % 2 == 1`"),
     ] {
-        course.write("problems/total/problem.yaml", format!("{SPEC}require: {require}\n"));
+        course.write("problems/total/problem.yaml", format!("{}require: {require}\n", spec()));
         course.judge(&["gen"]).exits(2).says(cause);
     }
 }
@@ -214,9 +219,9 @@ fn a_generator_is_seeded_from_the_secret_and_checked() {
             while (n--) printf("%llu ", (seed >> n % 50) % 500 * 2);
         }"#;
     course.write("problems/total/generator.c", generator);
-    course.write("problems/total/problem.yaml", format!("{SPEC}generator: generator.c\n"));
+    course.write("problems/total/problem.yaml", spec() + "generator: generator.c\n");
     let inputs = inputs_in(&hidden_folder(&course, "total", "a"));
-    assert!(inputs.len() == 68 && inputs.iter().any(|input| input.starts_with("102\n")));
+    assert!(inputs.len() == 68 + 8 && inputs.iter().any(|input| input.starts_with("102\n")));
     assert_ne!(inputs, inputs_in(&hidden_folder(&course, "total", "b")));
     course.write("problems/total/generator.c", generator.replace("? 2", "? 11"));
     course.judge(&["gen"]).exits(2).says("prints an invalid input: it does not meet `n <= 10`");
@@ -226,7 +231,7 @@ fn a_generator_is_seeded_from_the_secret_and_checked() {
 fn a_validator_sifts_the_described_inputs() {
     let course = course();
     course.write("problems/total/validator.c", TOTAL.replace(r#"printf("%d\n", total)"#, "return total < 0"));
-    course.write("problems/total/problem.yaml", format!("{SPEC}validator: validator.c\n"));
+    course.write("problems/total/problem.yaml", spec() + "validator: validator.c\n");
     let tests = tests_in(&hidden_folder(&course, "total", "a"));
     assert!(tests.len() >= 40 && tests.iter().all(|(_, answer)| !answer.starts_with('-')));
     course.write("problems/total/validator.c", "int main(void) { return 1; }");
@@ -246,4 +251,96 @@ fn a_new_problem_works_in_every_language_and_the_shipped_schema_is_current() {
     course.judge(&["new", "../c"]).exits(2).says("letters, digits");
     let schema = "problems/problem.schema.json";
     assert!(course.read(schema) == fs::read_to_string(shipped(schema)).unwrap(), "copy {schema} from `judge new`");
+}
+
+/// The hidden tests of a problem with this input and reference.
+fn made(input: &str, name: &str, reference: &str) -> (Course, Vec<(String, String)>) {
+    let course = Course::new();
+    course.write("problems/p/problem.yaml", format!("reference: {name}\ninput: [{input}]\n"));
+    course.write(&format!("problems/p/{name}"), reference);
+    let tests = tests_in(&hidden_folder(&course, "p", "a"));
+    (course, tests)
+}
+
+#[test]
+fn the_search_finds_a_tie_in_a_comparison_that_the_answer_does_not_show() {
+    let input = "{ a: { type: int, min: 1, max: 1000 }, b: { type: int, min: 1, max: 1000 }, c: { type: int, min: 1, max: 1000 } }";
+    for (name, reference) in [
+        (
+            "r.c",
+            r#"#include <stdio.h>
+            int main() { int a, b, c; scanf("%d%d%d", &a, &b, &c); if (a * a + b * b < c * c) c = -c; printf("%d", c); }"#,
+        ),
+        (
+            "r.py",
+            "a, b, c = map(int, input().split())\nfor _ in [0]:\n    if a * a + b * b < c * c:\n        c = -c\nprint(c)",
+        ),
+        (
+            "r.rs",
+            r#"fn main() {
+            let line = std::io::stdin().lines().next().unwrap().unwrap();
+            let v: Vec<i32> = line.split(' ').map(|word| word.parse().unwrap()).collect();
+            for _ in 0..1 { let sign = if v[0] * v[0] + v[1] * v[1] < v[2] * v[2] { -1 } else { 1 }; print!("{}", sign * v[2]) }
+        }"#,
+        ),
+    ] {
+        let is_tie = |(input, _): &&(String, String)| {
+            let squares: Vec<_> = input.split_whitespace().map(|word| word.parse::<i32>().unwrap().pow(2)).collect();
+            squares[0] + squares[1] == squares[2]
+        };
+        let wide = Course::new();
+        wide.write(
+            "problems/p/problem.yaml",
+            format!("reference: {name}\ninput: [{input}]\ntests: {{ hidden: 40 }}\n"),
+        );
+        wide.write(&format!("problems/p/{name}"), reference);
+        with_secret(&wide, "a", &["gen", "-v"]).exits(0).says("runs the reference with probes");
+        // An interpreter affords too few runs to be sure of so rare a find.
+        if name != "r.py" {
+            assert!(tests_in(&hidden_folder(&wide, "p", "a")).iter().any(|test| is_tie(&test)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_words_and_numbers_of_the_reference_are_tested_with_their_neighbours() {
+    let reference = r#"#include <stdio.h>
+        #include <string.h>
+        int main() { char s[99]; int n; scanf("%s %d", s, &n); printf("%d %d", !!strstr(s, "sesame"), n > 7351); }"#;
+    let (course, tests) =
+        made("{ s: { type: string, length: 1..50 }, n: { type: int, min: 0, max: 1e6 } }", "r.c", reference);
+    for n in 7350..=7352 {
+        assert!(tests.iter().any(|(input, _)| input.ends_with(&format!(" {n}\n"))), "{n}");
+    }
+    for slip in [r#"strstr(s, "sesam")"#, r#"strstr(s, "esame")"#, r#"(strstr(s, "sesame") == s)"#] {
+        assert_verdict(&course.run("p", "a.c", reference.replace(r#"strstr(s, "sesame")"#, slip)), "WA");
+    }
+}
+
+#[test]
+fn a_small_space_is_tested_whole() {
+    let reference = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a * b); }";
+    let (course, hidden) =
+        made("{ a: { type: int, min: 1, max: 15 }, b: { type: int, min: a, max: 15 } }", "r.c", reference);
+    let all = [hidden, tests_in(&course.path("testdata/p/public"))].concat();
+    assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), 120);
+}
+
+#[test]
+fn extra_tests_with_one_verdict_share_a_line() {
+    let course = course();
+    course.write("right.c", TOTAL);
+    let ran = course.judge(&["run", "total", "right.c"]).exits(0).says("small, 4 extra").says("large, 4 extra");
+    assert!(!ran.stdout.contains("-extra"), "{}", ran.stdout);
+}
+
+#[test]
+fn extra_tests_do_not_outweigh_large_ones_where_each_is_a_share_of_the_points() {
+    let course = course();
+    course.write(
+        "problems/total/problem.yaml",
+        spec().replace("300", "2000").replace(" }\ntests", ", scoring: each }\ntests"),
+    );
+    let tests = course.run("total", "right.c", TOTAL)["tests"].to_string();
+    assert!(tests.contains("small-extra001") && !tests.contains("large-extra"));
 }

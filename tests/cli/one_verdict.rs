@@ -29,6 +29,7 @@ fn course_of(folder: &str, problem: &str) -> Course {
     for name in [problem, problem.split('-').next().unwrap()].into_iter().filter(|it| shipped(folder).join(it).exists())
     {
         course.copy(&format!("{folder}/{name}"), &format!("problems/{name}"));
+        course.shorten_search(name);
     }
     let solutions = course.path(&format!("problems/{problem}/solutions"));
     for path in files_in(&solutions) {

@@ -19,6 +19,7 @@ fn faults(course: &Course, package: &str) -> Value {
 fn an_export_loads_back_with_the_same_verdicts_and_scores() {
     let course = Course::new();
     course.copy("problems/1510", "problems/1510");
+    course.shorten_search("1510");
     // One of each kind is enough.
     let solutions = files_in(&course.path("problems/1510/solutions"));
     let kept = ["look_back.c", "deep_recursion.py", "no_memo.cpp", "constant.py", "short_n.c"];

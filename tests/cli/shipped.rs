@@ -55,7 +55,7 @@ fn the_1510_reference_agrees_with_trying_every_move_and_both_answers_reach_the_t
         assert_eq!(answer.trim(), wins[*heap].to_string(), "n = {heap}");
     }
     let losing: Vec<_> = heaps.iter().copied().filter(|heap| !wins[*heap]).collect();
-    assert!(losing.len() * 3 >= heaps.len());
+    assert!(losing.len() * 3 >= 68, "a third of the tests that are not extra");
     assert_eq!(losing.into_iter().max(), wins.iter().rposition(|wins| !wins));
 }
 

@@ -72,6 +72,15 @@ impl Course {
         }
     }
 
+    /// For a test that is not about the strength of a problem's generated tests, if it has the default number.
+    pub fn shorten_search(&self, problem: &str) {
+        let path = format!("problems/{problem}/problem.yaml");
+        let spec = self.read(&path);
+        if spec.contains("\ninput:") && !spec.contains("\ntests:") {
+            self.write(&path, spec + "tests: { search: 8 }\n");
+        }
+    }
+
     /// `judge` in this course, with none of the outer CI's variables.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(JUDGE);

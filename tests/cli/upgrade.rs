@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
-use crate::generating::{contents, hidden_folder};
+use crate::generating::{contents, with_secret};
 use crate::support::{Course, assert_verdict, shipped};
 
 /// The ids of the public and the hidden tests of `double`, as released and as generator version 1 would have them.
@@ -100,12 +100,15 @@ fn tests_of_a_later_format_are_refused_and_kept() {
         course.write(&format!("testdata/double/{folder}/manifest.json"), r#"{ "format": 2, "cases": {} }"#);
         let stored = contents(&course.path("testdata"));
         course.judge(&["gen", "double"]).exits(2).says("manifest.json was written by a later release");
-        course.judge(&["gen", "double", "--renew"]).exits(2).says("a later release");
+        // New hidden tests would go into another folder.
+        if folder == "public" {
+            course.judge(&["gen", "double", "--renew"]).exits(2).says("a later release");
+        }
         assert_eq!(contents(&course.path("testdata")), stored);
     }
 }
 
-/// When the generator's version is raised, give this course a stored set, or the id is that of the new version.
+/// A manifest under the released id is enough to show that the set is looked for there.
 #[test]
 fn a_reference_that_needs_repairs_keeps_its_released_id() {
     let course = Course::new();
@@ -115,7 +118,10 @@ fn a_reference_that_needs_repairs_keeps_its_released_id() {
     course.write("problems/p/reference/main.c", code);
     course.write("problems/p/reference/Thumbs.db", "x");
     course.write("problems/p/reference/target/log", "y");
-    assert!(hidden_folder(&course, "p", "a").ends_with("17ce5ffec976847537b93f092ff819a2"));
+    let id = "17ce5ffec976847537b93f092ff819a2";
+    let manifest = json!({ "format": 1, "id": id, "tests": [], "checksum": "0".repeat(64) });
+    course.write(&format!("testdata/p/hidden/{id}/manifest.json"), manifest.to_string());
+    with_secret(&course, "a", &["gen"]).exits(2).says("an earlier release of judge made its tests");
 }
 
 /// Asserts that the right program passes `double` and an empty one earns nothing, and gives the set.
