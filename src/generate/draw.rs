@@ -115,7 +115,8 @@ impl<'a, C: Choices> InputDrawer<'a, '_, C> {
         let block = &cursor.input.blocks[id];
         block.length.map_or(Ok(()), |length| self.variable(cursor, length))?;
         let count = size(cursor, &block.count)?;
-        let (mut keys, mut spread, mut turn) = (HashSet::new(), 1, None);
+        let mut keys = HashSet::with_capacity(if block.distinct.is_empty() { 0 } else { count });
+        let (mut spread, mut turn) = (1, None);
         cursor.repeat(id, count, |cursor, index| {
             self.choices.enter(id, index, count);
             let (outer, size) = (self.scatter, self.size);

@@ -122,6 +122,15 @@ fn a_constraint_moves_the_extremes_as_little_as_it_must() {
 }
 
 #[test]
+fn distinct_repetitions_can_take_every_value_there_is() {
+    let lines = "n: {type: int, min: 1, max: 5000},
+        all: {type: repeat, count: n, distinct: id, lines: [{id: {type: int, min: 1, max: n}, a: {type: int, min: 1, max: 9}}]}";
+    let mut ids = corner(lines, "", 0).unwrap().values.column(1).to_vec();
+    ids.sort_unstable();
+    assert_eq!(ids, Vec::from_iter(1..=5000));
+}
+
+#[test]
 fn cases_use_up_their_total() {
     assert_eq!(corner(CASES, "sum(n) <= 1500", 0).unwrap().values.column(1), [15; 100]);
 }

@@ -139,9 +139,10 @@ impl<'a> InputSource<'a> {
     /// Input `number` of the wide search: mostly a tiny one.
     pub(super) fn small_request(&self, number: usize) -> InputRequest {
         let scales = if self.is_flat() { &Scale::ALL[..] } else { &[Scale::Tiny, Scale::Small] };
-        let scale = if number % 4 == 0 { scales[number / 4 % scales.len()] } else { Scale::Tiny };
+        let is_any = number.is_multiple_of(4);
+        let scale = if is_any { scales[number / 4 % scales.len()] } else { Scale::Tiny };
         let request = InputRequest::any("small", scale, number);
-        let catalog = self.catalog.as_ref().filter(|_| number % 4 != 0);
+        let catalog = self.catalog.as_ref().filter(|_| !is_any);
         InputRequest { plan: catalog.map(|catalog| catalog.tiny_plan(&mut self.random(&request.label))), ..request }
     }
 

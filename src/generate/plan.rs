@@ -99,8 +99,11 @@ impl PlanChoices<'_> {
     /// The step between the values that a variable gets, and its range in such steps.
     fn in_steps(&self, id: VariableId, range: Interval) -> (i128, Interval) {
         let variable = &self.catalog.input.variables[id];
+        if variable.decimals == 0 || !self.plan.is_round {
+            return (1, range);
+        }
         let is_fine = self.shared_bits.below(4) == 0;
-        let step = variable.exact_steps(range).filter(|_| self.plan.is_round).take(1 + 2 * usize::from(is_fine)).last();
+        let step = variable.exact_steps(range).take(1 + 2 * usize::from(is_fine)).last();
         step.map_or((1, range), |step| (step, range.multiples_of(step)))
     }
 

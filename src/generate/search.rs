@@ -10,12 +10,13 @@ use anyhow::Result;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::draw::Drawn;
 use super::group_tests::{DraftTest, GroupTests};
 use super::input_source::{Candidate, InputSource};
 use super::trace::{self, Feature, Trace, Tracer};
 use super::{enumeration, variation};
 use crate::expr::VariableId;
-use crate::input::Values;
+use crate::input::{Input, Values};
 use crate::store::Hash;
 
 /// The most bytes in an input of the search.
@@ -113,7 +114,8 @@ impl<'a> Search<'a> {
     fn enumerate(&mut self, count: usize) -> Result<()> {
         let Some(catalog) = self.source.catalog.as_ref().filter(|_| self.extra > 0) else { return Ok(()) };
         let all = enumeration::all(catalog.input, count + self.extra);
-        let inputs = all.unwrap_or_else(|| enumeration::simplest(catalog.input, self.extra / 3));
+        let mut inputs = all.unwrap_or_else(|| enumeration::simplest(catalog.input, self.extra / 3));
+        inputs.retain(|drawn| !has_outer_space(catalog.input, drawn));
         let candidates =
             self.source.oracle.runner.map(&inputs, |drawn| self.source.admit(catalog.input, drawn.clone()))?;
         self.add(candidates.into_iter().flatten().collect())?;
@@ -132,7 +134,8 @@ impl<'a> Search<'a> {
             );
         };
         let seed = &self.seeds[random.below(self.seeds.len()).max(random.below(self.seeds.len()))];
-        let varied = variation::vary(input, seed, &mut random).filter(|drawn| self.is_exact(&drawn.values));
+        let varied = variation::vary(input, seed, &mut random);
+        let varied = varied.filter(|drawn| self.is_exact(&drawn.values) && !has_outer_space(input, drawn));
         varied.map_or(Ok(None), |drawn| Ok(self.source.admit(input, drawn)?.ok()))
     }
 
@@ -263,6 +266,13 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a string starts or ends with a space, which most right ways of reading a line would lose.
+fn has_outer_space(input: &Input, drawn: &Drawn) -> bool {
+    let is_padded = |line: &[u8]| line.starts_with(b" ") || line.ends_with(b" ");
+    // Reading drops the spaces before a string that follows a word.
+    drawn.bytes.split(|byte| *byte == b'\n').any(is_padded) || input.render(&drawn.values) != drawn.bytes
 }
 
 /// The first of each class, then the second of each, and so on.

@@ -32,11 +32,11 @@ pub enum Layout {
 }
 
 /// What repetitions are compared by.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RepetitionKey {
     /// The numbers that it starts with. Most keys are no more, and so need no allocation.
     head: [i64; 3],
-    rest: Vec<i128>,
+    rest: Option<Vec<i128>>,
 }
 
 impl Block {
@@ -64,7 +64,7 @@ impl Block {
 impl Input {
     /// The values that the variables `ids` have in one repetition of `block`. A string comes before its continuations.
     pub fn key(&self, values: &Values, block: BlockId, repetition: usize, ids: &[VariableId]) -> RepetitionKey {
-        let RepetitionKey { mut head, mut rest } = RepetitionKey::default();
+        let (mut head, mut rest) = ([0; 3], Vec::new());
         let is_own_number = |id: &&VariableId| self.variables[**id].is_number() && self.variables[**id].block == block;
         let numbers = ids.iter().take(head.len()).take_while(is_own_number).count();
         for (place, id) in head.iter_mut().zip(&ids[..numbers]) {
@@ -78,7 +78,7 @@ impl Input {
             }
             rest.push(i128::MIN);
         }
-        RepetitionKey { head, rest }
+        RepetitionKey { head, rest: (!rest.is_empty()).then_some(rest) }
     }
 
     pub(super) fn children(&self, block: BlockId) -> impl Iterator<Item = BlockId> {

@@ -318,6 +318,15 @@ fn the_words_and_numbers_of_the_reference_are_tested_with_their_neighbours() {
 }
 
 #[test]
+fn no_string_starts_or_ends_with_a_space() {
+    let reference = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) > 0;) putchar(c == ' ' ? '_' : c); }";
+    let text = "{ type: string, length: 1..3, alphabet: 'a-z ' }";
+    let (_, tests) = made(&format!("s: {text}, {{ n: {{ type: int, min: 1, max: 1 }}, t: {text} }}"), "r.c", reference);
+    let strings: Vec<_> = tests.iter().flat_map(|(input, _)| input.lines()).map(|it| it.replace("1 ", "")).collect();
+    assert!(strings.iter().all(|text| text.trim() == text) && strings.iter().any(|text| text.contains(' ')));
+}
+
+#[test]
 fn a_small_space_is_tested_whole() {
     let reference = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a * b); }";
     let (course, hidden) =
