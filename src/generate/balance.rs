@@ -86,6 +86,10 @@ impl AnswerBalancer {
         let tried = self.tried.entry(band).or_default();
         let from_top = |number| Some(group.source.catalog.as_ref()?.counted(NumberGoal::FromHigh(number as u32)));
         let request = |number| match band {
+            // Earlier inputs are preferred, so a public test has a pattern only if its answer needs one.
+            SizeBand::Of(scale) if !group.source.is_hidden && number < BATCH => {
+                group.source.ordinary_request(scale, number)
+            }
             SizeBand::Of(scale) => InputRequest::any("balance", scale, number),
             SizeBand::Top => InputRequest { plan: from_top(number), ..InputRequest::any("top", Scale::Full, number) },
         };

@@ -136,6 +136,12 @@ impl<'a> InputSource<'a> {
         Random::new(Key::new("random").hash(self.seed).bytes(label).finish())
     }
 
+    pub(super) fn ordinary_request(&self, scale: Scale, number: usize) -> InputRequest {
+        let request = InputRequest::any("ordinary", scale, number);
+        let plan = self.catalog.as_ref().map(|catalog| catalog.ordinary_plan(scale, &mut self.random(&request.label)));
+        InputRequest { plan, ..request }
+    }
+
     /// Input `number` of the wide search: mostly a tiny one.
     pub(super) fn small_request(&self, number: usize) -> InputRequest {
         let scales = if self.is_flat() { &Scale::ALL[..] } else { &[Scale::Tiny, Scale::Small] };

@@ -62,6 +62,16 @@ impl Catalog<'_> {
         plan
     }
 
+    /// Random values with no pattern, as in a statement's example.
+    pub fn ordinary_plan(&self, scale: Scale, random: &mut Random) -> Plan {
+        let window = random.choose(&[Window::Zero(20), Window::Zero(99), Window::Whole]);
+        let is_lone = self.is_flat() && self.profiles.len() == 1;
+        let amount = if is_lone { Wish::of(scale.pick()) } else { Wish::within(window) };
+        let mut plan = self.plan(scale, |id| self.amount_or_any(id, amount, scale, random));
+        self.proportion(&mut plan, random.below(60));
+        plan
+    }
+
     /// Any mix of edge cases and ordinary values.
     fn mixed_plan(&self, scale: Scale, random: &mut Random) -> Plan {
         let mut plan = self.plan(scale, |id| self.any_wish(id, scale, random));
