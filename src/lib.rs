@@ -6,6 +6,8 @@ pub mod units;
 
 pub mod text;
 
+pub mod dates;
+
 pub mod store;
 
 pub mod data;
@@ -46,6 +48,8 @@ pub mod generate;
 pub mod class;
 
 pub mod grade;
+
+pub mod term;
 
 pub mod verify;
 

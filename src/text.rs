@@ -9,6 +9,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::units::ByteSize;
 
@@ -105,6 +107,11 @@ pub fn is_formula(cell: &[u8]) -> bool {
 /// "; did you mean `x`?" when one of `known` is close to `word`, else nothing.
 pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
     closest(word, known).map(|name| format!("; did you mean `{}`?", name.as_ref())).unwrap_or_default()
+}
+
+/// The letters and digits, in lower case and without accents.
+pub fn fold(text: &str) -> String {
+    text.nfd().filter(|&c| c.is_alphanumeric() && !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
 /// The one of `known` that `word` is likely a slip for.

@@ -4,9 +4,10 @@ pub mod attempts;
 pub mod files;
 pub mod gradebook;
 mod lms;
-mod names;
+pub mod names;
 mod options;
 pub mod pick;
+pub mod sheet;
 pub mod students;
 mod submission;
 
@@ -14,8 +15,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
-use crate::results::{Lms, Shard};
+use crate::results::Shard;
 use crate::store::{Key, listing};
 pub use options::ReadOptions;
 use pick::AttemptFiles;
@@ -24,7 +26,7 @@ pub use submission::{Submission, Work};
 
 #[derive(Debug)]
 pub struct Class {
-    /// By student, then by problem.
+    /// By student, then by problem, then from the latest attempt.
     pub submissions: Vec<Submission>,
     /// Files in the source that belong to no student.
     pub ignored: Vec<String>,
@@ -56,7 +58,7 @@ impl Class {
         Ok(class)
     }
 
-    /// Takes, for each problem, the latest attempt that has work on it.
+    /// Takes, for each problem, the latest attempt that has work on it, or every such attempt.
     fn add<'a>(
         &mut self,
         student: &str,
@@ -67,41 +69,43 @@ impl Class {
         let count = attempts.len();
         let is_unordered = count > 1 && attempts.values().any(|attempt| attempt.time.is_none());
         let mut attempts: Vec<_> = attempts.into_values().collect();
-        let first = self.submissions.len();
         let missing =
             |problem: &String| Submission { work: Work::Missing, ..Submission::single(student, problem, "".as_ref()) };
-        self.submissions.extend(options.problems.iter().map(missing));
+        let origin = attempts.last().and_then(|attempt| attempt.origin.clone());
+        let takes_all = |problem: &String| count > 1 && !is_unordered && options.every_attempt.contains(problem);
+        let mut found = vec![Vec::new(); options.problems.len()];
 
-        while let Some(mut attempt) = attempts.pop() {
-            let index = attempts.len();
-            let open = self.submissions.iter_mut().enumerate().skip(first).filter(|it| it.1.work == Work::Missing);
-            let open: Vec<_> = open.collect();
+        while let Some(attempt) = attempts.pop() {
+            let number = attempts.len() + 1;
+            let open = options.problems.iter().zip(&mut found).enumerate();
+            let open = open.filter(|(_, (problem, found))| found.is_empty() || takes_all(problem)).collect_vec();
             if open.is_empty() {
                 break;
-            }
-            if let (Some(origin), Some(due)) = (&mut attempt.origin, options.due) {
-                let has_times = matches!(origin.lms, Lms::Blackboard | Lms::Brightspace);
-                origin.late |= attempt.time.is_some_and(|time| time > due);
-                origin.may_be_late = has_times && attempt.time.is_none();
             }
             let completed = attempts::complete(&attempt, &attempts, options);
             let files = AttemptFiles::new(completed.files, attempt.origin.is_some(), options);
             named.extend(options.problems.iter().map(String::as_str).filter(|problem| files.names(problem)));
-            for (number, submission) in open {
-                let dir = options.scratch.join(format!("work-{number}"));
+            for (at, (problem, found)) in open {
+                let dir = options.scratch.join(format!("work-{}-{number}", self.submissions.len() + at));
+                let attempt_number = takes_all(problem).then_some(number);
+                let mut submission =
+                    Submission { origin: attempt.origin.clone(), attempt: attempt_number, ..missing(problem) };
                 submission.work = match is_unordered {
                     true => Work::Review(format!("cannot tell which of {count} attempts is the latest")),
-                    false => files.work(submission, &dir)?,
+                    false => files.work(&mut submission, &dir)?,
                 };
-                if submission.origin.is_none() || submission.work != Work::Missing {
-                    submission.origin = attempt.origin.clone();
-                }
                 if count > 1 && matches!(submission.work, Work::Path(_)) {
-                    let taken = format!("took attempt {} of {count}, the latest with this work", index + 1);
-                    submission.repairs.extend(completed.guess.is_none().then_some(taken));
+                    let taken = format!("took attempt {number} of {count}, the latest with this work");
+                    submission.repairs.extend((completed.guess.is_none() && !takes_all(problem)).then_some(taken));
                     submission.guess = completed.guess.clone().or(submission.guess.take());
                 }
+                found.extend((submission.work != Work::Missing).then_some(submission));
             }
+        }
+        for (problem, found) in options.problems.iter().zip(found) {
+            self.submissions
+                .extend(found.is_empty().then(|| Submission { origin: origin.clone(), ..missing(problem) }));
+            self.submissions.extend(found);
         }
         Ok(())
     }
@@ -110,7 +114,7 @@ impl Class {
     pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
         let add = |key: Key, each: &Submission| key.bytes(&each.student).bytes(&each.problem);
         let class = self.submissions.iter().fold(Key::new("class"), add).finish().short();
-        let total = self.submissions.len();
+        let total = self.submissions.iter().map(|it| (&it.student, &it.problem)).dedup().count();
         self.submissions.retain(|submission| {
             let hash = Key::new("shard").bytes(&submission.student).finish().0;
             u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) as usize % count + 1 == index

@@ -1,13 +1,8 @@
 //! Comparing names as different systems spell them.
 
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-/// The letters and digits, in lower case and without accents.
-pub fn fold(text: &str) -> String {
-    text.nfd().filter(|&c| c.is_alphanumeric() && !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
-}
+use crate::text::fold;
 
 /// A person's name, whatever the order of its words.
 pub fn words(name: &str) -> Vec<String> {

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
-use jiff::civil::DateTime;
 
 use super::files::{ListedFile, Storage};
 use crate::language::{is_version_of, notebook};
@@ -22,8 +21,8 @@ pub struct ReadOptions {
     pub only: bool,
     /// Set when the source is this one student's work.
     pub student: Option<String>,
-    /// Attempts after this time, in the LMS's time zone, are late.
-    pub due: Option<DateTime>,
+    /// The problems for which each attempt is a submission, and not only the latest.
+    pub every_attempt: Vec<String>,
     /// The source extensions of the known languages, without the dot.
     pub extensions: Vec<String>,
     /// Each problem's `submit`, by its id.

@@ -8,6 +8,7 @@ use jiff::civil::DateTime;
 use super::files::{self, ListedFile, Storage};
 use super::lms::{self, TopEntries, Upload};
 use super::options::ReadOptions;
+use crate::dates;
 use crate::language::litter::is_litter;
 use crate::results::Origin;
 
@@ -20,7 +21,7 @@ pub struct StudentAttempt {
 
 impl StudentAttempt {
     pub fn label(&self) -> String {
-        self.time.map_or("an unknown time".into(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
+        self.time.map_or("an unknown time".into(), dates::show)
     }
 }
 

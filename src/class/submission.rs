@@ -20,6 +20,8 @@ pub struct Submission {
     pub problem: String,
     pub work: Work,
     pub origin: Option<Origin>,
+    /// As in [`Graded`].
+    pub attempt: Option<usize>,
     pub repairs: Vec<String>,
     /// What `judge` had to guess to find this work. If the work then fails, the verdict is REVIEW.
     pub guess: Option<String>,
@@ -28,13 +30,21 @@ pub struct Submission {
 impl Submission {
     pub fn single(student: &str, problem: &str, path: &Path) -> Self {
         let work = Work::Path(path.into());
-        Self { student: student.into(), problem: problem.into(), work, origin: None, repairs: Vec::new(), guess: None }
+        Self {
+            student: student.into(),
+            problem: problem.into(),
+            work,
+            origin: None,
+            attempt: None,
+            repairs: Vec::new(),
+            guess: None,
+        }
     }
 
     /// A result with no score and no tests yet. Add to its `repairs`; do not replace them.
     pub fn result(&self, verdict: Verdict, max_score: Points) -> Graded {
-        let Self { student, problem, work, origin, repairs, .. } = self.clone();
+        let Self { student, problem, work, origin, attempt, repairs, .. } = self.clone();
         let message = if let Work::Review(reason) = work { Some(reason) } else { None };
-        Graded { student, problem, verdict, max_score, origin, repairs, message, ..Graded::default() }
+        Graded { student, problem, verdict, max_score, origin, attempt, repairs, message, ..Graded::default() }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Exit, Global, output, task};
+use super::{Exit, Global, note, output, task};
 use crate::export::{gradescope, icpc, public};
 use crate::units;
 
@@ -55,6 +55,13 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         (Format::Public, None) => "It has no secret, hidden test, reference or solution.",
         (Format::Gradescope | Format::Icpc, _) => "It holds the hidden tests: keep it from students.",
     };
+    let (manual, policy) = (&task.problem.manual_groups, &task.problem.policy);
+    if !manual.is_empty() || policy.late.is_some() {
+        let points = task.problem.groups.root.points;
+        note(format_args!(
+            "The export gives the tests' {points} points, with no manual points and no cost for lateness."
+        ));
+    }
     bundle.save(&args.out, &output::ledger(&course))?;
     let json = serde_json::json!({ "problem": task.problem.id, "path": args.out });
     global.print_either(&json, format!("Wrote {}. {advice}\n", args.out.display()))?;

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use itertools::Itertools;
 use jiff::civil::DateTime;
 
-use super::output::{self, OutputArgs};
+use super::output::{self, Destination, OutputArgs};
 use super::{Exit, Global, note, progress, task};
 use crate::class::{self, Class};
 use crate::grade::Options;
 use crate::report::safe;
-use crate::{store, text, units, verify};
+use crate::results::AttemptRule;
+use crate::{dates, store, text, units, verify};
 
 const EXAMPLES: &str = "Examples:
   judge grade
@@ -35,8 +35,8 @@ pub struct Args {
     /// Take all of SOURCE as this one student's work
     #[arg(long, value_name = "NAME")]
     student: Option<String>,
-    /// Mark Blackboard and Brightspace attempts after this time as late, like "2027-01-15 23:59"
-    #[arg(long, value_name = "TIME", value_parser = parse_due)]
+    /// Use this in place of each problem's `due`, like "2027-01-15 23:59"
+    #[arg(long, value_name = "TIME", value_parser = dates::read_due)]
     due: Option<DateTime>,
     /// Grade only share I of N; `judge report` joins the shares
     #[arg(long, value_name = "I/N", value_parser = parse_shard, conflicts_with = "gradebook")]
@@ -56,14 +56,6 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
     shard.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("write I/N with I from 1 to N, like 2/8")
 }
 
-/// The last second of the day or the minute that was named.
-fn parse_due(text: &str) -> Result<DateTime, &'static str> {
-    let text = text.trim().replace('T', " ");
-    let time = format!("{text}{}", "yyyy-mm-dd 23:59:59".get(text.len()..).unwrap_or_default());
-    let time = time.parse().ok().filter(|_| [10, 16, 19].contains(&text.len()));
-    time.ok_or("write year-month-day and a 24-hour time, like \"2027-01-15 23:59\"")
-}
-
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let deadline = args.deadline.map(|time| Instant::now() + time);
     let course = global.course()?;
@@ -76,23 +68,27 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
             course.path(&format!("results/shards/{index}-of-{count}"))
         }
     };
-    let gradebook = args.output.read_gradebook(global, &out)?;
+    let mut destination = Destination::open(out, &args.output, global)?;
+    destination.scope.is_part_of_class = args.student.is_some() || args.shard.is_some();
     let only = !args.problems.is_empty();
     let names = if only { args.problems } else { course.problem_ids()? };
     ensure!(!names.is_empty(), "{} has no problems; start a course with `judge init`", course.root.display());
-    if gradebook.is_some() && !only {
+    if destination.gradebook.is_some() && !only {
         output::ensure_one_problem(&names)?;
     }
     let mut problems = names.iter().map(|name| global.problem(&course, name)).collect::<Result<Vec<_>>>()?;
     problems.sort_by(|a, b| a.id.cmp(&b.id));
     problems.dedup_by(|a, b| a.id == b.id);
+    problems.iter_mut().for_each(|problem| problem.policy.due = args.due.or(problem.policy.due));
 
-    let private: Vec<_> = [source.clone(), out.clone()].into_iter().chain(args.output.paths(global)).collect();
+    let private: Vec<_> =
+        [source.clone(), destination.out.clone()].into_iter().chain(args.output.paths(global)).collect();
     let runner = global.runner(&course, &problems, &private)?;
+    let choosing = problems.iter().filter(|problem| problem.policy.attempt != AttemptRule::Latest);
     let read_options = class::ReadOptions {
         only,
         student: args.student,
-        due: args.due,
+        every_attempt: choosing.map(|problem| problem.id.clone()).collect(),
         scratch: runner.sandbox.scratch().into(),
         ..class::ReadOptions::of(&course, &problems)?
     };
@@ -113,7 +109,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
             .for_each(note);
     }
     results.shard = shard;
-    output::publish(results, &out, gradebook, &read_options.problems, is_cut_short, &args.output, global)
+    destination.publish(results, &read_options.problems, is_cut_short)
 }
 
 /// Says what the source or the options leave undone.
@@ -128,11 +124,4 @@ fn note_gaps(class: &Class, read_options: &class::ReadOptions) {
     let mut unnamed = read_options.problems.clone();
     unnamed.retain(|problem| class.submissions.iter().all(|submission| submission.problem != *problem));
     tell("Not graded without --problem, since no file is named after them", &unnamed);
-
-    let origins = || class.submissions.iter().filter_map(|it| Some((&it.student, it.origin.as_ref()?)));
-    let undated = origins().filter(|(_, origin)| origin.may_be_late).map(|it| it.0.clone()).dedup().collect_vec();
-    tell("--due cannot tell who is late where it cannot read the date; download in English, or check", &undated);
-    if read_options.due.is_some() && undated.is_empty() && origins().all(|(_, origin)| origin.submitted.is_none()) {
-        note("--due marks nobody late, since this source has no times. Only Blackboard and Brightspace give them.");
-    }
 }

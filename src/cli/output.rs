@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::{Exit, Global, note, print, print_json};
@@ -14,11 +14,15 @@ use crate::report::format::{CiFormat, CiOutput};
 use crate::report::{Shown, folder, formats, safe, terminal};
 use crate::results::{Results, Verdict};
 use crate::store::{self, Ledger, OnForeignFile};
+use crate::term::{self, Adjustments, Scope};
 
 // What `grade` and `report` write besides the folder of results.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Gradebook")]
+#[command(next_help_heading = "Grades")]
 pub struct OutputArgs {
+    /// Your points, extensions and comments [default: the course's adjustments.csv]
+    #[arg(long, value_name = "FILE")]
+    adjustments: Option<PathBuf>,
     /// An export from the LMS, to fill in as gradebook.csv
     #[arg(long, value_name = "EXPORT")]
     gradebook: Option<PathBuf>,
@@ -56,16 +60,11 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 impl OutputArgs {
     /// The files that no program may read.
     pub fn paths(&self, global: &Global) -> impl Iterator<Item = PathBuf> {
-        self.gradebook.iter().chain(&self.roster).map(|path| global.path(path))
+        self.gradebook.iter().chain(&self.roster).chain(&self.adjustments).map(|path| global.path(path))
     }
 
-    pub fn read_gradebook(&self, global: &Global, out: &Path) -> Result<Option<Gradebook>> {
+    fn read_gradebook(&self, global: &Global) -> Result<Option<Gradebook>> {
         let Some(path) = self.gradebook.as_ref().map(|path| global.path(path)) else { return Ok(None) };
-        let outputs: Vec<_> = folder::contents().iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
-        for input in self.paths(global) {
-            let is_output = input.canonicalize().is_ok_and(|input| outputs.contains(&input));
-            ensure!(!is_output, "{} is where results go; move or rename it", input.display());
-        }
         let roster = self.roster.as_ref().map(|path| Roster::read(&global.path(path))).transpose()?;
         Gradebook::read(&path, self.column.as_deref(), self.out_of, roster).map(Some)
     }
@@ -141,41 +140,68 @@ pub fn save(ledger: &Ledger, path: &Path, fill: impl FnOnce(&mut BufWriter<&File
     Ok(())
 }
 
-/// Writes the folder of results and the CI formats, and prints the class. The gradebook gets the sum over `problems`.
-pub fn publish(
-    mut results: Results,
-    out: &Path,
-    gradebook: Option<Gradebook>,
-    problems: &[String],
-    is_cut_short: bool,
-    args: &OutputArgs,
-    global: &Global,
-) -> Result<Exit> {
-    if let Some(book) = &gradebook {
-        book.mark_late(&mut results);
-        if book.has_unused_roster(&results) {
-            note("The roster has no effect: its first column names none of the students as grades.csv does.");
+/// Where results go, and the teacher's files that shape them. Those are read before anything is run.
+pub struct Destination<'a> {
+    pub out: PathBuf,
+    pub gradebook: Option<Gradebook>,
+    pub scope: Scope,
+    adjustments: Adjustments,
+    args: &'a OutputArgs,
+    global: &'a Global,
+}
+
+impl<'a> Destination<'a> {
+    pub fn open(out: PathBuf, args: &'a OutputArgs, global: &'a Global) -> Result<Self> {
+        let outputs: Vec<_> = folder::contents().iter().filter_map(|it| out.join(it.0).canonicalize().ok()).collect();
+        for input in args.paths(global) {
+            let input_path = input.canonicalize().with_context(|| format!("cannot read {}", input.display()))?;
+            ensure!(!outputs.contains(&input_path), "{} is where results go; move or rename it", input.display());
         }
+        let course = global.course()?;
+        let adjustments = match &args.adjustments {
+            Some(path) => Adjustments::read(&global.path(path))?,
+            None => Adjustments::of_course(&course.path(""))?,
+        };
+        let scope = Scope { course_problems: course.problem_ids()?, is_part_of_class: false };
+        Ok(Self { out, gradebook: args.read_gradebook(global)?, scope, adjustments, args, global })
     }
-    let results = Shown::new(results, global.reveal);
-    let fill = |book: Gradebook| {
-        let given = (!args.replace_grades).then(|| folder::given(out, &book));
-        book.fill(&results, problems, given.as_ref())
-    };
-    let filled = gradebook.map(fill).transpose()?;
-    let written = folder::write(out, &results, filled.as_ref())?;
-    let summary = terminal::summary_of_writing(&results, &written, filled.as_ref());
-    if global.json {
-        print_json(&*results)?;
-        note(summary.trim_end());
-    } else {
-        print(format_args!("{}\n{summary}", terminal::class(&results)))?;
+
+    /// Writes the folder of results and the CI formats, and prints the class. The gradebook gets the sum over `problems`.
+    pub fn publish(self, mut results: Results, problems: &[String], is_cut_short: bool) -> Result<Exit> {
+        let Self { out, gradebook, scope, adjustments, args, global } = self;
+        if let Some(book) = &gradebook {
+            book.mark_late(&mut results);
+            results.absent = book.absent(&results);
+            if book.has_unused_roster(&results) {
+                note("The roster has no effect: its first column names none of the students as grades.csv does.");
+            }
+        }
+        term::settle(&mut results, &adjustments, &scope)?;
+        for (what, students) in term::notes(&results) {
+            note(if students.is_empty() { what } else { format!("{what}: {}", safe::list(&students)) });
+        }
+        let results = Shown::new(results, global.reveal);
+        let fill = |book: Gradebook| {
+            let given = (!args.replace_grades).then(|| folder::given(&out, &book));
+            book.fill(&results, problems, given.as_ref())
+        };
+        let filled = gradebook.map(fill).transpose()?;
+        let written = folder::write(&out, &results, filled.as_ref())?;
+        let summary = terminal::summary_of_writing(&results, &written, filled.as_ref());
+        if global.json {
+            print_json(&*results)?;
+            note(summary.trim_end());
+        } else {
+            print(format_args!("{}\n{summary}", terminal::class(&results)))?;
+        }
+        let is_unmatched = filled.is_some_and(|filled| filled.matched == 0);
+        if is_unmatched {
+            note(
+                "No student matches a row of the gradebook. Is it this class's? If so, map the students with --roster.",
+            );
+        }
+        args.ci.write(&results, is_cut_short, &Ledger::open(&out))?;
+        let has_error = results.results.iter().any(|graded| graded.verdict == Verdict::Je && graded.needs_a_look());
+        Ok(if has_error || is_unmatched { Exit::Incomplete } else { Exit::Yes })
     }
-    let is_unmatched = filled.is_some_and(|filled| filled.matched == 0);
-    if is_unmatched {
-        note("No student matches a row of the gradebook. Is it this class's? If so, map the students with --roster.");
-    }
-    args.ci.write(&results, is_cut_short, &Ledger::open(out))?;
-    let has_error = results.results.iter().any(|graded| graded.verdict == Verdict::Je);
-    Ok(if has_error || is_unmatched { Exit::Incomplete } else { Exit::Yes })
 }

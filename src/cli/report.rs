@@ -5,19 +5,18 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::output::{self, OutputArgs};
+use super::output::{self, Destination, OutputArgs};
 use super::{Exit, Global};
 use crate::report::merge;
 
-/// Merge and render stored results, without running anything
+/// Merge stored results, apply adjustments.csv and write the reports, without running anything
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge report results/shards/*
   judge report results --gradebook export.csv --column \"Lab 3\"
   judge report results --junit junit.xml")]
 pub struct Args {
-    /// Files named results.json, or their folders
-    #[arg(required = true)]
+    /// Files named results.json, or their folders [default: results/]
     results: Vec<PathBuf>,
     /// Where to write the reports [default: the one folder that is named, or else results/]
     #[arg(long, value_name = "DIR")]
@@ -30,7 +29,10 @@ pub struct Args {
 }
 
 pub fn main(args: Args, global: &Global) -> Result<Exit> {
-    let paths: Vec<_> = args.results.iter().map(|path| global.path(path)).collect();
+    let mut paths: Vec<_> = args.results.iter().map(|path| global.path(path)).collect();
+    if paths.is_empty() {
+        paths.push(global.course()?.path("results"));
+    }
     let out = match (args.out, &paths[..]) {
         (Some(out), _) => out,
         // The one shard of a class is merged like any others.
@@ -39,7 +41,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         }
         (None, _) => global.course()?.path("results"),
     };
-    let gradebook = args.output.read_gradebook(global, &out)?;
+    let destination = Destination::open(out, &args.output, global)?;
     let results = merge::merge(&paths)?;
     let mut problems = results.results.iter().map(|graded| &graded.problem).unique().cloned().collect_vec();
     for problem in &args.problems {
@@ -47,8 +49,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     }
     if !args.problems.is_empty() {
         problems.retain(|problem| args.problems.contains(problem));
-    } else if gradebook.is_some() {
+    } else if destination.gradebook.is_some() {
         output::ensure_one_problem(&problems)?;
     }
-    output::publish(results, &out, gradebook, &problems, false, &args.output, global)
+    destination.publish(results, &problems, false)
 }

@@ -39,7 +39,7 @@ impl Recipe {
             input: _, typed_input: _, check: _, stored: _, complete_set: _,
             // These change no input and no answer.
             id: _, name: _, dir: _, parents: _, archive: _, statement: _, limits: _, timing: _,
-            constant_answer: _, expectations: _,
+            constant_answer: _, expectations: _, manual_groups: _, policy: _,
         } = problem;
         let mut key = Key::new("recipe").bytes(format!("{version} {:?}", [public, hidden, search]));
         for Group { name, input, .. } in groups.iter() {

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::Task;
 use super::rules::Standing;
 use super::score::Mark;
 use super::worklist::Worklist;
+use super::{Task, code};
 use crate::build::{Built, Program};
 use crate::class::{Submission, Work};
 use crate::language::notebook::Notebooks;
@@ -69,7 +69,7 @@ struct State<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(runner: &'a Runner, task: &'a Task, submission: &Submission, index: usize, options: Options) -> Self {
-        let mut graded = submission.result(Verdict::Review, task.problem.groups.root.points);
+        let mut graded = submission.result(Verdict::Review, task.problem.max_score());
         let source = read(runner, task, submission, &mut graded);
         let source = source.inspect_err(|error| give_up(&mut graded, error)).unwrap_or_default();
         let standing = source.as_ref().map(|(source, _)| Standing::of(&task.problem, source)).transpose();
@@ -168,6 +168,7 @@ impl<'a> Job<'a> {
             }
             add_doubts(&mut graded, source);
         }
+        graded.raw_score = graded.score;
         graded
     }
 
@@ -184,7 +185,13 @@ impl<'a> Job<'a> {
         let reported = self.task.problem.groups.iter().zip(marks.groups).filter(|(group, _)| group.is_reported);
         for (group, Mark { verdict, score }) in reported {
             let name = group.name.clone();
-            graded.groups.push(GroupResult { name, verdict, score: known(verdict, score), max_score: group.points });
+            graded.groups.push(GroupResult {
+                name,
+                verdict,
+                score: known(verdict, score),
+                max_score: group.points,
+                manual: false,
+            });
         }
         graded.verdict = marks.verdict;
         graded.score = known(marks.verdict, marks.root.score);
@@ -225,6 +232,7 @@ fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Grad
     graded.language = Some(source.language.id.clone());
     graded.source_hash = Some(source.hash()?.short());
     graded.files = source.choice.judged.clone();
+    graded.code = code::handed_in(&source);
     graded.repairs.extend(source.repairs.iter().cloned());
     let key = runner.builder.key(&source)?;
     Ok(Some((source, key)))

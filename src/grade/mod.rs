@@ -4,6 +4,7 @@
 //! is left, workers join those still under way. Results do not depend on who ran what.
 
 mod cache;
+pub mod code;
 mod grader;
 mod job;
 mod rules;

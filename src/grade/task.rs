@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::grader;
 use super::rules::Standing;
 use super::score::{self, Marks};
+use super::{code, grader};
 use crate::build::Program;
 use crate::problem::Problem;
-use crate::results::ProblemInfo;
+use crate::results::{GroupInfo, ProblemInfo};
 use crate::runner::{Outcome, Runner};
 use crate::test::TestSet;
 
@@ -20,13 +20,18 @@ pub struct Task {
 impl Task {
     pub fn info(&self) -> ProblemInfo {
         let problem = &self.problem;
+        let tested = problem.groups.iter().filter(|group| group.is_reported);
+        let tested = tested.map(|group| GroupInfo { name: group.name.clone(), max_score: group.points, manual: false });
         ProblemInfo {
             problem: problem.id.clone(),
             name: problem.name.clone(),
             set: self.set.id.clone(),
-            max_score: problem.groups.root.points,
+            max_score: problem.max_score(),
             time_limit_ms: problem.limits.time.as_millis() as u64,
             memory_limit_kib: problem.limits.memory.0 >> 10,
+            groups: tested.chain(problem.manual_groups.iter().cloned()).collect(),
+            policy: problem.policy.clone(),
+            starter: code::starter(problem),
         }
     }
 

@@ -16,10 +16,12 @@ use crate::data::Data;
 use crate::input::{Input, RawInput};
 use crate::kinds::{Kind, SourceRules};
 use crate::language::{Language, Source};
+use crate::results::{GroupInfo, Policy};
 use crate::runner::{Outcome, Runner, TestRun};
 use crate::sandbox::Limits;
 use crate::store::{Hash, Key};
 use crate::test::{Channels, Check, Setup, StatedLimits, Test, TestSet};
+use crate::units::Points;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -40,6 +42,9 @@ pub struct Problem {
     pub timing: Option<Timing>,
     pub check: Check,
     pub groups: Groups,
+    /// Groups without tests, whose points come on top of those of `groups`.
+    pub manual_groups: Vec<GroupInfo>,
+    pub policy: Policy,
 
     /// Set if the tests need neither making nor checking. The fields down to `stored` are then empty.
     pub complete_set: Option<TestSet>,
@@ -121,6 +126,11 @@ impl Problem {
     /// Whether `judge` can make new inputs and answer them.
     pub fn is_generated(&self) -> bool {
         self.reference.is_some() && (self.input.is_some() || self.generator.is_some())
+    }
+
+    /// With the manual points.
+    pub fn max_score(&self) -> Points {
+        Points::new(self.groups.root.points.0 + self.manual_groups.iter().map(|group| group.max_score.0).sum::<f64>())
     }
 
     /// `None` for a generated test.

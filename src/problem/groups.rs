@@ -59,6 +59,8 @@ pub enum Scoring {
     All,
     /// Each test earns an equal share.
     Each,
+    /// It has no tests. You give its points in `adjustments.csv`.
+    Manual,
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::results::{Example, Graded, TestResult, Verdict};
+use crate::results::{Example, Graded, Step, TestResult, Verdict};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Section<'a> {
@@ -55,7 +55,9 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
             Verdict::Ce => Section::new("The submission does not compile").quote("Compiler messages", message),
             Verdict::Review => {
                 let (cause, messages) = split_review(message);
-                Section::new("No score until a person has looked").note(cause).quote("Messages", messages)
+                let title =
+                    if graded.needs_a_look() { "No score until a person has looked" } else { "A person has looked" };
+                Section::new(title).note(cause).quote("Messages", messages)
             }
             _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
         });
@@ -71,6 +73,19 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
         .chain(failures)
         .chain(graded.example.as_ref().map(example))
         .collect()
+}
+
+pub fn comments(graded: &Graded) -> Option<Section<'_>> {
+    Section::list("From the teacher", &graded.comments)
+}
+
+/// Each step after the first has its sign.
+pub fn step_points(step: &Step, at: usize) -> String {
+    match step.change {
+        Some(change) if at > 0 && change.0 > 0.0 => format!("+{change}"),
+        Some(change) => change.to_string(),
+        None => "not yet".into(),
+    }
 }
 
 /// Every public unit test that fails. What several have in common, such as a failed import, is quoted once.

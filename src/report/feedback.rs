@@ -26,10 +26,11 @@ pub type Contents = BTreeMap<String, Vec<u8>>;
 /// One submission's feedback. It has no times, and a JE's cause is for staff.
 pub fn text(results: &ForStudents, graded: &Graded) -> String {
     let mut parts = vec![layout::heading(results, graded) + &layout::verdict_line(graded), layout::groups(graded)];
-    if graded.verdict == Verdict::Je {
-        parts.push("The grader could not finish. That is not your fault; your teacher will grade this again.\n".into());
-    } else {
+    parts.push(layout::steps(graded));
+    if graded.verdict != Verdict::Je {
         parts.extend(explain::sections(graded).iter().map(layout::section));
+    } else if graded.needs_a_look() {
+        parts.push("The grader could not finish. That is not your fault; your teacher will grade this again.\n".into());
     }
     layout::unstyled(&layout::paragraphs(parts))
 }

@@ -17,12 +17,14 @@ use crate::store::{self, Hash, Ledger};
 use crate::text;
 
 const GRADEBOOK: &str = "gradebook.csv";
+const MANUAL: &str = "manual.csv";
 const LEFT_OUT: &str = "left-out.csv";
 
 /// What the folder may hold, and what each is for.
 pub fn contents() -> Vec<(&'static str, &'static str)> {
     let mut contents = vec![(RESULTS, "every verdict, for `judge report` and for scripts")];
     contents.extend(formats::STAFF.iter().map(|format| (format.file, format.purpose)));
+    contents.push((MANUAL, "the manual points still to give; copy its rows to adjustments.csv"));
     contents.push((GRADEBOOK, "the grades, to upload"));
     contents.push((LEFT_OUT, "who is not in it, and why"));
     contents.push((feedback::FOLDER, "a text for each student"));
@@ -54,7 +56,7 @@ pub fn write(out: &Path, results: &Shown, gradebook: Option<&FilledGradebook>) -
         store::ignore_in_git(out)?;
     }
     let new = render(results, gradebook)?;
-    let mut old = read(out, new.keys().cloned().chain([GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
+    let mut old = read(out, new.keys().cloned().chain([MANUAL, GRADEBOOK, LEFT_OUT, feedback::ZIP].map(String::from)))?;
     let earlier = old.get(RESULTS).filter(|old| **old != new[RESULTS]).and_then(|json| parse(json));
     let letters = earlier.iter().flat_map(Results::students).map(|student| feedback::name(&student[0].student));
     old.extend(read(out, letters.filter(|name| !new.contains_key(name)))?);
@@ -92,6 +94,7 @@ fn render(results: &Shown, gradebook: Option<&FilledGradebook>) -> Result<Conten
     for format in formats::STAFF {
         files.insert(format.file.into(), (format.render)(results)?);
     }
+    files.extend(grades::blank_sheet(results)?.map(|sheet| (MANUAL.into(), sheet)));
     if let Some(filled) = gradebook {
         files.insert(GRADEBOOK.into(), filled.bytes.clone());
         files.insert(LEFT_OUT.into(), grades::left_out(&filled.left_out)?);

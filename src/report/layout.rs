@@ -6,10 +6,10 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use super::explain::Section;
+use super::explain::{self, Section};
 use super::safe;
 use super::table::{self, left, right};
-use crate::results::{Graded, GroupResult, Results, TotalScore, Verdict};
+use crate::results::{Graded, GroupResult, Results, Step, TotalScore, Verdict};
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
@@ -82,12 +82,25 @@ pub fn groups(graded: &Graded) -> String {
         vec![left(&group.name), verdict, right(points), left(progress).style(DIM)]
     };
     let header = [left("Group"), left("Verdict"), right("Points")];
-    table::headed(header, graded.groups.iter().filter(|_| !graded.tests.is_empty()).map(row))
+    table::headed(header, graded.groups.iter().filter(|group| !group.manual && !graded.tests.is_empty()).map(row))
+}
+
+/// The way from the tests' score to the final one, and the teacher's comments.
+pub fn steps(graded: &Graded) -> String {
+    let row = |(at, step): (usize, &Step)| vec![left(&step.what), right(explain::step_points(step, at))];
+    let mut rows = graded.steps.iter().enumerate().map(row).collect_vec();
+    let last = graded.score.filter(|_| !rows.is_empty());
+    rows.extend(last.map(|score| vec![left("Final score").style(BOLD), right(score).style(BOLD)]));
+    paragraphs([table::render(rows), explain::comments(graded).as_ref().map(section).unwrap_or_default()])
 }
 
 pub fn verdict_line(graded: &Graded) -> String {
     let style = style(graded.verdict).bold();
-    let score = graded.score.map_or("no score".into(), |score| format!("{score}/{} points", graded.max_score));
+    let score = match (graded.score, graded.raw_score) {
+        (Some(score), _) => format!("{score}/{} points", graded.max_score),
+        (None, Some(raw)) => format!("{raw} points from the tests, and the teacher's are still to come"),
+        (None, None) => "no score".into(),
+    };
     format!("{style}{}{style:#} {}: {score}\n", graded.verdict, graded.verdict.meaning())
 }
 

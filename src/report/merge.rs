@@ -22,7 +22,12 @@ pub fn read(path: &Path) -> Result<Results> {
     let stated_schema = || serde_json::from_str::<Value>(&json).ok()?["schema"].as_u64();
     let schema = results.as_ref().ok().map(|it| it.schema.into()).or_else(stated_schema);
     ensure!(schema.is_none_or(|schema| schema <= SCHEMA.into()), "{} was written by a newer judge", path.display());
-    results.with_context(|| format!("{} is not a file of results", path.display()))
+    let mut results = results.with_context(|| format!("{} is not a file of results", path.display()))?;
+    // Results of the first release have no `raw_score`.
+    for graded in results.results.iter_mut().filter(|graded| graded.steps.is_empty()) {
+        graded.raw_score = graded.score;
+    }
+    Ok(results)
 }
 
 /// One class, sorted as a single run would give it. Refuses gaps, overlaps and different test sets.
@@ -38,7 +43,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
                 known.set == info.set,
                 "{first} and {name} were graded on different test sets of {problem}; grade with one spec and one secret"
             );
-            ensure!(known == info, "{first} and {name} were graded with different points or limits for {problem}");
+            ensure!(
+                known == info,
+                "{first} and {name} were graded with different points, limits or due times for {problem}"
+            );
         }
     }
     check_shards(&parts)?;
@@ -51,8 +59,9 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
         }
     }
     let problems = first_seen.into_values().map(|(_, info)| info.clone()).collect();
+    let absent = if let [(_, only)] = &parts[..] { only.absent.clone() } else { Vec::new() };
     let results = parts.into_iter().flat_map(|(_, part)| part.results).sorted_by(|a, b| a.student.cmp(&b.student));
-    Ok(Results::new(&sandbox, problems, results.collect()))
+    Ok(Results { absent, ..Results::new(&sandbox, problems, results.collect()) })
 }
 
 fn check_shards(parts: &[(String, Results)]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use derive_more::Deref;
 
-use crate::results::{Results, TestResult, Verdict};
+use crate::results::{Graded, Results, TestResult, Verdict};
 
 /// Who is shown the hidden tests.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -31,7 +31,10 @@ pub struct ForStudents {
 }
 
 fn hidden_tests(results: &mut Results) -> impl Iterator<Item = &mut TestResult> {
-    results.results.iter_mut().flat_map(|graded| &mut graded.tests).filter(|test| test.hidden)
+    let tests = results.results.iter_mut().flat_map(|Graded { tests, other_attempts, .. }| {
+        tests.iter_mut().chain(other_attempts.iter_mut().flat_map(|attempt| &mut attempt.tests))
+    });
+    tests.filter(|test| test.hidden)
 }
 
 impl Shown {

@@ -13,6 +13,7 @@ use super::table::{self, TableCell, left, right};
 use super::{explain, feedback, safe};
 use crate::class::gradebook::FilledGradebook;
 use crate::results::{Example, Graded, TestResult, TotalScore, Verdict, is_extra};
+use crate::term;
 use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 
@@ -26,7 +27,7 @@ pub fn class(results: &Shown) -> String {
     rows.extend(results.students().map(|student| student_row(student, &problems)));
 
     let mut out = table::render(rows);
-    let waiting = results.results.iter().filter(|graded| matches!(graded.verdict, Verdict::Je | Verdict::Review));
+    let waiting = results.results.iter().filter(|graded| graded.needs_a_look());
     for (index, graded) in waiting.enumerate() {
         let style = style(graded.verdict);
         let gap = if index == 0 { "\n" } else { "" };
@@ -34,6 +35,15 @@ pub fn class(results: &Shown) -> String {
         let _ = writeln!(out, "{gap}{style}{}{style:#} {}", graded.verdict, safe::line(&cause));
     }
     let _ = writeln!(out, "\n{}", layout::counts(results));
+    let awaited = results.results.iter().filter(|graded| graded.awaited_groups().next().is_some()).count();
+    if awaited > 0 {
+        let awaited = count(awaited, "submission");
+        let _ = writeln!(
+            out,
+            "{YELLOW}No manual points yet for {awaited}.{YELLOW:#} Enter them in {}, and run `judge report`.",
+            term::FILE
+        );
+    }
     out
 }
 
@@ -41,6 +51,9 @@ fn student_row(student: &[Graded], problems: &IndexSet<&str>) -> Vec<TableCell> 
     let cell = |problem: &&str| match student.iter().find(|graded| graded.problem == *problem) {
         Some(Graded { verdict, score: Some(score), .. }) => {
             left(format!("{:<3} {score:>3}", verdict.to_string())).style(style(*verdict))
+        }
+        Some(Graded { verdict, raw_score: Some(raw), .. }) => {
+            left(format!("{:<3} {raw:>3}+?", verdict.to_string())).style(style(*verdict))
         }
         Some(Graded { verdict, .. }) => left(verdict).style(style(*verdict)),
         None => TableCell::default(),

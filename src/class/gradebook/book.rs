@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::columns::{self, ColumnRole};
 use super::roster::{self, Roster};
-use super::sheet::{self, Sheet};
-use crate::class::names::fold;
+use crate::class::sheet::{self, Sheet};
 use crate::results::{Graded, Lms, TotalScore};
+use crate::text::fold;
 
 pub struct Gradebook {
     pub(super) sheet: Sheet,
@@ -27,7 +27,7 @@ impl Gradebook {
             ColumnRole::of(heading).is_some_and(ColumnRole::is_id)
                 || column.is_some_and(|wanted| heading.eq_ignore_ascii_case(wanted))
         };
-        Sheet::read(path, is_heading)
+        Sheet::read(path, sheet::IDS, is_heading)
             .and_then(|sheet| Self::new(sheet, column, out_of, roster))
             .with_context(|| format!("cannot use the gradebook {}", path.display()))
     }
@@ -134,7 +134,9 @@ impl Gradebook {
         let total = TotalScore::of(&student);
         if let Some(graded) = student.iter().find(|graded| graded.score.is_none()) {
             let rest = if total.score.is_some() { format!("; the rest comes to {total}") } else { String::new() };
-            return Err(format!("{} on {}{rest}", graded.verdict, graded.problem));
+            let is_awaited = graded.awaited_groups().next().is_some() && !graded.needs_a_look();
+            let why = if is_awaited { "no manual points yet".into() } else { graded.verdict.to_string() };
+            return Err(format!("{why} on {}{rest}", graded.problem));
         }
         if rows.iter().any(|&row| self.cell(row, self.column).eq_ignore_ascii_case("EX")) {
             return Err(format!("excused in the gradebook; their work comes to {total}"));

@@ -4,8 +4,8 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::class::names::fold;
 use crate::text;
+use crate::text::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColumnRole {

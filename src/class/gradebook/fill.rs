@@ -9,7 +9,7 @@ use super::book::{Gradebook, number};
 use super::columns::ColumnRole;
 use super::given::{GivenGrades, is_grade};
 use super::matching::match_students;
-use super::sheet;
+use crate::class::sheet;
 use crate::results::{Lms, Results};
 use crate::text;
 
@@ -37,6 +37,14 @@ impl Gradebook {
             let late = rows.iter().flatten().any(|&row| self.cell(row, status).split(' ').any(|word| word == "late"));
             student.iter_mut().filter_map(|graded| graded.origin.as_mut()).for_each(|origin| origin.late |= late);
         }
+    }
+
+    /// The students whose rows fit no submission.
+    pub fn absent(&self, results: &Results) -> Vec<String> {
+        let matches = match_students(self, results).into_iter();
+        let taken: HashSet<_> =
+            matches.flat_map(|found| found.unwrap_or_else(|unmatched| unmatched.candidates)).collect();
+        self.student_rows().filter(|row| !taken.contains(row)).map(|row| self.label(row)).collect()
     }
 
     /// Whether there is a roster, and it names none of these students.

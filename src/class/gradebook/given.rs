@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::book::{Gradebook, number};
 use super::matching::match_students;
-use crate::class::names::fold;
 use crate::results::Results;
+use crate::text::fold;
 
 /// Pairs of a row's ids and a grade that `judge` entered there, in hundredths of a point.
 #[derive(Default)]

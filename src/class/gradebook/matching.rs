@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::book::Gradebook;
 use super::columns::ColumnRole;
 use super::roster::key;
-use crate::class::names::{self, fold};
+use crate::class::names;
 use crate::results::{Graded, Lms, Origin, Results};
+use crate::text::fold;
 
 /// The student's rows (a team has several), or why none can be chosen.
 pub type RowMatch = Result<Vec<usize>, Unmatched>;

@@ -7,9 +7,8 @@ mod fill;
 mod given;
 mod matching;
 mod roster;
-mod sheet;
 
 pub use book::Gradebook;
 pub use fill::FilledGradebook;
 pub use given::GivenGrades;
-pub use roster::Roster;
+pub use roster::{Roster, key as id_key};

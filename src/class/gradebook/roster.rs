@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::ColumnRole;
-use super::sheet::{Sheet, cell};
+use crate::class::sheet::{self, Sheet, cell};
 use crate::results::Graded;
 
 /// An id in the form in which ids are compared.
@@ -23,7 +23,7 @@ pub struct Roster(HashMap<String, Vec<(ColumnRole, String)>>);
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::read(path, |heading| ColumnRole::of(heading).is_some_and(ColumnRole::is_id))
+        let sheet = Sheet::read(path, sheet::IDS, |heading| ColumnRole::of(heading).is_some_and(ColumnRole::is_id))
             .with_context(|| format!("cannot use the roster {}", path.display()))?;
         let roles: Vec<_> = sheet.headings.iter().map(|it| ColumnRole::of(it).filter(|role| role.is_id())).collect();
         let mut roster = Self(HashMap::new());

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::dates;
 use super::upload::{Upload, field, pattern};
+use crate::dates;
 use crate::results::{Lms, Origin};
 
 /// A `-` with a space after it parts the fields, and the date is the first of them that has a year.

@@ -6,7 +6,6 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
-mod dates;
 mod moodle;
 mod upload;
 

@@ -26,7 +26,7 @@ impl Writer<'_> {
             let (own, charged, points) = (of_group(at), charged_to(Some(at)), group.points.0);
             let cost = if group.scoring() == Scoring::Each { points / own.len() as f64 } else { points };
             let settings = match group.scoring() {
-                Scoring::All => scoring("break", points, points, "default", "min"),
+                Scoring::All | Scoring::Manual => scoring("break", points, points, "default", "min"),
                 Scoring::Each if charged.is_empty() => {
                     scoring("continue", points, points, "default", "avg first_error accept_if_any_accepted")
                 }

@@ -87,6 +87,8 @@ pub fn load(dir: &Path, id: &str, archive: Option<&Path>, languages: &Languages)
         timing: Some(settings.timing),
         check,
         groups: data.groups,
+        manual_groups: Vec::new(),
+        policy: Default::default(),
         complete_set: Some(TestSet { id: set_id.finish().short(), tests: data.tests }),
         input: None,
         channels: Channels::default(),

@@ -4,6 +4,7 @@ mod check;
 mod lineage;
 mod named;
 mod pairs;
+mod policy;
 mod raw;
 mod staff;
 mod stored;
@@ -32,8 +33,9 @@ use crate::kinds::proof::Proof;
 use crate::kinds::unit::{GroupRule, Unit, UnitSpec};
 use crate::kinds::{Kind, SourceRules};
 use crate::language::Languages;
+use crate::results::GroupInfo;
 use crate::test::{Channels, Check, SAMPLES, StatedLimits};
-use crate::units::parse_duration;
+use crate::units::{Points, parse_duration};
 use lineage::Lineage;
 use raw::RawGroup;
 
@@ -50,7 +52,8 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
     let dirs: Vec<_> = lineage.0.iter().map(|layer| layer.dir.clone()).collect();
     lineage.refuse_two_kinds(&spec)?;
     let input = lineage.input(&spec)?;
-    let groups = lineage.groups(&spec, input.as_ref())?;
+    let (groups, manual_groups) = lineage.groups(&spec, input.as_ref())?;
+    let policy = lineage.policy(&spec)?;
     let limits = lineage.limits(&spec)?;
     let check = lineage.check(&spec, &limits, languages)?;
     let channels = lineage.channels(&spec, input.as_ref())?;
@@ -109,6 +112,8 @@ pub fn load(dir: &Path, id: &str, languages: &Languages) -> Result<Problem> {
         timing: None,
         check,
         groups,
+        manual_groups,
+        policy,
         complete_set,
         input,
         typed_input: spec.input.map(|raw| (raw, spec.require.unwrap_or_default())),
@@ -180,7 +185,9 @@ impl Lineage {
         input.map(Some).map_err(|fault| self.input_fault(&[], fault))
     }
 
-    fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<Groups> {
+    /// Those with tests, and the manual ones.
+    fn groups(&self, spec: &RawSpec, input: Option<&Input>) -> Result<(Groups, Vec<GroupInfo>)> {
+        let mut manual = Vec::new();
         let mut groups = vec![Group { input: input.cloned(), ..Group::samples() }];
         for (name, RawGroup { points, require, scoring, tests, rules }) in spec.groups.iter().flatten() {
             let is_plain =
@@ -188,6 +195,15 @@ impl Lineage {
             ensure!(is_plain, self.fault(&["groups", name], "a group's name is letters, digits, `-` and `_`"));
             ensure!(name != "samples", self.fault(&["groups", name], "that name is taken by the samples"));
             ensure!((0.0..=1e9).contains(points), self.fault(&["groups", name, "points"], "points are from 0 to 10^9"));
+            if *scoring == Scoring::Manual {
+                let has_tests = !require.is_empty() || !tests.is_empty() || !rules.is_empty();
+                ensure!(
+                    !has_tests,
+                    self.fault(&["groups", name], "a manual group has no `require`, `tests` or `rules`")
+                );
+                manual.push(GroupInfo { name: name.clone(), max_score: Points(*points), manual: true });
+                continue;
+            }
             ensure!(input.is_some() || require.is_empty(), self.fault(&["groups", name, "require"], NO_INPUT));
             let own = spec.functions.as_ref().map(|functions| functions.input_of_group(name)).transpose();
             let own = own.map_err(|fault| self.input_fault(&[], fault))?;
@@ -210,8 +226,10 @@ impl Lineage {
             }
         }
         if groups.len() == 1 {
+            let advice = "add a group for the tests, like `tests: { points: 90 }`; it may be worth 0";
+            ensure!(manual.is_empty(), self.fault(&["groups"], format!("every group is manual; {advice}")));
             groups.push(Group { input: input.cloned(), ..Group::new("all", 100.0, Scoring::All) });
         }
-        Ok(Groups::flat(groups))
+        Ok((Groups::flat(groups), manual))
     }
 }

@@ -17,6 +17,7 @@ use crate::kinds::unit::RawUnit;
 use crate::language::{Leaks, Sanitize, notebook};
 use crate::problem::checked::Counts;
 use crate::problem::groups::Scoring;
+use crate::results::AttemptRule;
 use crate::rules::CodeRules;
 use crate::test::Protocol;
 
@@ -48,6 +49,12 @@ pub struct RawSpec {
     /// Scored groups of tests. Without them there is one, worth 100.
     #[schemars(with = "Option<std::collections::BTreeMap<String, RawGroup>>")]
     pub groups: Option<IndexMap<String, RawGroup>>,
+    /// The last minute or day that is on time, in the LMS's time zone, like `2027-01-15 23:59`.
+    pub due: Option<String>,
+    /// What late work costs. Without it, lateness is only shown.
+    pub late: Option<RawLate>,
+    /// Which of a student's attempts counts.
+    pub attempt: Option<AttemptRule>,
     /// How an output is compared with its answer. Token by token and case-sensitively, by default.
     pub compare: Option<RawCompareOrWords>,
     /// Students hand in this function, and not a whole program.
@@ -101,7 +108,7 @@ impl RawSpec {
         }
         nearest!(name extends reference generator validator tests public input require groups compare function class
             functions proof unit languages submit start arguments files writes exits rules order sanitize
-            constant_answer verbatim)
+            constant_answer verbatim due late attempt)
     }
 
     /// `submit`, as the files are named in a build.
@@ -111,10 +118,14 @@ impl RawSpec {
 
     /// A proof is about all inputs, so it keeps nothing that makes or judges tests.
     pub fn for_its_kind(self) -> Self {
-        match self.proof {
-            Some(_) => Self { name: self.name, proof: self.proof, ..Self::default() },
-            None => self,
+        if self.proof.is_none() {
+            return self;
         }
+        let Self { name, proof, due, late, attempt, groups, .. } = self;
+        let manual = groups.into_iter().flatten().filter(|(_, group)| group.scoring == Scoring::Manual);
+        let all = RawGroup { points: 100.0, ..RawGroup::default() };
+        let groups = Some([("all".into(), all)].into_iter().chain(manual).collect());
+        Self { name, proof, due, late, attempt, groups, ..Self::default() }
     }
 }
 
@@ -129,7 +140,16 @@ pub struct RawLimits {
     pub output: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a rule, like `{ per_day: 10%, grace: 15m }`")]
+pub struct RawLate {
+    /// The share of the points possible that each day begun costs, like `10%`.
+    pub per_day: String,
+    /// How long after `due` work is still on time, like `15m`. Days are counted from its end.
+    pub grace: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a group, like `{ points: 40, require: [n <= 10] }`")]
 pub struct RawGroup {
     pub points: f64,

@@ -20,27 +20,37 @@ pub const CLASSROOM50: CiFormat = CiFormat {
 };
 
 /// The groups, each under its name on the platform. A submission without groups is one part.
+/// Manual points that are still to come are left out.
 fn parts(results: &ForStudents, platform: &str) -> Result<Vec<GroupResult>> {
     let students = results.students().count();
     ensure!(students == 1, "{platform} takes one student's results, and these are {students}; use --student");
     let mut parts = Vec::new();
-    for &Graded { ref problem, ref groups, verdict, score, max_score, .. } in &results.results {
-        if groups.is_empty() {
-            parts.push(GroupResult { name: safe::line(problem), verdict, score, max_score });
+    for graded @ &Graded { ref problem, verdict, score, .. } in &results.results {
+        let (manual, groups): (Vec<_>, Vec<_>) = graded.groups.iter().partition(|group| group.manual);
+        // The groups of a score that the teacher has had a hand in do not add up to it.
+        let is_adjusted = score.is_some() && (score != graded.raw_score || !manual.is_empty());
+        if groups.is_empty() || is_adjusted {
+            let awaited: f64 = manual.iter().filter(|_| !is_adjusted).map(|group| group.max_score.0).sum();
+            let (score, max_score) = (score.or(graded.raw_score), Points::new(graded.max_score.0 - awaited));
+            parts.push(GroupResult { name: safe::line(problem), verdict, score, max_score, manual: false });
+            continue;
         }
         let name = |group: &GroupResult| safe::line(&format!("{problem}: {}", group.name));
-        parts.extend(groups.iter().map(|group| GroupResult { name: name(group), ..*group }));
+        parts.extend(groups.into_iter().map(|group| GroupResult { name: name(group), ..*group }));
     }
     Ok(parts)
+}
+
+fn unsettled(results: &ForStudents, verdict: Verdict) -> Option<&Graded> {
+    results.results.iter().find(|graded| graded.verdict == verdict && graded.score.is_none())
 }
 
 /// After a JE or a REVIEW there is no total, and Gradescope reports a failed autograder rather than a grade.
 /// Results that a deadline has cut short count what was finished, and say so.
 fn gradescope(results: &ForStudents) -> Result<String> {
     let parts = parts(results, "Gradescope")?;
-    let is_unfinished = parts.iter().any(|part| part.verdict == Verdict::Je);
-    let is_unfinished = is_unfinished || results.results.iter().any(|graded| graded.verdict == Verdict::Je);
-    let is_review = results.results.iter().any(|graded| graded.verdict == Verdict::Review);
+    let is_unfinished = unsettled(results, Verdict::Je).is_some();
+    let is_review = unsettled(results, Verdict::Review).is_some();
     let mut output: Vec<_> = results.results.iter().map(|graded| feedback::text(results, graded)).collect();
     let mut document = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text",
         "stdout_visibility": "hidden", "extra_data": { "final": !is_unfinished && !is_review } });
@@ -68,9 +78,9 @@ fn gradescope(results: &ForStudents) -> Result<String> {
 /// The format has whole points only.
 fn classroom50(results: &ForStudents) -> Result<String> {
     let parts = parts(results, "Classroom 50")?;
-    let is_whole = results.results.iter().all(|graded| graded.verdict != Verdict::Je);
+    let is_whole = unsettled(results, Verdict::Je).is_none();
     ensure!(is_whole, "no result for Classroom 50 is written after a judge error, so that it publishes no score");
-    if let Some(graded) = results.results.iter().find(|graded| graded.verdict == Verdict::Review) {
+    if let Some(graded) = unsettled(results, Verdict::Review) {
         let cause = explain::cause_for_students(graded);
         bail!("no result for Classroom 50 is written until a person has looked: {cause}");
     }
@@ -84,7 +94,7 @@ fn classroom50(results: &ForStudents) -> Result<String> {
         exact_max += part.max_score.0;
         let max_score = exact_max.round() as i64 - whole_max;
         let score = match part.verdict {
-            Verdict::Ac => max_score,
+            Verdict::Ac if earned >= part.max_score.0 => max_score,
             _ if earned == 0.0 => 0,
             _ => (exact_score.round() as i64 - whole_score).min(max_score).max(0),
         };

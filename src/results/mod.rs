@@ -1,10 +1,13 @@
 //! What grading found: the shape of `results.json`, from which every report is rendered.
 
+mod policy;
+
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::units::Points;
+pub use policy::{AttemptRule, GroupInfo, LateRule, Policy};
 
 pub const SCHEMA: u32 = 1;
 
@@ -65,11 +68,22 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub revealed: bool,
     pub results: Vec<Graded>,
+    /// Those in the gradebook who match no submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<String>,
 }
 
 impl Results {
     pub fn new(sandbox: &str, problems: Vec<ProblemInfo>, results: Vec<Graded>) -> Self {
-        Self { schema: SCHEMA, sandbox: sandbox.into(), problems, shard: None, revealed: false, results }
+        Self {
+            schema: SCHEMA,
+            sandbox: sandbox.into(),
+            problems,
+            shard: None,
+            revealed: false,
+            results,
+            absent: Vec::new(),
+        }
     }
 
     pub fn problem(&self, problem: &str) -> Option<&ProblemInfo> {
@@ -139,9 +153,23 @@ pub struct ProblemInfo {
     pub name: String,
     /// The id of the test set. For staff only: it names the folder of the hidden tests.
     pub set: String,
+    /// With the manual points.
     pub max_score: Points,
     pub time_limit_ms: u64,
     pub memory_limit_kib: u64,
+    #[serde(default)]
+    pub groups: Vec<GroupInfo>,
+    #[serde(default)]
+    pub policy: Policy,
+    /// What students start from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub starter: Vec<CodeFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CodeFile {
+    pub name: String,
+    pub text: String,
 }
 
 /// One student's result on one problem.
@@ -151,10 +179,24 @@ pub struct Graded {
     pub student: String,
     pub problem: String,
     pub verdict: Verdict,
-    /// `None` for JE, MISSING and REVIEW.
+    /// The final one. `None` while manual points are awaited, or without a `raw_score`, unless the teacher has set it.
     #[serialize_always]
     pub score: Option<Points>,
+    /// What the tests gave. `None` for JE, MISSING and REVIEW.
+    #[serialize_always]
+    pub raw_score: Option<Points>,
     pub max_score: Points,
+    /// From the raw score to the final one. Without any, they are equal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    /// The teacher's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
+    /// Which of the student's attempts this is, from 1, if the problem chooses among them.
+    pub attempt: Option<usize>,
+    /// Those that do not count. An extension can change that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_attempts: Vec<Graded>,
     pub origin: Option<Origin>,
     pub language: Option<String>,
     /// Equal for identical sources.
@@ -164,6 +206,9 @@ pub struct Graded {
     /// The student's files that were judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// Their code, as it was handed in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub code: Vec<CodeFile>,
     /// What was mended before the submission could be built.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
@@ -176,7 +221,26 @@ pub struct Graded {
     pub example: Option<Example>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub what: String,
+    /// The points that it adds, or takes. `None` if they are not yet known.
+    pub change: Option<Points>,
+}
+
 impl Graded {
+    /// The manual groups that keep it from having a score.
+    pub fn awaited_groups(&self) -> impl Iterator<Item = &GroupResult> {
+        let is_open = self.score.is_none() && self.verdict != Verdict::Missing;
+        self.groups.iter().filter(move |group| is_open && group.manual && group.score.is_none())
+    }
+
+    /// A JE or a REVIEW that the teacher has not settled.
+    pub fn needs_a_look(&self) -> bool {
+        let is_known = self.score.is_some() || self.steps.first().is_some_and(|step| step.change.is_some());
+        matches!(self.verdict, Verdict::Je | Verdict::Review) && !is_known
+    }
+
     pub fn is_late(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.late)
     }
@@ -204,7 +268,7 @@ pub struct BrokenRule {
 #[derive(Clone, Copy, Debug, Display, PartialEq)]
 #[display("{}", score.map_or("-".into(), |score| format!("{score}/{max_score}")))]
 pub struct TotalScore {
-    /// `None` when nothing was handed in, or when a JE or a REVIEW leaves the sum unknown.
+    /// `None` when nothing was handed in, or when a result without a score leaves the sum unknown.
     pub score: Option<Points>,
     pub max_score: Points,
 }
@@ -223,9 +287,13 @@ impl TotalScore {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
+    /// `Skipped` for a manual group.
     pub verdict: Verdict,
+    /// What its tests gave or, for a manual group, the teacher.
     pub score: Option<Points>,
     pub max_score: Points,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
 }
 
 #[skip_serializing_none]

@@ -13,6 +13,8 @@ const MAX_SIZE: ByteSize = ByteSize::mib(32);
 /// How far down the header may be.
 const MAX_TITLE_ROWS: usize = 20;
 
+pub const IDS: &str = "a column of ids, such as ID, Identifier, Username or Email";
+
 pub struct Sheet {
     pub header: ByteRecord,
     /// The header's cells, trimmed.
@@ -30,8 +32,8 @@ pub fn cell(row: &ByteRecord, column: usize) -> String {
 }
 
 impl Sheet {
-    /// The header is the first row of several cells, one of which `is_heading`.
-    pub fn read(path: &Path, is_heading: impl Fn(&str) -> bool) -> Result<Self> {
+    /// The header is the first row of several cells, one of which `is_heading`. `wanted` says what such a column is.
+    pub fn read(path: &Path, wanted: &str, is_heading: impl Fn(&str) -> bool) -> Result<Self> {
         let saved = text::read_bytes(path, MAX_SIZE)?;
         anyhow::ensure!(!saved.starts_with(b"PK\x03\x04"), "it is a workbook or a zip; export it as CSV");
         let (decoded, encoding) = text::decode_with_encoding(&saved);
@@ -48,8 +50,7 @@ impl Sheet {
             Some((delimiter, at, header))
         };
         let widest = b",;\t|".iter().copied().filter_map(find_header).max_by_key(|(_, _, header)| header.len());
-        let (delimiter, at, header) =
-            widest.context("it has no header with a column of ids, such as ID, Identifier, Username or Email")?;
+        let (delimiter, at, header) = widest.with_context(|| format!("it has no header with {wanted}"))?;
         let start = header.position().map_or(0, |position| position.byte() as usize);
         Ok(Self {
             rows: records(delimiter).skip(at + 1).filter(|row| *row != header).collect(),
@@ -61,6 +62,10 @@ impl Sheet {
             encoding,
             has_mark,
         })
+    }
+
+    pub fn is_blank(path: &Path) -> Result<bool> {
+        Ok(!text::read(path, MAX_SIZE)?.contains(char::is_alphanumeric))
     }
 
     /// Other rows, in this sheet's delimiter, quoting and encoding.

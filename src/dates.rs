@@ -1,9 +1,12 @@
-//! Dates as Brightspace writes them, in the site's language. In doubt there is no date.
+//! Dates as an LMS writes them in its site's language, or as people and spreadsheets do. In doubt there is no date.
+
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use jiff::civil::DateTime;
+use regex_lite::Regex;
 
-use crate::class::names::fold;
+use crate::text::fold;
 
 /// English, Dutch, French, Spanish, Portuguese, German, Italian, the Scandinavian languages and Turkish.
 const MONTHS: [&str; 12] = [
@@ -25,6 +28,39 @@ const AFTER_NOON: &str = "pm os 午後 下午 오후";
 /// Words around a time that say nothing of it. Any other could mean "after noon".
 const FILLERS: &str = "at a as las alas la ala om um kl h hs hrs uur uhr ore alle 年 月 日 時 时 分 년 월 일";
 
+static CLOCK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(.*?)(?:T?(\d\d?):(\d\d)(?::(\d\d))?([^\d]*))?$").expect("a valid pattern"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a valid pattern"));
+
+/// A due time: the last second of the day or the minute that is named. A spreadsheet adds `:00` to a minute.
+pub fn read_due(text: &str) -> Result<DateTime, String> {
+    let advice = "write year-month-day and a 24-hour time, like 2027-01-15 23:59";
+    let unread = || format!("`{text}` is not a time; {advice}");
+    let parts = CLOCK.captures(text.trim()).ok_or_else(unread)?;
+    let part = |at: usize, otherwise| parts.get(at).map_or(otherwise, |part| part.as_str());
+    let mut date = part(1, "").to_string();
+    let numbers = NUMBER.find_iter(part(1, "")).collect_vec();
+    if let [_, .., year] = numbers[..]
+        && numbers.iter().all(|number| number.len() <= 2)
+    {
+        date.insert_str(year.start(), "20");
+    }
+    let Some(time) = read(&format!("{date} {}{} {}", part(2, "23"), part(3, "59"), part(5, ""))) else {
+        let may_be_month = |number: &regex_lite::Match| number.as_str().parse().is_ok_and(|it: u8| it <= 12);
+        let is_unordered = numbers.len() == 3 && numbers[..2].iter().all(may_be_month);
+        let doubt = format!("`{text}` does not show which is the day and which the month; name it, like 15 Jan 2027");
+        return Err(if is_unordered { doubt } else { unread() });
+    };
+    let second = part(4, "").parse().ok().filter(|second| *second > 0).unwrap_or(59);
+    time.with().second(second).build().map_err(|_| unread())
+}
+
+/// To the minute.
+pub fn show(time: DateTime) -> String {
+    time.strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// A date and then a time, as in the names of Brightspace's download.
 pub fn read(text: &str) -> Option<DateTime> {
     let letters: Vec<_> = text.chars().collect();
     let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
@@ -79,7 +115,28 @@ fn month_named(word: &str) -> Option<i16> {
 mod tests {
     use jiff::civil::date;
 
-    use super::read;
+    use super::{read, read_due};
+
+    #[test]
+    fn a_due_time_is_the_same_after_a_spreadsheet_has_saved_it() {
+        for text in [
+            "2027-01-18 23:59",
+            "2027-01-18",
+            "2027-01-18T23:59:00",
+            "2027/1/18 23:59:59",
+            "1/18/2027 23:59",
+            "1/18/27 11:59 PM",
+            "18.01.27 23:59",
+            "18-Jan-27",
+            "Monday, January 18, 2027 at 11:59pm",
+        ] {
+            assert_eq!(read_due(text), Ok(date(2027, 1, 18).at(23, 59, 59, 0)), "{text}");
+        }
+        assert!(read_due("2/3/27 23:59").unwrap_err().contains("which is the day"));
+        for text in ["", "Jan 18", "46405", "2027-01-18 25:00", "2027-01-18 23:59 +01:00", "2027-01-18 23:59 UTC"] {
+            assert!(read_due(text).unwrap_err().contains("is not a time"), "{text}");
+        }
+    }
 
     #[test]
     fn reads_the_usual_languages() {
