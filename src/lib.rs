@@ -51,6 +51,8 @@ pub mod grade;
 
 pub mod term;
 
+pub mod similarity;
+
 pub mod verify;
 
 pub mod export;

@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod report;
 mod run;
+mod similar;
 mod stress;
 mod verify;
 
@@ -83,6 +84,7 @@ enum Command {
     Stress(stress::Args),
     New(new::Args),
     Report(report::Args),
+    Similar(similar::Args),
     Export(export::Args),
     Init(init::Args),
     /// Check this machine: the sandbox, and a small program in each language
@@ -145,6 +147,7 @@ fn dispatch(command: Command, global: &Global) -> Result<Exit> {
         Command::Stress(args) => stress::main(args, global),
         Command::New(args) => new::main(args, global),
         Command::Report(args) => report::main(args, global),
+        Command::Similar(args) => similar::main(args, global),
         Command::Export(args) => export::main(args, global),
         Command::Init(args) => init::main(args, global),
         Command::Doctor => doctor::main(global),

@@ -1,4 +1,4 @@
-//! The usual slips behind a wrong answer.
+//! How a wrong output relates to its answer. A hint states what is so, and guesses at no cause.
 
 use anyhow::Result;
 
@@ -30,17 +30,17 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
         is_prompt && has_words && tokens::matches(&rules, first, end) && alike(rules, rest, others)
     };
     Ok(if got.is_empty() && !expected.is_empty() {
-        "The program printed nothing. Print the answer to standard output."
+        "The program printed nothing on this input."
     } else if alike(rules, &expected, &got) {
         "Only the spaces or line ends differ, and in this problem they count."
     } else if alike(Tokens { ignore_case: true, ..rules }, &expected, &got) {
         "Only the letter case differs."
     } else if ends_right() {
-        "The answer is right, but a prompt or other text comes before it. Print only the answer."
+        "The output ends with the answer, but has a prompt or other text before it."
     } else if !alike(rules, &expected[..shared], &got[..shared]) {
         ""
     } else if extra > 0 {
-        "The answer is right, but more output follows it. Print debugging output to standard error."
+        "The output starts with the answer, but more follows it."
     } else {
         "The output is right as far as it goes, but the rest is missing."
     })

@@ -1,5 +1,7 @@
 //! The code that results keep.
 
+use std::path::Path;
+
 use crate::language::{Source, SourceFile};
 use crate::language::{notebook, paths};
 use crate::problem::Problem;
@@ -11,7 +13,21 @@ const MAX_BYTES: u64 = 256 << 10;
 
 /// The student's own sources, before any repair.
 pub fn handed_in(source: &Source) -> Vec<CodeFile> {
-    kept(source.choice.written.iter().filter(|file| !source.choice.provided.contains(&file.name)))
+    // A kind that neither chooses nor repairs files leaves `written` empty.
+    let files = if source.choice.written.is_empty() { &source.files } else { &source.choice.written };
+    let is_code = |name: &str| source.language.owns(name) || Grammar::of_extension(paths::extension(name)).is_some();
+    kept(files.iter().filter(|file| source.is_students(&file.name) && is_code(&file.name)))
+}
+
+/// The same for the work at `path`. If it is not clear which files make the program, all of its sources.
+pub fn at(path: &Path, problem: &Problem) -> Vec<CodeFile> {
+    match problem.read_source(path) {
+        Ok(source) => handed_in(&source),
+        Err(_) => {
+            let files = Source::list(path).unwrap_or_default();
+            kept(files.iter().filter(|file| problem.source_rules.languages.of_file(&file.name).is_some()))
+        }
+    }
 }
 
 /// The code that the staff gave to all students.

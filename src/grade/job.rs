@@ -1,5 +1,6 @@
 //! One submission on its way to a result. Any number of workers may work on it at once.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::rules::Standing;
 use super::score::Mark;
 use super::worklist::Worklist;
-use super::{Task, code};
+use super::{Task, behaviour, code};
 use crate::build::{Built, Program};
 use crate::class::{Submission, Work};
 use crate::language::notebook::Notebooks;
@@ -21,7 +22,7 @@ use crate::units::Points;
 
 /// Progress is reported no more often, since each event wakes a thread.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// How many public failures, and how many hidden ones, keep their excerpts.
+/// How many public failures, and how many hidden ones, in each group keep their excerpts.
 const DETAILED: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -199,12 +200,13 @@ impl<'a> Job<'a> {
     }
 
     fn add_tests(&self, graded: &mut Graded, outcomes: Vec<Outcome>) {
-        let mut failures = [0; 2];
+        graded.behaviour = behaviour::of(&self.task.set, &outcomes);
+        let mut failures = HashMap::new();
         graded.tests.reserve_exact(outcomes.len());
         for (test, outcome) in self.task.set.tests.iter().zip(outcomes) {
             let Outcome { verdict, cpu_ms, wall_ms, memory_kib, reason, public_reason, detail, .. } = outcome;
             let hidden = test.hidden;
-            let failures = &mut failures[usize::from(hidden)];
+            let failures = failures.entry((hidden, test.group)).or_insert(0);
             *failures += usize::from(verdict.is_failure());
             let is_detailed = verdict == Verdict::Je || verdict.is_failure() && *failures <= DETAILED;
             if verdict == Verdict::Je && graded.message.is_none() {
@@ -227,7 +229,10 @@ fn read(runner: &Runner, task: &Task, submission: &Submission, graded: &mut Grad
         graded.verdict = Verdict::Missing;
     }
     let Work::Path(path) = &submission.work else { return Ok(None) };
-    let mut source = task.problem.read_source(path).inspect_err(|_| graded.repairs.extend(submission.guess.clone()))?;
+    let mut source = task.problem.read_source(path).inspect_err(|_| {
+        graded.repairs.extend(submission.guess.clone());
+        graded.code = code::at(path, &task.problem);
+    })?;
     source.choice.guess = submission.guess.clone().or(source.choice.guess);
     graded.language = Some(source.language.id.clone());
     graded.source_hash = Some(source.hash()?.short());

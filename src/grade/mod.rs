@@ -3,6 +3,7 @@
 //! A worker takes a whole submission, so that its launcher stays set up for that program. When none
 //! is left, workers join those still under way. Results do not depend on who ran what.
 
+mod behaviour;
 mod cache;
 pub mod code;
 mod grader;

@@ -1,5 +1,9 @@
 //! Why a submission failed, in parts that every format lays out in its own way.
 
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::results::{Example, Graded, Step, TestResult, Verdict};
@@ -18,7 +22,7 @@ pub struct Section<'a> {
 #[derive(Debug, Serialize)]
 pub struct Quote<'a> {
     pub label: &'static str,
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     pub is_diff: bool,
 }
 
@@ -40,7 +44,7 @@ impl<'a> Section<'a> {
 
     fn quote(mut self, label: &'static str, text: &'a str) -> Self {
         if !text.is_empty() {
-            self.quotes.push(Quote { label, text, is_diff: false });
+            self.quotes.push(Quote { label, text: text.into(), is_diff: false });
         }
         self
     }
@@ -61,18 +65,36 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
             }
             _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
         });
-    let shown = graded.tests.iter().find(|test| test.verdict.is_failure() && test.detail.is_some());
-    let mut failures = unit_failures(graded);
-    if failures.is_empty() {
-        failures.extend(shown.or(graded.tests.iter().find(|test| test.verdict.is_failure())).map(failure));
-    }
     [files, repairs, message]
         .into_iter()
         .flatten()
         .chain(broken_rules(graded))
-        .chain(failures)
+        .chain(failures(graded))
         .chain(graded.example.as_ref().map(example))
         .collect()
+}
+
+/// A failure of each group, one that may be quoted if there is one, and then the names of its other failed tests.
+fn failures(graded: &Graded) -> Vec<Section<'_>> {
+    let mut sections = unit_failures(graded);
+    let failed = graded.tests.iter().filter(|test| test.verdict.is_failure() && !test.is_public_unit_test());
+    let mut by_group = IndexMap::<_, Vec<_>>::new();
+    failed.for_each(|test| by_group.entry(&test.group).or_default().push(test));
+    for (group, mut tests) in by_group {
+        let first = tests.remove(tests.iter().position(|test| test.detail.is_some()).unwrap_or(0));
+        let mut section = failure(first);
+        if graded.groups.len() > 1 && graded.groups.iter().any(|it| it.name == *group) {
+            section.title += &format!(", in the group {group}");
+        }
+        let others = tests.iter().map(|test| format!("{} ({})", test.name, test.verdict.meaning())).join("\n");
+        section.quotes.extend((!others.is_empty()).then(|| Quote {
+            label: "Also failed",
+            text: others.into(),
+            is_diff: false,
+        }));
+        sections.push(section);
+    }
+    sections
 }
 
 pub fn comments(graded: &Graded) -> Option<Section<'_>> {
@@ -153,9 +175,20 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let mut section = section.quote("Files", &detail.files).quote("Input", &detail.input);
     match detail.diff.as_str() {
         "" => section = section.quote("Answer", &detail.answer).quote("Output", &detail.output),
-        text => section.quotes.push(Quote { label: "Difference (- answer, + output)", text, is_diff: true }),
+        text => section.quotes.push(Quote {
+            label: "Difference (- answer, + output)",
+            text: spaced(text).into(),
+            is_diff: true,
+        }),
     }
     section.quote("Standard error", &detail.stderr)
+}
+
+/// With a space after each line's mark, so that a negative number does not read as `--8`.
+fn spaced(diff: &str) -> String {
+    diff.lines()
+        .map(|line| line.split_at_checked(1).map_or("\n".into(), |(mark, text)| format!("{mark} {text}\n")))
+        .collect()
 }
 
 pub fn example(example: &Example) -> Section<'_> {

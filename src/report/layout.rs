@@ -73,7 +73,8 @@ pub fn groups(graded: &Graded) -> String {
         } else if breaks_rule {
             progress = "a rule is broken".into();
         } else if skipped > 0 {
-            let _ = write!(progress, ", {skipped} not run");
+            let failed = tests().count() - passed - skipped;
+            progress = format!("{passed} passed and {failed} failed, so {skipped} more were not run");
         } else if group.verdict.is_failure() && passed == tests().count() {
             progress += ", but a sample failed";
         }
@@ -111,7 +112,7 @@ pub fn section(section: &Section) -> String {
     }
     for quote in &section.quotes {
         let _ = writeln!(out, "  {DIM}{}{DIM:#}", quote.label);
-        for line in safe::log(quote.text).lines() {
+        for line in safe::log(&quote.text).lines() {
             let style = match line.as_bytes().first().filter(|_| quote.is_diff) {
                 Some(b'-') => GREEN,
                 Some(b'+') => RED,

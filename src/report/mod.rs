@@ -10,6 +10,7 @@ mod layout;
 pub mod merge;
 pub mod safe;
 mod shown;
+pub mod similar;
 mod table;
 pub mod terminal;
 pub mod verify;

@@ -217,6 +217,8 @@ pub struct Graded {
     #[serde(default)]
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
+    /// Equal for submissions that fail the same tests with the same outputs or the same kind of crash.
+    pub behaviour: Option<String>,
     /// A small failing input, found without the secret or the hidden tests.
     pub example: Option<Example>,
 }

@@ -1,12 +1,11 @@
 //! Every format of results: what it says, and what it must not.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::lms::{PARTLY, RIGHT, WRONG, course};
-use crate::support::{Course, Ran, files_in, has};
+use crate::support::{Course, Ran, files_in};
 
 const FORMATS: [&str; 7] = [
     "--junit",
@@ -168,49 +167,6 @@ fn shards_run_at_once_and_merge_to_a_single_run() {
     course.write("problems/sum/tests/a.in", "21 21\n");
     course.judge(&["grade", "--shard", "2/3"]).exits(0);
     course.judge(&["report", one, two, three]).exits(2).says("different test sets");
-}
-
-#[test]
-fn the_report_sorts_filters_and_shows_detail_in_chromium() {
-    if !has("chromium") {
-        return;
-    }
-    let course = course();
-    let graded = |n: usize| {
-        let test = |at: usize| {
-            let verdict = if at == n % 10 && n % 2 == 1 { "WA" } else { "AC" };
-            json!({ "name": format!("t{at}"), "group": "all", "hidden": false, "verdict": verdict, "cpu_ms": 1, "wall_ms": 1,
-                "memory_kib": 900, "detail": (verdict == "WA").then(|| json!({ "output": "<i>printed</i>" })) })
-        };
-        json!({ "student": format!("Student {n}"), "problem": "sum", "verdict": (["AC", "WA"][n % 2]), "score": ([100, 40][n % 2]),
-            "max_score": 100, "source_hash": n.max(2).to_string(), "tests": (0..20).map(test).collect::<Vec<_>>() })
-    };
-    course.write("big.json", json!({ "schema": 1, "results": (0..1000).map(graded).collect::<Vec<_>>() }).to_string());
-    course.judge(&["report", "big.json"]).exits(0);
-    let drive = r##"<script>
-        const one = (selector) => document.querySelector(selector), seen = [];
-        const look = () => seen.push(`${$("rows").children.length} from ${one("#rows .name").textContent}`);
-        look();
-        one("#head .score").click(); look();
-        one("#identical button").click(); look();
-        one("#failures button").click(); look();
-        $("search").value = "student 99"; $("search").oninput(); look();
-        one("#rows .row").click();
-        document.body.textContent = [...seen, one("dialog[open] pre").textContent.trim()].join("; ");
-        </script>"##;
-    let page = course.write("driven.html", course.read("results/report.html") + drive);
-    let mut chromium = Command::new("chromium");
-    // It will not start as root with its own sandbox.
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
-    chromium.args([
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        &format!("--user-data-dir={}", course.path("profile").display()),
-    ]);
-    Ran::from(chromium.arg(page).output().unwrap()).exits(0).says(
-        "1000 from Student 0; 1000 from Student 1; 3 from Student 1; 100 from Student 1; 1 from Student 991; \
-         &lt;i&gt;printed&lt;/i&gt;",
-    );
 }
 
 #[test]

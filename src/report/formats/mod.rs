@@ -2,7 +2,7 @@
 
 mod github;
 pub(super) mod grades;
-pub(super) mod html;
+pub mod html;
 mod junit;
 mod platforms;
 

@@ -165,6 +165,20 @@ impl Usage {
         self.scopes[0].names.get(name).into_iter().flatten().map(|binding| &binding.meaning)
     }
 
+    /// The names that its author chose, as against those of a library.
+    pub fn own_names(&self) -> impl Iterator<Item = &str> {
+        let bound =
+            self.scopes.iter().flat_map(|scope| &scope.names).map(|(name, bindings)| (name, &bindings[0].meaning));
+        let is_own =
+            |name: &String, meaning: &Meaning| !matches!(meaning, Meaning::Alias(path) if path.last() == Some(name));
+        bound.filter(move |(name, meaning)| is_own(name, meaning)).map(|(name, _)| name.as_str()).chain(self.members())
+    }
+
+    /// The names of its functions and fields.
+    pub fn members(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().map(|it| it.name.as_str()).chain(self.fields.iter().map(|(name, _)| name.as_str()))
+    }
+
     /// The types and modules that it defines, at any depth.
     pub fn containers(&self) -> impl Iterator<Item = (&str, &Meaning)> {
         let names = self.scopes.iter().flat_map(|scope| &scope.names);

@@ -1,23 +1,41 @@
 //! `report.html`: one page, with the results as data that its script lays out as text nodes.
 
+mod failure;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::report::explain::{self, Section};
 use crate::report::format::StaffFormat;
 use crate::report::{Shown, safe};
-use crate::results::{Graded, GroupResult, TestResult, Verdict};
+use crate::results::{CodeFile, Graded, GroupResult, TestResult, Verdict};
+use crate::similarity::{Similarity, Work};
 use crate::units::Points;
 
 pub const FORMAT: StaffFormat =
     StaffFormat { file: "report.html", purpose: "the class at a glance, for staff", render };
 
+/// How many similar pairs are shown for each problem.
+const PAIRS: usize = 50;
+
+#[derive(Serialize)]
+struct Page<'a> {
+    problems: Vec<ProblemGrid<'a>>,
+    absent: &'a [String],
+    quotes_hidden: bool,
+    similar: &'a Similarity<'a>,
+    /// By problem and student.
+    code: BTreeMap<&'a str, BTreeMap<&'a str, &'a [CodeFile]>>,
+}
+
 #[derive(Default, Serialize)]
 struct ProblemGrid<'a> {
+    id: &'a str,
     name: &'a str,
     /// Name, group, and whether it is hidden.
     tests: IndexSet<(&'a str, &'a str, bool)>,
@@ -26,12 +44,17 @@ struct ProblemGrid<'a> {
 
 #[derive(Serialize)]
 struct StudentRow<'a> {
-    student: String,
+    student: &'a str,
     verdict: Verdict,
     score: Option<Points>,
     max: Points,
     late: bool,
-    breaks_rule: bool,
+    needs_a_look: bool,
+    is_awaited: bool,
+    /// From the raw score to the final one: what, and its points.
+    steps: Vec<(&'a str, String)>,
+    submitted: Option<&'a str>,
+    failure: Option<failure::Failure>,
     language: Option<&'a str>,
     source: Option<&'a str>,
     groups: &'a [GroupResult],
@@ -55,16 +78,25 @@ impl<'a> ProblemGrid<'a> {
             reasons.extend(test.reason.as_deref().map(|reason| (at, reason)));
         }
         self.rows.push(StudentRow {
-            student: safe::line(&graded.student),
+            student: &graded.student,
             verdict: graded.verdict,
             score: graded.score,
             max: graded.max_score,
             late: graded.is_late(),
-            breaks_rule: !graded.broken_rules.is_empty(),
+            needs_a_look: graded.needs_a_look(),
+            is_awaited: graded.awaited_groups().next().is_some(),
+            steps: graded
+                .steps
+                .iter()
+                .enumerate()
+                .map(|(at, step)| (&*step.what, explain::step_points(step, at)))
+                .collect(),
+            submitted: graded.origin.as_ref().and_then(|origin| origin.submitted.as_deref()),
+            failure: failure::of(graded),
             language: graded.language.as_deref(),
             source: graded.source_hash.as_deref(),
             groups: &graded.groups,
-            sections: explain::sections(graded),
+            sections: explain::comments(graded).into_iter().chain(explain::sections(graded)).collect(),
             marks: columns.iter().map(|test| test.map_or(' ', |test| mark(test.verdict))).collect(),
             cpu: columns.iter().map(|test| test.map_or(0, |test| (test.cpu_ms * 10.0).round() as u32)).collect(),
             memory: columns.iter().map(|test| test.map_or(0, |test| test.memory_kib)).collect(),
@@ -82,14 +114,51 @@ fn mark(verdict: Verdict) -> char {
 
 fn render(results: &Shown) -> Result<Vec<u8>> {
     let mut problems = IndexMap::<&str, ProblemGrid>::new();
+    let mut code = BTreeMap::<_, BTreeMap<_, _>>::new();
     for graded in &results.results {
         let grid = problems.entry(&graded.problem).or_default();
+        grid.id = &graded.problem;
         grid.name = results.problem(&graded.problem).map_or(&graded.problem, |info| &info.name);
         grid.add(graded);
+        if !graded.code.is_empty() {
+            code.entry(grid.id).or_default().insert(&*graded.student, &graded.code[..]);
+        }
     }
-    let mut file = Vec::from(include_str!("page.html"));
-    write!(file, "<style>\n{}</style>\n<script type=\"application/json\" id=\"data\">", include_str!("style.css"))?;
-    let data = safe::json(&serde_json::to_string(&(Vec::from_iter(problems), results.revealed))?);
-    write!(file, "{data}</script>\n<script>\n{}</script>\n</body>\n</html>\n", include_str!("script.js"))?;
-    Ok(file)
+    let mut similar = Similarity::default();
+    for (problem, of_students) in &code {
+        let works = of_students.iter().map(|(student, code)| Work { student, code, is_earlier: false }).collect_vec();
+        let starter = results.problem(problem).map_or(&[][..], |info| &info.starter);
+        similar = similar.join(Similarity::of(problem, &works, starter, PAIRS));
+    }
+    let mut tests = results.results.iter().flat_map(|graded| &graded.tests);
+    let quotes_hidden = tests.any(|test| test.hidden && test.detail.is_some());
+    let problems = problems.into_values().collect();
+    Page { problems, absent: &results.absent, quotes_hidden, similar: &similar, code }.render()
+}
+
+/// A page with only the view of similar pairs.
+pub fn of_pairs(similar: &Similarity) -> Result<Vec<u8>> {
+    let mut code = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for pair in &similar.pairs {
+        code.entry(pair.problem).or_default().extend(pair.students.into_iter().zip(pair.code));
+    }
+    Page { problems: Vec::new(), absent: &[], quotes_hidden: false, similar, code }.render()
+}
+
+impl Page<'_> {
+    fn render(&self) -> Result<Vec<u8>> {
+        let mut file = Vec::from(include_str!("page.html"));
+        write!(file, "<style>\n{}</style>\n<script type=\"application/json\" id=\"data\">", include_str!("style.css"))?;
+        let scripts = [
+            include_str!("nodes.js"),
+            include_str!("code.js"),
+            include_str!("class.js"),
+            include_str!("detail.js"),
+            include_str!("similar.js"),
+            include_str!("view.js"),
+        ];
+        let data = safe::json(&serde_json::to_string(self)?);
+        write!(file, "{data}</script>\n<script>\n{}</script>\n</body>\n</html>\n", scripts.concat())?;
+        Ok(file)
+    }
 }
