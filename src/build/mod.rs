@@ -146,6 +146,18 @@ impl Builder {
         self.build_with(source, Shortcuts::On)
     }
 
+    /// What the compiler says with the language's `warnings`, if it has any. They are not cached.
+    pub fn warnings(&self, source: &Source) -> Result<String> {
+        if source.language.rules.warnings.is_empty() || source.language.has_build_tool() {
+            return Ok(String::new());
+        }
+        let mut command = compile::lenient_command(source)?;
+        command.argv.extend(source.language.rules.warnings.iter().cloned());
+        headers::apply(&self.shortcut_cache, &self.sandbox, source, &mut command);
+        let (_, run) = compile::attempt(&self.sandbox, source, command)?;
+        Ok(String::from_utf8_lossy(&run.stderr).into())
+    }
+
     /// The same program without the language's `shortcuts`. `None` if it took none, or builds only with them.
     pub fn build_plain(&self, program: &Program) -> Result<Option<Arc<Program>>> {
         if !program.took_shortcut {

@@ -13,6 +13,7 @@ use crate::report::{Shown, terminal};
 use crate::results::Verdict;
 use crate::store::listing::has_extension;
 use crate::term::{self, Adjustments, Scope};
+use crate::verify;
 
 /// Judge one submission, in detail
 #[derive(clap::Args)]
@@ -55,7 +56,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
 
     let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
     let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options)?;
-    crate::verify::add_examples(&runner, &course, &tasks, &[submission], &mut results);
+    verify::add_examples(&runner, &course, &tasks, slice::from_ref(&submission), &mut results);
+    verify::diagnosis::add(&runner, &tasks, &[submission], &mut results);
     term::settle(&mut results, &Adjustments::default(), &Scope::default())?;
     let results = Shown::new(results, global.reveal);
     let graded = &results.results[0];

@@ -70,6 +70,7 @@ pub struct Rules {
     pub short_run: Words,
     pub precompile: Words,
     pub sanitize: Words,
+    pub warnings: Words,
     pub startup: Startup,
 }
 

@@ -71,6 +71,7 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
         .chain(broken_rules(graded))
         .chain(failures(graded))
         .chain(graded.example.as_ref().map(example))
+        .chain(diagnosis(graded))
         .collect()
 }
 
@@ -95,6 +96,13 @@ fn failures(graded: &Graded) -> Vec<Section<'_>> {
         sections.push(section);
     }
     sections
+}
+
+fn diagnosis(graded: &Graded) -> Option<Section<'_>> {
+    let section = Section::new("This may help to find the fault")
+        .note(&graded.finding)
+        .quote("Compiler warnings", &graded.warnings);
+    (!graded.finding.is_empty() || !graded.warnings.is_empty()).then_some(section)
 }
 
 pub fn comments(graded: &Graded) -> Option<Section<'_>> {
@@ -169,7 +177,10 @@ pub fn failure(test: &TestResult) -> Section<'_> {
     let reason = test.reason.as_deref().unwrap_or_default();
     let Some(detail) = &test.detail else { return section.note(reason) };
     let repeats_title = test.verdict == Verdict::Wa && !detail.message.is_empty();
-    let section = section.note(if repeats_title { "" } else { reason }).note(&detail.message).note(&detail.hint);
+    // A traceback is quoted below, with its last frame.
+    let is_quoted = detail.message.starts_with("  File ") && detail.stderr.contains(&detail.message);
+    let message = if is_quoted { detail.message.lines().last().unwrap_or_default() } else { &detail.message };
+    let section = section.note(if repeats_title { "" } else { reason }).note(message).note(&detail.hint);
     let section = Section { hint: &detail.hint, ..section }.quote("Command", &detail.command);
     let section = section.quote("Failure", &detail.assertion);
     let mut section = section.quote("Files", &detail.files).quote("Input", &detail.input);

@@ -74,7 +74,7 @@ pub fn groups(graded: &Graded) -> String {
             progress = "a rule is broken".into();
         } else if skipped > 0 {
             let failed = tests().count() - passed - skipped;
-            progress = format!("{passed} passed and {failed} failed, so {skipped} more were not run");
+            progress = format!("{passed} passed and {failed} failed, and {skipped} more went untried");
         } else if group.verdict.is_failure() && passed == tests().count() {
             progress += ", but a sample failed";
         }

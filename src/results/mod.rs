@@ -221,6 +221,11 @@ pub struct Graded {
     pub behaviour: Option<String>,
     /// A small failing input, found without the secret or the hidden tests.
     pub example: Option<Example>,
+    /// For a failing program: the compiler's, and what the sanitizers find on a test that it fails. They change no verdict.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub finding: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::checker::{CheckerFault, Score};
 use crate::build::Program;
 use crate::data::Data;
-use crate::language::{Finding, SourceFile};
+use crate::language::{DRIVER, Finding, SourceFile};
 use crate::results::{Detail, Verdict};
 use crate::sandbox::{Facts, Run};
 use crate::test::saved::is_binary_file;
@@ -78,7 +79,9 @@ impl Outcome {
 
     pub fn failed(program: &Program, test: &Test, run: &Run, failure: Failure) -> Result<Self> {
         let stderr = String::from_utf8_lossy(&run.stderr);
-        let crash = program.source.language.rules.crash.last_match(&stderr).unwrap_or_default();
+        let own = without_driver(&run.stderr);
+        let own = String::from_utf8_lossy(&own);
+        let crash = program.source.language.rules.crash.last_match(&own).unwrap_or_default();
         let detail = Detail { message: text::excerpt(crash.as_bytes(), 8, EXCERPT_SIZE), ..Detail::default() };
         // How far a program had got when it was stopped differs from run to run.
         let shown = if failure.verdict == Verdict::Tle { &Run::default() } else { run };
@@ -100,7 +103,15 @@ fn with_excerpts(detail: Detail, program: &Program, test: &Test, run: &Run) -> R
     let (input, output) = (start_of(test.stdin())?, start_of(&run.stdout)?);
     let answer = if test.setup.answer_form == AnswerForm::Whole { start_of(&test.answer)? } else { String::new() };
     let (command, files) = (command_line(program, &test.setup.arguments), files_shown(&test.setup.files)?);
-    Ok(Box::new(Detail { command, files, input, answer, output, stderr: end_of(&run.stderr), ..detail }))
+    Ok(Box::new(Detail {
+        command,
+        files,
+        input,
+        answer,
+        output,
+        stderr: end_of(&without_driver(&run.stderr)),
+        ..detail
+    }))
 }
 
 fn start_of(data: &Data) -> Result<String> {
@@ -128,6 +139,17 @@ fn files_shown(files: &[SourceFile]) -> Result<String> {
         shown.extend(content.lines().map(|line| format!("  {line}\n")));
     }
     Ok(shown)
+}
+
+/// Without the frames of a traceback that are in `judge`'s own files. Python quotes a frame's code beneath it.
+fn without_driver(stderr: &[u8]) -> Vec<u8> {
+    let mut is_in_driver = false;
+    let is_kept = |line: &&[u8]| {
+        let is_frame = line.starts_with(b"  File \"") || line.starts_with(b"\tat ");
+        is_in_driver = if is_frame { line.contains_str(DRIVER) } else { is_in_driver && line.starts_with(b"    ") };
+        !is_in_driver
+    };
+    stderr.lines_with_terminator().filter(is_kept).collect_vec().concat()
 }
 
 /// A crash is reported last.

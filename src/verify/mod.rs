@@ -1,6 +1,7 @@
 //! How sound a problem is and how strong its tests are, and small inputs that a submission fails.
 
 mod coverage;
+pub mod diagnosis;
 mod example;
 mod findings;
 mod harden;

@@ -192,7 +192,13 @@ fn messages_keep_the_students_lines_and_explain_a_wrong_signature() {
     }
     let said = |code| first_failure(&course.run("f", "a.py", code))["detail"]["message"].to_string();
     assert!(said("def is_even(): pass").contains("must be: def is_even(n: int) -> bool"));
-    assert!(said("def is_even(n): return 'true'").contains("got `<str:'true'>`"));
+    assert!(said("def is_even(n): return 'true'").contains("` returned 'true'; expected "));
+    let printing = first_failure(&course.run("f", "a.py", "def is_even(n): print(n % 2 == 0)"))["detail"].clone();
+    let (message, hint) = (printing["message"].as_str().unwrap(), printing["hint"].as_str().unwrap());
+    assert!(message.starts_with("`is_even(") && message.contains(")` returned None; expected "), "{printing:#}");
+    assert!(hint.starts_with("It printed ") && hint.ends_with(": return it instead."), "{printing:#}");
+    let crash = first_failure(&course.run("f", "a.py", "def is_even(n): return [][n]"))["detail"].to_string();
+    assert!(crash.contains("IndexError") && !crash.contains("judge_driver"), "{crash}");
     assert!(said("def is_even(n):\n    return n + ''").contains("line 2"));
 }
 

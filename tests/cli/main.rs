@@ -7,6 +7,7 @@ mod assignments;
 mod checkers;
 mod class_problems;
 mod classroom;
+mod feedback;
 mod functions;
 mod generating;
 mod guards;

@@ -121,7 +121,11 @@ fn load_and_the_sandbox_change_nothing() {
     let is_done = AtomicBool::new(false);
     let results = thread::scope(|scope| {
         for _ in 0..3 {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let grade = |mode| course.judge(&["grade", "class", "--rerun", "--sandbox", mode]);
         let results = ["auto", "landlock", "namespaces", "none"].map(grade);

@@ -1,6 +1,7 @@
 //! Every format of results: what it says, and what it must not.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::{Value, json};
 

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::calls::{self, Calls, Method};
 use super::forms::{Filling, Forms};
-use super::literals;
 use super::spelling::Spelling;
 use crate::data::Data;
 use crate::input::Values;
+use crate::kinds::function::literals;
 use crate::kinds::function::signature::Signature;
 use crate::results::Detail;
 use crate::runner::TestRun;

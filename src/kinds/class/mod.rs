@@ -7,7 +7,6 @@ mod calls;
 mod feedback;
 mod forms;
 mod kind;
-mod literals;
 mod spec;
 mod spelling;
 mod writing;

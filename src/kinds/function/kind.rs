@@ -9,12 +9,14 @@ use itertools::Itertools;
 use super::clauses::{self, Clause};
 use super::definition::Definition;
 use super::driver::{CALLEE, Driver};
+use super::feedback::Feedback;
 use super::results;
 use super::signature::Signature;
 use super::spec::{RawFunction, Version};
 use crate::input::{Fault, Input};
 use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
+use crate::results::Verdict;
 use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
 use crate::test::{Check, Test};
@@ -26,6 +28,8 @@ pub struct Function {
     dir: PathBuf,
     versions: Vec<Version>,
     clauses: Vec<Clause>,
+    /// Unless all of its drivers are written by hand.
+    signature: Option<(Signature, Input)>,
     needs_lines: bool,
 }
 
@@ -63,7 +67,18 @@ impl Kind for Function {
     }
 
     fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![test_run.outcome(&|wrong, output| clauses::name_broken(&self.clauses, test_run, wrong, output))?])
+        let feedback = self.feedback(test_run);
+        let mut outcome = test_run.outcome(&|mut wrong, output| {
+            if let (Some(feedback), Some(detail)) = (&feedback, &mut wrong.detail) {
+                feedback.wrong(detail, output)?;
+            }
+            clauses::name_broken(&self.clauses, test_run, wrong, output)
+        })?;
+        if let (Some(feedback), Some(detail), false) = (&feedback, &mut outcome.detail, outcome.verdict == Verdict::Wa)
+        {
+            feedback.failed(detail)?;
+        }
+        Ok(vec![outcome])
     }
 
     fn verdict_settings(&self) -> &dyn Debug {
@@ -102,8 +117,24 @@ impl Function {
         results::check_judging(&signature, check, "function")?;
         let versions = raw.versions(signature.as_ref().zip(input), dir)?;
         // A function without nodes may extend a problem whose answers are laid out in another way.
-        let needs_lines = signature.is_some_and(|it| it.prints_layout() && !Signature::nodes([&it]).is_empty());
-        Ok(Self { raw: raw.clone(), dir: dir.into(), versions, clauses: clauses::check(&raw.clauses)?, needs_lines })
+        let needs_lines = signature.as_ref().is_some_and(|it| it.prints_layout() && !Signature::nodes([it]).is_empty());
+        let signature = signature.zip(input.cloned());
+        Ok(Self {
+            raw: raw.clone(),
+            dir: dir.into(),
+            versions,
+            clauses: clauses::check(&raw.clauses)?,
+            signature,
+            needs_lines,
+        })
+    }
+
+    /// `None` where a hand-written driver decides what is printed.
+    fn feedback<'a>(&'a self, test_run: &'a TestRun) -> Option<Feedback<'a>> {
+        let (signature, input) = self.signature.as_ref()?;
+        let Version { dialect, names, .. } = self.version_for(&test_run.program.source)?;
+        let feedback = Feedback { name: &names[0], signature, input, grammar: dialect.grammar, test_run };
+        (!self.raw.drivers.contains_key(dialect.id)).then_some(feedback)
     }
 
     fn version_for(&self, source: &Source) -> Option<&Version> {

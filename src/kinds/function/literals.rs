@@ -1,11 +1,18 @@
 //! Arguments and results as feedback shows them.
 
-use itertools::Itertools;
+use std::sync::LazyLock;
 
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::code::quoted;
+use super::signature::{Argument, Scalar, Shape, Signature, Type};
 use crate::input::{Input, Values};
-use crate::kinds::function::code::quoted;
-use crate::kinds::function::signature::{Argument, Scalar, Shape, Signature, Type};
 use crate::syntax::Grammar;
+
+/// How Python's driver prints a value of the wrong type.
+static MARKED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"<(?:\w+:)?(<[^<>]*>|[^<>]*)>").expect("a valid pattern"));
 
 /// One occurrence of an argument, as code. Linked lists and binary trees are written as on LeetCode.
 pub fn argument(input: &Input, values: &Values, argument: &Argument, occurrence: usize, grammar: Grammar) -> String {
@@ -70,6 +77,11 @@ fn brackets(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
 /// What a driver printed for a call, on one line.
 pub fn result(printed: &str, signature: &Signature, grammar: Grammar) -> String {
     let printed = printed.strip_suffix('\n').unwrap_or(printed);
+    let unmarked = MARKED.replace_all(printed, "$1");
+    if grammar == Grammar::Python && MARKED.find(printed).is_some_and(|found| found.len() == printed.len()) {
+        return unmarked.into();
+    }
+    let printed = if grammar == Grammar::Python { &unmarked } else { printed };
     let Ok(Type { scalar, shape }) = signature.printed().exactly_one() else {
         return format!("({})", printed.lines().format(", "));
     };
