@@ -17,8 +17,8 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(problem: &Problem, source: &Source) -> Result<Self> {
-        let of_groups = problem.groups.iter().map(|group| &group.rules);
-        let sets: Vec<_> = [&problem.source_rules.rules].into_iter().chain(of_groups).collect();
+        let of_groups = problem.groups.iter().map(|group| (&group.rules, problem.kind.function_of(&group.name)));
+        let sets: Vec<_> = [(&problem.source_rules.rules, None)].into_iter().chain(of_groups).collect();
         let mut tests = problem.kind.callers().to_vec();
         if !tests.is_empty() {
             // The public export lacks the hidden tests, and the starter names what those call.

@@ -78,6 +78,11 @@ pub trait Kind: Debug + Send + Sync {
         &[]
     }
 
+    /// The names that a function may have, if this group scores it alone.
+    fn function_of(&self, _group: &str) -> Option<Vec<String>> {
+        None
+    }
+
     /// Its own limits, in place of the problem's.
     fn limits(&self) -> Option<StatedLimits> {
         None

@@ -61,9 +61,17 @@ fn strong_components(functions: impl Iterator<Item = FunctionId>, graph: &Graph)
     components
 }
 
+/// Where code may start to run.
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    /// Anywhere that a program does, and at these words of the code that calls the student's.
+    Program(&'a BTreeSet<String>),
+    /// Only at the function with one of these names.
+    Function(&'a [String]),
+}
+
 /// The functions that may run. It goes by names alone, so it errs towards too many.
-/// `callers` are the words of the code that calls the student's.
-pub fn reachable(code: &OwnCode, references: &[Resolved], callers: &BTreeSet<String>) -> HashSet<FunctionId> {
+pub fn reachable(code: &OwnCode, references: &[Resolved], start: Start) -> HashSet<FunctionId> {
     // By the function that names them; `None` for code outside any.
     let mut named = HashMap::<Option<FunctionId>, Vec<&str>>::new();
     for (file, reference, target) in references {
@@ -76,9 +84,12 @@ pub fn reachable(code: &OwnCode, references: &[Resolved], callers: &BTreeSet<Str
             named.entry(site.within.map(|within| (at, within))).or_default().push(text);
         }
     }
-    let mut pending = named.remove(&None).unwrap_or_default();
-    pending.push("main");
-    pending.extend(callers.iter().map(String::as_str));
+    let mut pending: Vec<_> = match start {
+        Start::Program(callers) => {
+            named.remove(&None).into_iter().flatten().chain(["main"]).chain(callers.iter().map(String::as_str)).collect()
+        }
+        Start::Function(names) => names.iter().map(String::as_str).collect(),
+    };
     let implicit = code.all_functions().map(|function| code.definition(function)).filter(|it| it.is_called_implicitly);
     pending.extend(implicit.map(|definition| definition.name.as_str()));
     let mut seen = HashSet::new();

@@ -1,8 +1,8 @@
 //! Holds one submission to rules.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::calls::{self, Resolved};
+use super::calls::{self, Resolved, Start};
 use super::code::{FunctionId, OwnCode, Use};
 use super::names;
 use super::resolve::{Outside, Resolver};
@@ -23,22 +23,27 @@ pub struct Inspection<'a> {
     code: &'a OwnCode,
     references: Vec<Resolved<'a>>,
     reachable: HashSet<FunctionId>,
+    /// Whether the code of other functions is left out.
+    is_of_function: bool,
 }
 
 impl<'a> Inspection<'a> {
-    /// `callers` are the words of the code that calls the student's.
-    pub fn new(code: &'a OwnCode, callers: &BTreeSet<String>) -> Self {
+    pub fn new(code: &'a OwnCode, start: Start) -> Self {
         let mut references = Vec::new();
         for (file, own) in code.files.iter().enumerate() {
             let resolve = |reference| (file, reference, Resolver { code, file, reference }.target());
             references.extend(own.usage.references.iter().map(resolve));
         }
-        Self { code, reachable: calls::reachable(code, &references, callers), references }
+        let is_of_function = matches!(start, Start::Function(_));
+        Self { code, reachable: calls::reachable(code, &references, start), references, is_of_function }
     }
 
     pub fn forbid(&self, rule: &Rule) -> Finding {
         let mut uses = self.uses(rule);
-        uses.extend(self.imports(rule));
+        // Another function may be why a name is imported.
+        if !self.is_of_function || !matches!(rule, Rule::Name(..)) {
+            uses.extend(self.imports(rule));
+        }
         let is_certain = |it: &Use| it.is_certain && self.code.files[it.file].usage.is_complete;
         match uses.iter().min_by_key(|it| (!is_certain(it), it.file, it.site.line)) {
             Some(found) if is_certain(found) => {
@@ -70,6 +75,14 @@ impl<'a> Inspection<'a> {
 
     /// Besides imports.
     fn uses(&self, rule: &Rule) -> Vec<Use> {
+        let is_in_function = |it: &Use| match it.site.within {
+            Some(within) => self.reachable.contains(&(it.file, within)),
+            None => matches!(rule, Rule::Construct(Construct::Global)),
+        };
+        self.all_uses(rule).into_iter().filter(|it| !self.is_of_function || is_in_function(it)).collect()
+    }
+
+    fn all_uses(&self, rule: &Rule) -> Vec<Use> {
         let code = self.code;
         let outside = |matches: &dyn Fn(&Outside, usize) -> Option<bool>| {
             let found = |(file, reference, target): &Resolved| {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::Fault;
 use crate::language::{Source, SourceFile};
+use calls::Start;
 use code::OwnCode;
 use inspection::{Finding, Inspection};
 use rule::Rule;
@@ -70,12 +71,15 @@ impl CodeRules {
     }
 }
 
+/// Some rules and, if they are about one function and what it calls, the names that it may have.
+pub type RuleSet<'a> = (&'a CodeRules, Option<Vec<String>>);
+
 /// Holds a source to each set of rules. `tests` are files besides its own that may call its functions.
-pub fn compliance(sets: &[&CodeRules], source: &Source, tests: &[SourceFile]) -> Result<Vec<Compliance>> {
-    let each = |check: &dyn Fn(&CodeRules) -> Compliance| {
-        sets.iter().map(|rules| if rules.is_empty() { Compliance::Kept } else { check(rules) }).collect()
+pub fn compliance(sets: &[RuleSet], source: &Source, tests: &[SourceFile]) -> Result<Vec<Compliance>> {
+    let each = |check: &dyn Fn(&RuleSet) -> Compliance| {
+        sets.iter().map(|set| if set.0.is_empty() { Compliance::Kept } else { check(set) }).collect()
     };
-    if sets.iter().all(|rules| rules.is_empty()) {
+    if sets.iter().all(|(rules, _)| rules.is_empty()) {
         return Ok(each(&|_| Compliance::Kept));
     }
     let Some(grammar) = source.language.grammar() else {
@@ -84,10 +88,11 @@ pub fn compliance(sets: &[&CodeRules], source: &Source, tests: &[SourceFile]) ->
     };
     let mut code = OwnCode::new(grammar, files::own(source, grammar)?, source.choice.provided.clone());
     code.add_prelude(&source.driver.prelude);
-    let needs_callers = sets.iter().any(|rules| !rules.require.is_empty());
+    let needs_callers = sets.iter().any(|(rules, _)| !rules.require.is_empty());
     let callers = if needs_callers { files::callers(source, tests)? } else { Default::default() };
-    let inspection = Inspection::new(&code, &callers);
-    Ok(each(&|rules| rules.compliance(&inspection)))
+    Ok(each(&|(rules, function)| {
+        rules.compliance(&Inspection::new(&code, function.as_deref().map_or(Start::Program(&callers), Start::Function)))
+    }))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! What each rule means in each language. `tests/cli/rules.rs` has what becomes of a grade.
 
+use super::calls::Start;
 use super::code::OwnCode;
 use super::inspection::{Finding, Inspection};
 use super::rule::Rule;
@@ -13,7 +14,7 @@ const CASES: &str = include_str!("cases.txt");
 fn finding(files: Vec<(String, String)>, how: &str, rule: &str) -> Finding {
     let grammar = Grammar::of_extension(extension(&files[0].0)).unwrap();
     let code = OwnCode::new(grammar, files, vec!["staff.py".into(), "staff.h".into(), "staff.rs".into()]);
-    let inspection = Inspection::new(&code, &["solve".to_string()].into());
+    let inspection = Inspection::new(&code, Start::Program(&["solve".to_string()].into()));
     let rule = Rule::parse(rule).unwrap();
     if how == "forbid" { inspection.forbid(&rule) } else { inspection.require(&rule) }
 }

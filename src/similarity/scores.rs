@@ -11,7 +11,7 @@ use super::statements::{Statement, hash};
 /// A statement's features are itself, and its runs of up to this many tokens.
 const LONGEST_RUN: usize = 3;
 /// Work counts as having at least this many features that only the pair has. Else a one-liner would match itself fully.
-const LEAST_FEATURES: f64 = 10.0;
+const LEAST_FEATURES: f64 = 30.0;
 /// How much the smaller work counts in the pair's size. At 1, added code would change nothing, but a stub would match all.
 const SMALLER_SHARE: f64 = 0.75;
 

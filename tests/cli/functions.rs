@@ -493,3 +493,21 @@ fn a_failing_binary_tree_shrinks_and_an_impossible_one_is_refused() {
         course.judge(&["gen", "f"]).exits(2).says(words);
     }
 }
+
+#[test]
+fn one_function_loses_nothing_for_anothers_rule_or_for_a_try_out_between_them() {
+    let course = Course::new();
+    let spec = "functions: {low: {returns: int}, high: {returns: int}}\n\
+        groups: {low: {points: 1}, high: {points: 2, rules: {forbid: [sorted]}}}\n";
+    course.write("problems/f/problem.yaml", spec);
+    for (name, answer) in [("low", "1\n"), ("high", "2\n")] {
+        course.write(&format!("problems/f/tests/{name}.in"), format!("{name}\n"));
+        course.write(&format!("problems/f/tests/{name}.ans"), answer);
+    }
+    let low = "def low(): return sorted([2, 1])[0]\nn = int(input())\nprint(high(n))\n";
+    assert_eq!(course.run("f", "a.py", format!("{low}def high(): return 2\n"))["score"], 3);
+    assert_eq!(course.run("f", "a.py", format!("{low}def high(): return low() + 1\n"))["score"], 1);
+    assert_eq!(course.run("f", "a.py", low)["score"], 1);
+    let calls_missing = "int high(void);\nint low(void) { return 1; }\nint main(void) { return high(); }\n";
+    assert_ne!(course.run("f", "a.c", calls_missing)["score"], 0);
+}

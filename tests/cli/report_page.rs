@@ -11,12 +11,12 @@ use crate::support::{Course, Ran, has};
 /// Opens the report at `address`, runs `steps`, and gives what they passed to `see`.
 fn seen(course: &Course, address: &str, steps: &str) -> String {
     let script = format!(
-        r##"<script>(async () => {{
+        r##"<script>(() => {{
         const one = (selector) => document.querySelector(selector), all = (selector) => [...document.querySelectorAll(selector)];
         const seen = [], see = (...values) => seen.push(values.join(" "));
         const look = () => see($("rows").children.length, "from", one("#rows .name")?.textContent);
         const type = (text) => Object.assign($("search"), {{ value: text }}).oninput();
-        const back = () => new Promise((done) => {{ addEventListener("hashchange", () => location.hash === before || done()); const before = location.hash; history.back(); }});
+        const open = (address) => {{ location.hash = address; dispatchEvent(new HashChangeEvent("hashchange")); }};
         try {{ {steps} }} catch (error) {{ see(error.stack); }}
         document.body.textContent = `[[${{seen.join("; ")}}]]`;
         }})()</script>"##
@@ -26,7 +26,7 @@ fn seen(course: &Course, address: &str, steps: &str) -> String {
     // It will not start as root with its own sandbox.
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
-    chromium.args(["--host-resolver-rules=MAP * ~NOTFOUND", "--virtual-time-budget=60000"]);
+    chromium.args(["--host-resolver-rules=MAP * ~NOTFOUND"]);
     chromium.arg(format!("--user-data-dir={}", course.path("profile").display()));
     let ran = Ran::from(chromium.arg(format!("file://{}{address}", page.display())).output().unwrap()).exits(0);
     let (_, rest) = ran.stdout.split_once("<body>[[").expect("the steps came to their end");
@@ -55,11 +55,11 @@ fn a_large_class_is_sorted_filtered_and_searched_from_the_keyboard() {
         one("#head .score").focus(); one("#head .score").click(); look(); see(document.activeElement.value);
         all("#failures button").find((it) => it.title.endsWith("t1")).click(); look();
         type("student 98x"); see($("empty").textContent);
-        type("student 99"); look();
+        type("student 99"); look(); const before = location.hash;
         $("search").dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
         see(one("dialog[open] pre").textContent.trim());
         $("detail").dispatchEvent(new MouseEvent("click", { detail: 2 })); see($("detail").open);
-        await back(); see($("detail").open); look();
+        open(before); see($("detail").open); look();
         see(all("#class button").filter((it) => it.tabIndex === 0).length < 15);"##;
     let expected = "true; 1000 from Student 0; 1000 from Student 1; Score; 100 from Student 1; \
         No student has all of: “student 98x” in the name; wrong answer, on t1. Show all; 1 from Student 991; \

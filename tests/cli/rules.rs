@@ -84,8 +84,11 @@ fn a_function_is_held_to_them_without_its_driver() {
     ] {
         assert_verdict(&course.run("sum", name, code), "AC");
     }
-    let idle =
-        course.run("sum", "a.cpp", "int idle(int n) { return idle(n); }\nint add(int a, int b) { return a + b; }");
+    let idle = course.run(
+        "sum",
+        "a.cpp",
+        "int idle(int n) { return n ? idle(n - 1) : 0; }\nint add(int a, int b) { return a + b; }",
+    );
     assert_eq!(idle["message"], "it must use recursion, and nothing calls the code at line 1 of a.cpp");
     // The driver imports `floor` for the student.
     let floor = course.run("sum", "a.py", "def add(a, b):\n    return add(a + 1, b - 1) if b else floor(a)\n");

@@ -170,7 +170,7 @@ fn a_students_own_settings_tests_exits_and_reports_gain_nothing() {
     let skips = "import pytest\ndef double(n): pytest.skip()\ndef half(n): pytest.xfail()\n";
     for code in [prints, skips, "import os\nos._exit(0)\n", "raise SystemExit(0)\n"] {
         let (result, _) = grade(&course, &[&[("lab.py", code)], &extras[..]].concat(), &[]);
-        assert_eq!(result["score"], 0, "{code}{result:#}");
+        assert!(!only_verdicts(&result).contains("AC") && result["tests"][7].is_object(), "{code}{result:#}");
     }
 }
 

@@ -34,7 +34,7 @@ pub fn list(arguments: Option<&RawInput>, path: &[&str]) -> Result<Vec<Declared>
             let key = key.as_str().unwrap_or_default();
             let (name, wanted) = Argument::split(key);
             let fault = |message| Fault::at(&[path, &["arguments", &entry.to_string(), key]].concat(), message);
-            if matches!(description["type"].as_str(), Some("repeat" | "literal")) {
+            if matches!(description["type"].as_str(), Some("repeat" | "literal")) || description["of"].is_mapping() {
                 return Err(fault("an argument is one value, such as a number, a string, a list or a grid"));
             }
             if all.iter().any(|other| other.name == name) {

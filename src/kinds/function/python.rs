@@ -147,11 +147,10 @@ fn add_driver(dialect: &Dialect, source: &mut Source, definitions: &[Definition]
     // The student's own definition of a node replaces this one.
     let nodes = driver.nodes.iter().map(|node| (dialect.node)(*node));
     let prelude = [&*imports].into_iter().chain(nodes).join("\n");
-    let names = definitions.iter().map(|definition| &definition.name).collect_vec();
     let mut code = String::from(include_str!("templates/driver.py"));
     code += if driver.nodes.is_empty() { "" } else { include_str!("templates/nodes.py") };
     code += &format!("\n\n{}\n\nout = divert_output()\n", driver.code);
-    code += &format!("submission = load(\"{file}\", {prelude:?}, {names:?})\n");
+    code += &format!("submission = load(\"{file}\", {prelude:?})\n");
     for definition @ Definition { name, heading, .. } in definitions {
         code += &format!("{} = find(submission, {name:?}, {heading:?})\n", callee(definition));
     }

@@ -54,6 +54,11 @@ impl Kind for Functions {
         Ok(vec![test_run.outcome(&|wrong, output| self.name_missing(test_run, wrong, output))?])
     }
 
+    fn function_of(&self, group: &str) -> Option<Vec<String>> {
+        let member = self.members.iter().find(|member| member.name == group)?;
+        Some(DIALECTS.into_iter().flat_map(|dialect| member.spellings(dialect)).collect())
+    }
+
     fn handouts(&self) -> Vec<SourceFile> {
         let starter = |dialect: &Dialect| {
             let stubs = self.members.iter().map(|member| (dialect.stub)(&member.heading(dialect))).join("\n");
@@ -96,6 +101,9 @@ impl Functions {
         let found: Vec<_> = self.members.iter().map(|member| member.find(&source, dialect)).try_collect()?;
         let (definitions, missing): (Vec<_>, Vec<_>) = found.iter().cloned().partition_result();
         let Some(first) = definitions.first() else { return Ok((source.refused(missing.join("\n")), missing)) };
+        if !missing.is_empty() {
+            source.choice.unportable.get_or_insert("a function is missing, and its other code may still call it".into());
+        }
         let headings = indented(&definitions.iter().map(|definition| &definition.heading).join("\n"));
         let wanted = format!("A function cannot be called with the signature that it has. They must be:\n{headings}");
         source.driver.advice = Some(first.advice(dialect.grammar, wanted.trim_end().into()));

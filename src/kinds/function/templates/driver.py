@@ -18,7 +18,28 @@ def divert_output() -> "io.TextIOWrapper":
     return real
 
 
-def load(file: str, prelude: str, names: list[str]) -> object:
+def go_on_after(error: BaseException, path: str, scope: "dict[str, object]") -> None:
+    """Runs the rest of a file whose try-out has failed or has exited. It may have wanted input of another form."""
+    import ast
+
+    with open(path, "rb") as code:
+        statements = ast.parse(code.read()).body
+    line = error.__traceback__.tb_next.tb_lineno  # type: ignore[union-attr]
+    rest = [statement for statement in statements if statement.lineno > line]
+    needed = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+    if isinstance(error, MemoryError) or isinstance(statements[-len(rest) - 1], needed):
+        raise error
+    if not isinstance(error, (SystemExit, EOFError)):
+        print(f"Line {line} was passed over: {error!r}", file=sys.stderr)
+    for statement in rest:
+        try:
+            exec(compile(ast.Module([statement], []), path, "exec"), scope)
+        except (Exception, SystemExit):
+            if isinstance(statement, needed):
+                raise
+
+
+def load(file: str, prelude: str) -> object:
     path = os.path.join(os.path.dirname(__file__), file)
     sys.path[0] = os.path.dirname(path)
     module = sys.modules["submission"] = type(sys)("submission")
@@ -29,12 +50,8 @@ def load(file: str, prelude: str, names: list[str]) -> object:
     exec(prelude, vars(module))
     try:
         exec(program, vars(module))
-    except SystemExit:
-        pass
-    except (EOFError, ValueError):
-        # A try-out below the function may want input of another form.
-        if vars(module).keys().isdisjoint([*names, "Solution"]):
-            raise
+    except (Exception, SystemExit) as error:
+        go_on_after(error, path, vars(module))
     # The student's own top-level code may have read the input.
     sys.stdin = open(stdin)
     sys.stdin.seek(0)
