@@ -1,5 +1,7 @@
 //! What is asked of one number, before the rules have their say.
 
+use crate::expr::Interval;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NumberGoal {
     Near(i128),

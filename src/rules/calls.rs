@@ -85,9 +85,13 @@ pub fn reachable(code: &OwnCode, references: &[Resolved], start: Start) -> HashS
         }
     }
     let mut pending: Vec<_> = match start {
-        Start::Program(callers) => {
-            named.remove(&None).into_iter().flatten().chain(["main"]).chain(callers.iter().map(String::as_str)).collect()
-        }
+        Start::Program(callers) => named
+            .remove(&None)
+            .into_iter()
+            .flatten()
+            .chain(["main"])
+            .chain(callers.iter().map(String::as_str))
+            .collect(),
         Start::Function(names) => names.iter().map(String::as_str).collect(),
     };
     let implicit = code.all_functions().map(|function| code.definition(function)).filter(|it| it.is_called_implicitly);

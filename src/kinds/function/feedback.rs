@@ -8,8 +8,8 @@ use super::literals;
 use super::signature::{Argument, Signature};
 use crate::data::Data;
 use crate::input::Input;
-use crate::results::Detail;
-use crate::runner::TestRun;
+use crate::results::{Detail, Verdict};
+use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
 use crate::text;
 
@@ -25,9 +25,26 @@ pub struct Feedback<'a> {
     pub test_run: &'a TestRun<'a>,
 }
 
+/// The run's outcome. `explain` adds to a wrong answer after the call has been written.
+pub fn outcome(
+    feedback: Option<Feedback>,
+    test_run: &TestRun,
+    explain: &dyn Fn(Outcome, &Data) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let Some(feedback) = feedback else { return test_run.outcome(explain) };
+    let mut outcome = test_run.outcome(&|mut wrong, output| {
+        wrong.detail.iter_mut().try_for_each(|detail| feedback.wrong(detail, output))?;
+        explain(wrong, output)
+    })?;
+    if let Some(detail) = outcome.detail.as_mut().filter(|_| outcome.verdict != Verdict::Wa) {
+        detail.command = feedback.call()?.unwrap_or_default();
+    }
+    Ok(outcome)
+}
+
 impl Feedback<'_> {
     /// For a wrong answer, given the driver's `output`.
-    pub fn wrong(&self, detail: &mut Detail, output: &Data) -> Result<()> {
+    fn wrong(&self, detail: &mut Detail, output: &Data) -> Result<()> {
         // Those are about a program's output, and the student's is not what was compared.
         detail.hint.clear();
         let call = self.call()?.unwrap_or_else(|| format!("{}(…)", self.name));
@@ -53,14 +70,6 @@ impl Feedback<'_> {
         let expected = if expected == THROWS { "an error" } else { &expected };
         detail.message = format!("{said}; expected {expected}.");
         [&mut detail.answer, &mut detail.output, &mut detail.diff].into_iter().for_each(String::clear);
-        Ok(())
-    }
-
-    /// For a run that failed in another way.
-    pub fn failed(&self, detail: &mut Detail) -> Result<()> {
-        if let Some(call) = self.call()? {
-            detail.command = call;
-        }
         Ok(())
     }
 

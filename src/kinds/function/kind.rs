@@ -9,14 +9,13 @@ use itertools::Itertools;
 use super::clauses::{self, Clause};
 use super::definition::Definition;
 use super::driver::{CALLEE, Driver};
-use super::feedback::Feedback;
+use super::feedback::{self, Feedback};
 use super::results;
 use super::signature::Signature;
 use super::spec::{RawFunction, Version};
 use crate::input::{Fault, Input};
 use crate::kinds::{Description, Kind, SourceRules};
 use crate::language::{Source, SourceFile};
-use crate::results::Verdict;
 use crate::runner::{Outcome, TestRun};
 use crate::syntax::Grammar;
 use crate::test::{Check, Test};
@@ -67,18 +66,8 @@ impl Kind for Function {
     }
 
     fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
-        let feedback = self.feedback(test_run);
-        let mut outcome = test_run.outcome(&|mut wrong, output| {
-            if let (Some(feedback), Some(detail)) = (&feedback, &mut wrong.detail) {
-                feedback.wrong(detail, output)?;
-            }
-            clauses::name_broken(&self.clauses, test_run, wrong, output)
-        })?;
-        if let (Some(feedback), Some(detail), false) = (&feedback, &mut outcome.detail, outcome.verdict == Verdict::Wa)
-        {
-            feedback.failed(detail)?;
-        }
-        Ok(vec![outcome])
+        let explain = |wrong, output: &_| clauses::name_broken(&self.clauses, test_run, wrong, output);
+        Ok(vec![feedback::outcome(self.feedback(test_run), test_run, &explain)?])
     }
 
     fn verdict_settings(&self) -> &dyn Debug {

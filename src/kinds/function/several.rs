@@ -8,6 +8,7 @@ use super::code::{indented, quoted};
 use super::definition::{self, Definition};
 use super::dialects::{DIALECTS, dialect_of};
 use super::driver::{Dialect, Driver};
+use super::feedback::{self, Feedback};
 use super::several_spec::{Member, RawFunctions};
 use super::signature::{self, Signature};
 use super::{names, results};
@@ -51,7 +52,16 @@ impl Kind for Functions {
     }
 
     fn judge(&self, test_run: &TestRun, _later: &[Test]) -> Result<Vec<Outcome>> {
-        Ok(vec![test_run.outcome(&|wrong, output| self.name_missing(test_run, wrong, output))?])
+        let input = test_run.test.input.head(SHOWN)?;
+        let name = input.trim_ascii_start().split(u8::is_ascii_whitespace).next();
+        let member = self.members.iter().find(|member| name == Some(member.name.as_bytes()));
+        let Some((member, dialect)) = member.zip(dialect_of(&test_run.program.source)) else {
+            return Ok(vec![test_run.outcome(&|wrong, _| Ok(wrong))?]);
+        };
+        let (Member { signature, input, .. }, name) = (member, &member.spellings(dialect)[0]);
+        let feedback = Feedback { name, signature, input, grammar: dialect.grammar, test_run };
+        let explain = |wrong, output: &_| name_missing(member.absence(dialect), wrong, output);
+        Ok(vec![feedback::outcome(Some(feedback), test_run, &explain)?])
     }
 
     fn function_of(&self, group: &str) -> Option<Vec<String>> {
@@ -102,29 +112,15 @@ impl Functions {
         let (definitions, missing): (Vec<_>, Vec<_>) = found.iter().cloned().partition_result();
         let Some(first) = definitions.first() else { return Ok((source.refused(missing.join("\n")), missing)) };
         if !missing.is_empty() {
-            source.choice.unportable.get_or_insert("a function is missing, and its other code may still call it".into());
+            source
+                .choice
+                .unportable
+                .get_or_insert("a function is missing, and its other code may still call it".into());
         }
         let headings = indented(&definitions.iter().map(|definition| &definition.heading).join("\n"));
         let wanted = format!("A function cannot be called with the signature that it has. They must be:\n{headings}");
         source.driver.advice = Some(first.advice(dialect.grammar, wanted.trim_end().into()));
         Ok((dialect.complete(source, &definitions, &self.driver(dialect, &found))?, missing))
-    }
-
-    /// For a missing function the driver prints why, in place of a result. The reason has only the spec's words, so
-    /// that it can be shown for a hidden test too.
-    fn name_missing(&self, test_run: &TestRun, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
-        let input = test_run.test.input.head(SHOWN)?;
-        let name = input.trim_ascii_start().split(u8::is_ascii_whitespace).next();
-        let member = self.members.iter().find(|member| name == Some(member.name.as_bytes()));
-        let Some((member, dialect)) = member.zip(dialect_of(&test_run.program.source)) else { return Ok(wrong) };
-        let (reason, printed) = (member.absence(dialect), output.head(SHOWN)?);
-        if !printed.starts_with(reason.as_bytes()) {
-            return Ok(wrong);
-        }
-        if let Some(detail) = &mut wrong.detail {
-            **detail = Detail { message: text::printable(printed.trim_ascii_end()), ..Detail::default() };
-        }
-        Ok(Outcome { reason: Some(reason), ..wrong })
     }
 
     fn driver(&self, dialect: &Dialect, found: &[Found]) -> Driver {
@@ -145,6 +141,19 @@ impl Functions {
         let code = (dialect.frame)(variables, &signature::usual_booleans(), &dialect.style.by_first_word(&branches));
         Driver::new(code, self.signatures())
     }
+}
+
+/// For a missing function the driver prints the `reason`, in place of a result. That has only the spec's words, so it
+/// can be shown for a hidden test too.
+fn name_missing(reason: String, mut wrong: Outcome, output: &Data) -> Result<Outcome> {
+    let printed = output.head(SHOWN)?;
+    if !printed.starts_with(reason.as_bytes()) {
+        return Ok(wrong);
+    }
+    if let Some(detail) = &mut wrong.detail {
+        **detail = Detail { message: text::printable(printed.trim_ascii_end()), ..Detail::default() };
+    }
+    Ok(Outcome { reason: Some(reason), ..wrong })
 }
 
 impl Member {
