@@ -17,6 +17,8 @@ pub struct JoinedFiles {
     pub files: Vec<ListedFile>,
     /// See [`super::submission::Submission::guess`].
     pub guess: Option<String>,
+    /// Whether the work was whole before the latest upload, which has only tests or scratch files.
+    pub was_whole: bool,
 }
 
 /// The newest version of a file, and the number of the attempt that it came in.
@@ -28,7 +30,7 @@ struct FileVersion {
 
 /// Adds to `latest` the files of `earlier` attempts that it needs, or that need it. Work that is whole stays alone.
 pub fn complete(latest: &StudentAttempt, earlier: &[StudentAttempt], options: &ReadOptions) -> JoinedFiles {
-    let alone = |guess| JoinedFiles { files: latest.files.clone(), guess };
+    let alone = |guess| JoinedFiles { files: latest.files.clone(), guess, was_whole: false };
     if earlier.is_empty() {
         return alone(None);
     }
@@ -75,7 +77,10 @@ pub fn complete(latest: &StudentAttempt, earlier: &[StudentAttempt], options: &R
         return alone(old.map(guess));
     }
     let joined: BTreeSet<_> = taken.iter().map(|version| attempts[version.attempt].label()).collect();
+    let is_sidework = |&at: &usize| sidework::may_be_sidework(&project.0[at].name, project.0[at].outline());
+    let is_needed = |at: &usize| old_programs.iter().any(|&start| needs(start).contains(at));
     JoinedFiles {
+        was_whole: !new.is_empty() && new.iter().all(|at| is_sidework(at) && !is_needed(at)),
         files: taken.into_iter().map(|version| version.entry.clone()).collect(),
         guess: Some(format!("the uploads of {} were taken together", Vec::from_iter(joined).join(" and "))),
     }

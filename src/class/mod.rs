@@ -83,13 +83,14 @@ impl Class {
                 break;
             }
             let completed = attempts::complete(&attempt, &attempts, options);
+            let dated = attempts.last().filter(|_| completed.was_whole).unwrap_or(&attempt);
             let files = AttemptFiles::new(completed.files, attempt.origin.is_some(), options);
             named.extend(options.problems.iter().map(String::as_str).filter(|problem| files.names(problem)));
             for (at, (problem, found)) in open {
                 let dir = options.scratch.join(format!("work-{}-{number}", self.submissions.len() + at));
                 let attempt_number = takes_all(problem).then_some(number);
                 let mut submission =
-                    Submission { origin: attempt.origin.clone(), attempt: attempt_number, ..missing(problem) };
+                    Submission { origin: dated.origin.clone(), attempt: attempt_number, ..missing(problem) };
                 submission.work = match is_unordered {
                     true => Work::Review(format!("cannot tell which of {count} attempts is the latest")),
                     false => files.work(&mut submission, &dir)?,

@@ -103,7 +103,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let is_cut_short = deadline.is_some_and(|deadline| Instant::now() >= deadline);
     if !is_cut_short {
         verify::add_examples(&runner, &course, &tasks, &class.submissions, &mut results);
-        verify::diagnosis::add(&runner, &tasks, &class.submissions, &mut results);
+        verify::diagnosis::add(&runner, &tasks, &class.submissions, &mut results, deadline);
         tasks
             .iter()
             .filter_map(|task| verify::prompts_note(&runner, task, &class.submissions, &results))

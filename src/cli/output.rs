@@ -145,6 +145,8 @@ pub struct Destination<'a> {
     pub out: PathBuf,
     pub gradebook: Option<Gradebook>,
     pub scope: Scope,
+    /// Whether the results are earlier ones, whose scores stay as they were.
+    pub is_history: bool,
     adjustments: Adjustments,
     args: &'a OutputArgs,
     global: &'a Global,
@@ -163,12 +165,12 @@ impl<'a> Destination<'a> {
             None => Adjustments::of_course(&course.path(""))?,
         };
         let scope = Scope { course_problems: course.problem_ids()?, is_part_of_class: false };
-        Ok(Self { out, gradebook: args.read_gradebook(global)?, scope, adjustments, args, global })
+        Ok(Self { out, gradebook: args.read_gradebook(global)?, scope, is_history: false, adjustments, args, global })
     }
 
     /// Writes the folder of results and the CI formats, and prints the class. The gradebook gets the sum over `problems`.
     pub fn publish(self, mut results: Results, problems: &[String], is_cut_short: bool) -> Result<Exit> {
-        let Self { out, gradebook, scope, adjustments, args, global } = self;
+        let Self { out, gradebook, scope, is_history, adjustments, args, global } = self;
         if let Some(book) = &gradebook {
             book.mark_late(&mut results);
             results.absent = book.absent(&results);
@@ -176,7 +178,9 @@ impl<'a> Destination<'a> {
                 note("The roster has no effect: its first column names none of the students as grades.csv does.");
             }
         }
-        term::settle(&mut results, &adjustments, &scope)?;
+        if !is_history {
+            term::settle(&mut results, &adjustments, &scope)?;
+        }
         for (what, students) in term::notes(&results) {
             note(if students.is_empty() { what } else { format!("{what}: {}", safe::list(&students)) });
         }

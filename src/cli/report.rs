@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::output::{self, Destination, OutputArgs};
 use super::{Exit, Global};
-use crate::report::merge;
+use crate::report::{history, merge};
 
 /// Merge stored results, apply adjustments.csv and write the reports, without running anything
 #[derive(clap::Args)]
@@ -41,7 +41,8 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
         }
         (None, _) => global.course()?.path("results"),
     };
-    let destination = Destination::open(out, &args.output, global)?;
+    let mut destination = Destination::open(out, &args.output, global)?;
+    destination.is_history = paths.iter().all(|path| history::holds(path));
     let results = merge::merge(&paths)?;
     let mut problems = results.results.iter().map(|graded| &graded.problem).unique().cloned().collect_vec();
     for problem in &args.problems {

@@ -57,7 +57,7 @@ pub fn main(args: Args, global: &Global) -> Result<Exit> {
     let options = Options { all_tests: args.all_tests, rerun: args.rerun, deadline: None };
     let mut results = progress::grade(&runner, &tasks, slice::from_ref(&submission), options)?;
     verify::add_examples(&runner, &course, &tasks, slice::from_ref(&submission), &mut results);
-    verify::diagnosis::add(&runner, &tasks, &[submission], &mut results);
+    verify::diagnosis::add(&runner, &tasks, &[submission], &mut results, None);
     term::settle(&mut results, &Adjustments::default(), &Scope::default())?;
     let results = Shown::new(results, global.reveal);
     let graded = &results.results[0];

@@ -13,7 +13,10 @@ pub fn of(set: &TestSet, outcomes: &[Outcome]) -> Option<String> {
     failed.peek()?;
     let mut key = Key::new("behaviour");
     for (test, Outcome { verdict, public_reason, detail, .. }) in failed {
-        let output = detail.as_ref().filter(|_| *verdict == Verdict::Wa).map_or("", |detail| &detail.output);
+        let output = detail.as_ref().filter(|_| *verdict == Verdict::Wa).map_or("", |detail| {
+            // A call's result is in the message.
+            if detail.output.is_empty() { &detail.message } else { &detail.output }
+        });
         // With the test's hash in it, the output on a hidden test cannot be found by trying.
         key = key.hash(test.hash).settings(&(verdict, public_reason)).bytes(output.split_whitespace().join(" "));
     }

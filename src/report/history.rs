@@ -43,6 +43,12 @@ impl Regrade {
 
 const HISTORY: &str = "history";
 
+/// Whether a folder of results, or its `results.json`, is one of the history's.
+pub fn holds(path: &Path) -> bool {
+    let path = path.canonicalize().unwrap_or_default();
+    path.ancestors().nth(if path.is_dir() { 1 } else { 2 }).is_some_and(|parent| parent.ends_with(HISTORY))
+}
+
 pub fn folders(out: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(out.join(HISTORY)).into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -59,9 +59,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
         }
     }
     let problems = first_seen.into_values().map(|(_, info)| info.clone()).collect();
+    let adjusted = parts.iter().any(|(_, part)| part.adjusted);
     let absent = if let [(_, only)] = &parts[..] { only.absent.clone() } else { Vec::new() };
     let results = parts.into_iter().flat_map(|(_, part)| part.results).sorted_by(|a, b| a.student.cmp(&b.student));
-    Ok(Results { absent, ..Results::new(&sandbox, problems, results.collect()) })
+    Ok(Results { absent, adjusted, ..Results::new(&sandbox, problems, results.collect()) })
 }
 
 fn check_shards(parts: &[(String, Results)]) -> Result<()> {

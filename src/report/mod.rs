@@ -5,7 +5,7 @@ mod feedback;
 pub mod folder;
 pub mod format;
 pub mod formats;
-mod history;
+pub mod history;
 mod layout;
 pub mod merge;
 pub mod safe;

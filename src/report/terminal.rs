@@ -32,6 +32,7 @@ pub fn class(results: &Shown) -> String {
         let style = style(graded.verdict);
         let gap = if index == 0 { "\n" } else { "" };
         let cause = format!("{}, {}: {}", graded.student, graded.problem, explain::cause(graded));
+        let cause = graded.fallback.iter().fold(cause, |cause, fallback| format!("{cause}; {fallback}"));
         let _ = writeln!(out, "{gap}{style}{}{style:#} {}", graded.verdict, safe::line(&cause));
     }
     let _ = writeln!(out, "\n{}", layout::counts(results));

@@ -67,6 +67,9 @@ pub struct Results {
     /// Whether hidden tests are quoted, as with any `--reveal`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub revealed: bool,
+    /// Whether rows of the teacher's adjustments were applied.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adjusted: bool,
     pub results: Vec<Graded>,
     /// Those in the gradebook who match no submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -80,7 +83,7 @@ impl Results {
             sandbox: sandbox.into(),
             problems,
             shard: None,
-            revealed: false,
+            revealed: false, adjusted: false,
             results,
             absent: Vec::new(),
         }
@@ -194,6 +197,8 @@ pub struct Graded {
     pub comments: Vec<String>,
     /// Which of the student's attempts this is, from 1, if the problem chooses among them.
     pub attempt: Option<usize>,
+    /// What the best of the others earns, if this one counts only because it could be better.
+    pub fallback: Option<String>,
     /// Those that do not count. An extension can change that.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_attempts: Vec<Graded>,

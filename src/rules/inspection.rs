@@ -8,7 +8,7 @@ use super::names;
 use super::resolve::{Outside, Resolver};
 use super::rule::Rule;
 use crate::language::notebook;
-use crate::syntax::usage::Construct;
+use crate::syntax::usage::{Construct, Meaning};
 
 /// What became of one rule. The texts are for the student.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,12 +19,19 @@ pub enum Finding {
     Unsure(String),
 }
 
+struct FunctionCode {
+    /// What it calls by name.
+    called: HashSet<FunctionId>,
+    /// Whether that uses a variable from outside any function, which may stand for more.
+    uses_top: bool,
+}
+
 pub struct Inspection<'a> {
     code: &'a OwnCode,
     references: Vec<Resolved<'a>>,
     reachable: HashSet<FunctionId>,
-    /// Whether the code of other functions is left out.
-    is_of_function: bool,
+    /// Set if the code of other functions is left out.
+    of_function: Option<FunctionCode>,
 }
 
 impl<'a> Inspection<'a> {
@@ -34,14 +41,22 @@ impl<'a> Inspection<'a> {
             let resolve = |reference| (file, reference, Resolver { code, file, reference }.target());
             references.extend(own.usage.references.iter().map(resolve));
         }
-        let is_of_function = matches!(start, Start::Function(_));
-        Self { code, reachable: calls::reachable(code, &references, start), references, is_of_function }
+        let reachable = calls::reachable(code, &references, start);
+        let Start::Function(names) = start else { return Self { code, references, reachable, of_function: None } };
+        let is_variable = |name| code.files.iter().flat_map(|it| it.usage.exported(name)).any(|it| matches!(it, Meaning::Variable(_)));
+        let is_called = |(file, reference, _): &&Resolved| reference.site.within.is_some_and(|at| reachable.contains(&(*file, at)));
+        let used = references.iter().filter(is_called).map(|(_, reference, _)| &reference.path[0]);
+        let uses_top = used.chain(names).any(|name| is_variable(name));
+        let called = reachable.clone();
+        let callers = names.iter().cloned().collect();
+        let reachable = if uses_top { calls::reachable(code, &references, Start::Program(&callers)) } else { reachable };
+        Self { code, references, reachable, of_function: Some(FunctionCode { called, uses_top }) }
     }
 
     pub fn forbid(&self, rule: &Rule) -> Finding {
         let mut uses = self.uses(rule);
         // Another function may be why a name is imported.
-        if !self.is_of_function || !matches!(rule, Rule::Name(..)) {
+        if self.of_function.is_none() || !matches!(rule, Rule::Name(..)) {
             uses.extend(self.imports(rule));
         }
         let is_certain = |it: &Use| it.is_certain && self.code.files[it.file].usage.is_complete;
@@ -75,11 +90,13 @@ impl<'a> Inspection<'a> {
 
     /// Besides imports.
     fn uses(&self, rule: &Rule) -> Vec<Use> {
-        let is_in_function = |it: &Use| match it.site.within {
-            Some(within) => self.reachable.contains(&(it.file, within)),
-            None => matches!(rule, Rule::Construct(Construct::Global)),
+        let Some(FunctionCode { called, uses_top }) = &self.of_function else { return self.all_uses(rule) };
+        let of_function = |found: Use| match found.site.within.map(|within| (found.file, within)) {
+            Some(function) if called.contains(&function) => Some(found),
+            None if matches!(rule, Rule::Construct(Construct::Global)) => Some(found),
+            function => (*uses_top && function.is_none_or(|it| self.reachable.contains(&it))).then_some(Use { is_certain: false, ..found }),
         };
-        self.all_uses(rule).into_iter().filter(|it| !self.is_of_function || is_in_function(it)).collect()
+        self.all_uses(rule).into_iter().filter_map(of_function).collect()
     }
 
     fn all_uses(&self, rule: &Rule) -> Vec<Use> {

@@ -1,7 +1,7 @@
 //! The runs of statements that two submissions share, in whatever order.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -34,7 +34,11 @@ pub fn between<'a>(works: [&[Statement]; 2], code: [&'a [CodeFile]; 2], given: &
         is_next(&a, i) && is_next(&b, j) && a[i].hash == b[j].hash && a[i - 1].hash == b[j - 1].hash
     };
     let mut runs = Vec::new();
+    let mut seen = HashMap::new();
     for (i, statement) in a.iter().enumerate() {
+        if *seen.entry(statement.hash).and_modify(|count| *count += 1).or_insert(1) > MAX_STARTS {
+            continue;
+        }
         let starts = places.get(&statement.hash).into_iter().flatten().take(MAX_STARTS).filter(|j| !goes_on(i, **j));
         runs.extend(starts.map(|&j| (i, j, 1 + (1..).take_while(|step| goes_on(i + step, j + step)).count())));
     }

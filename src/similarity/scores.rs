@@ -10,8 +10,10 @@ use super::statements::{Statement, hash};
 
 /// A statement's features are itself, and its runs of up to this many tokens.
 const LONGEST_RUN: usize = 3;
-/// Work counts as having at least this many features that only the pair has. Else a one-liner would match itself fully.
-const LEAST_FEATURES: f64 = 30.0;
+/// Work counts as having at least this weight. Else code that nearly everyone writes would match itself fully.
+const LEAST_WEIGHT: f64 = 25.0;
+/// With fewer features, about three statements' worth, a match says that much less.
+const LEAST_FEATURES: usize = 50;
 /// How much the smaller work counts in the pair's size. At 1, added code would change nothing, but a stub would match all.
 const SMALLER_SHARE: f64 = 0.75;
 
@@ -36,17 +38,18 @@ pub fn of_each_pair(works: &[Vec<Statement>], given: &HashSet<u64>, mut found: i
     }
     let weight = |holders: usize| ((works.len() + 1) as f64 / holders as f64).ln();
     let size = |features: &Vec<u64>| features.iter().map(|feature| weight(holders[feature].len())).sum::<f64>();
-    let sizes = features.iter().map(|features| size(features).max(LEAST_FEATURES * weight(2)).ln()).collect_vec();
+    let sizes = features.iter().map(|features| size(features).max(LEAST_WEIGHT).ln()).collect_vec();
     let mut shared = vec![0.0; works.len()];
-    for (a, features) in features.iter().enumerate() {
-        for holders in features.iter().map(|feature| &holders[feature]) {
+    for (a, own) in features.iter().enumerate() {
+        for holders in own.iter().map(|feature| &holders[feature]) {
             let weight = weight(holders.len());
             let later = &holders[holders.partition_point(|work| *work as usize <= a)..];
             later.iter().for_each(|b| shared[*b as usize] += weight);
         }
         for b in a + 1..works.len() {
             let size = SMALLER_SHARE * sizes[a].min(sizes[b]) + (1.0 - SMALLER_SHARE) * sizes[a].max(sizes[b]);
-            found(a, b, (std::mem::take(&mut shared[b]) / size.exp() * 1e4).round() / 1e4);
+            let trust = own.len().min(features[b].len()).min(LEAST_FEATURES) as f64 / LEAST_FEATURES as f64;
+            found(a, b, (std::mem::take(&mut shared[b]) / size.exp() * trust * 1e4).round() / 1e4);
         }
     }
 }

@@ -38,6 +38,8 @@ pub(super) struct Row {
     pub points: Option<TypedPoints>,
     pub due: Option<DateTime>,
     pub comment: String,
+    /// Its cells under other headings.
+    pub unread: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +85,10 @@ impl Adjustments {
         Ok(adjustments)
     }
 
+    pub fn has_file(&self) -> bool {
+        self.path != *""
+    }
+
     pub(super) fn fault(&self, line: u64, why: &str) -> anyhow::Error {
         anyhow!("{}, line {line}: {why}", self.path.display())
     }
@@ -108,18 +114,26 @@ impl Row {
     fn read(record: &ByteRecord, line: u64, sheet: &Sheet, columns: [Option<usize>; 6]) -> Result<Self, String> {
         let [student, problem, group, points, due, mut comment] =
             columns.map(|at| at.map(|at| cell(record, at)).unwrap_or_default());
-        let width = sheet.headings.len();
+        let (width, delimiter) = (sheet.headings.len(), char::from(sheet.delimiter));
+        let cells = (0..record.len()).map(|at| cell(record, at)).collect_vec();
+        // Prose has a space after its commas.
+        let is_row = |line: &str| line.split(delimiter).skip(1).filter(|it| !it.starts_with(' ')).count() >= width.min(4) - 1;
+        if cells.iter().any(|cell| cell.lines().skip(1).any(is_row)) {
+            return Err("a quote is not closed, so the next rows would become part of this one".into());
+        }
         if (width..record.len()).any(|at| !cell(record, at).is_empty()) {
-            if columns[5] != Some(width - 1) {
-                return Err("it has more cells than the header; put a text with commas in quotes".into());
+            let may_be_decimals = columns[3] == Some(width - 2) && comment.parse::<u8>().is_ok();
+            if columns[5] != Some(width - 1) || may_be_decimals {
+                return Err("it has more cells than the header; put a text or a number with commas in quotes".into());
             }
             // A comment that was typed without quotes.
             let mut parts = record.iter().skip(width - 1).map(String::from_utf8_lossy);
-            comment = parts.join(&char::from(sheet.delimiter).to_string()).trim().into();
+            comment = parts.join(&delimiter.to_string()).trim().into();
         }
         let points = (!points.is_empty()).then(|| TypedPoints::read(&points)).transpose()?;
         let due = (!due.is_empty()).then(|| read_extension(&due)).transpose()?;
-        Ok(Self { line, student, problem, group, points, due, comment })
+        let unread = cells.into_iter().enumerate().filter(|(at, _)| !columns.contains(&Some(*at))).map(|it| it.1).collect();
+        Ok(Self { line, student, problem, group, points, due, comment, unread })
     }
 }
 

@@ -38,6 +38,13 @@ pub fn of(mut attempts: Vec<Graded>, info: Option<&ProblemInfo>, adjustment: &Ad
     let mut graded = attempts.remove(chosen);
     let which = format!(", on attempt {} of {}, {why}", chosen + 1, attempts.len() + 1);
     scorer.score(&mut graded, if attempts.is_empty() { "" } else { &which });
+    if scorer.policy.attempt == AttemptRule::Best && graded.raw_score.is_none() {
+        let known = attempts.iter().filter_map(|it| Some((it.attempt?, it.raw_score?.0 - scorer.late_cost(it))));
+        if let Some((number, points)) = known.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            let points = Points::new(points.max(0.0));
+            graded.fallback = Some(format!("attempt {number} earns {points} from the tests, after any lateness"));
+        }
+    }
     graded.other_attempts = attempts;
     graded
 }
@@ -55,6 +62,7 @@ impl Scorer<'_> {
     fn reset(&self, graded: &mut Graded) {
         graded.score = graded.raw_score;
         graded.steps.clear();
+        graded.fallback = None;
         graded.comments.clear();
         graded.groups.retain(|group| !group.manual);
         let days = self.days_late(graded);
@@ -87,7 +95,7 @@ impl Scorer<'_> {
                 let manual: f64 = self.groups.iter().filter(|group| group.manual).map(|group| group.max_score.0).sum();
                 // An attempt without a score counts if it could be better than all that have one.
                 let rank = |graded: &Graded| {
-                    let known = sum(&self.test_steps(graded, ""));
+                    let known = graded.raw_score.map(|score| score.0);
                     (
                         Points::new(known.unwrap_or(graded.max_score.0 - manual) - self.late_cost(graded)),
                         known.is_some(),

@@ -9,7 +9,7 @@ use super::adjustments::{Adjustments, Row};
 use super::final_score::Adjustment;
 use crate::class::names;
 use crate::results::{Graded, ProblemInfo, Results};
-use crate::text;
+use crate::{dates, text};
 use crate::units::Points;
 
 /// What rows may be about besides these results.
@@ -76,6 +76,12 @@ fn add_row(adjustment: &mut Adjustment, row: &Row, info: &ProblemInfo) -> Result
             if names.is_empty() { "grade it again first".into() } else { format!("it has {}", names.join(", ")) };
         return Err(format!("{} has no group `{}`; {advice}", info.problem, row.group));
     }
+    if let Some(cell) = row.unread.iter().find(|cell| group.is_none() && named(cell, &names).is_some()) {
+        return Err(format!("`{cell}` is a group, but is not in the column `group`"));
+    }
+    if let Some((own, usual)) = row.due.zip(info.policy.due).filter(|(own, usual)| own < usual) {
+        return Err(format!("{} is before the problem's due time, {}", dates::show(own), dates::show(usual)));
+    }
     let twice = |what: &str| format!("an earlier row gives {} another {what}; keep one", row.student);
     if let Some(typed) = row.points {
         let max = group.map_or(info.max_score, |group| group.max_score);
@@ -135,12 +141,17 @@ impl<'a> StudentIndex<'a> {
         let mut spellings = spellings.iter().take(if self.is_part_of_class { 3 } else { 4 });
         let found = spellings.find_map(|(kind, spelling)| self.by_spelling[*kind].get(spelling));
         let found = found.into_iter().flatten().filter(|graded| graded.problem == problem);
-        let is_absent = |label: &String| !words.is_empty() && names::agree(typed, label);
+        let is_absent = |label: &&String| {
+            let (name, id) = label.strip_suffix(')').and_then(|label| label.rsplit_once('(')).unwrap_or_default();
+            plain(id) == plain(typed) || !words.is_empty() && names::words(name) == words
+        };
+        let absent = self.results.absent.iter().find(is_absent);
         match found.map(|graded| &*graded.student).unique().collect_vec()[..] {
-            [student] => Ok(Some(student)),
-            [] if self.is_part_of_class || row.points.is_none() && self.results.absent.iter().any(is_absent) => {
-                Ok(None)
-            }
+            [student] => match absent.filter(|_| plain(student) != plain(typed)) {
+                Some(other) => Err(format!("`{typed}` could be {student} or {other}; write the one or the other's id")),
+                None => Ok(Some(student)),
+            },
+            [] if self.is_part_of_class || row.points.is_none() && absent.is_some() => Ok(None),
             [] => {
                 let suggestion = text::suggestion(typed, self.results.students().map(|student| &student[0].student));
                 let advice = "; name students as grades.csv does, and leave out those who handed in nothing";

@@ -1,5 +1,7 @@
 //! What the compiler's warnings and the sanitizers say of a failing program. It changes no verdict.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -17,14 +19,14 @@ const MAX_WARNINGS: usize = 5;
 
 /// Fills in `Graded::warnings` and `finding`. `results` are those of `submissions`, in order. They are extras, so
 /// what cannot be had is left out.
-pub fn add(runner: &Runner, tasks: &[Task], submissions: &[Submission], results: &mut Results) {
+pub fn add(runner: &Runner, tasks: &[Task], submissions: &[Submission], results: &mut Results, deadline: Option<Instant>) {
     let diagnose = |(submission, graded): &(&Submission, &Graded)| {
         let task = tasks.iter().find(|task| task.problem.id == graded.problem)?;
         let Work::Path(path) = &submission.work else { return None };
         let language = task.problem.source_rules.languages.get(graded.language.as_ref()?)?;
         let is_asked_for = !language.rules.warnings.is_empty() && !task.problem.kind.reads_test_folders();
         let test = failed_test(task, graded).filter(|_| is_asked_for && graded.score.is_some())?;
-        let source = task.problem.read_source(path).ok()?;
+        let source = task.problem.read_source(path).ok().filter(|_| deadline.is_none_or(|it| Instant::now() < it))?;
         let key = Key::new("diagnosis").hash(runner.builder.key(&source).ok()?).hash(test.hash);
         let path = runner.cache.join("diagnoses").join(key.settings(&(test.hidden, &language.rules)).finish().short());
         let find = || of(runner, &task.problem, &source, test).ok().inspect(|found| drop(store::save(&path, found)));

@@ -101,7 +101,21 @@ fn an_attempt_that_a_person_must_look_at_counts_only_if_it_could_be_the_best() {
         hand_in(&course, student, "11-09-00", "import a_library_that_is_missing\n");
     }
     course.write("adjustments.csv", "student,group,points\ns1,style,20\ns2,style,20\n");
-    assert_eq!(scores(course.judge(&["grade", "--json"])), "80>100 null>null");
+    hand_in(&course, "s3", "10-09-00", WRONG);
+    hand_in(&course, "s3", "18-09-00", "import a_library_that_is_missing\n");
+    assert_eq!(scores(course.judge(&["grade", "--json"])), "80>100 null>null null>null");
+    course.judge(&["report"]).says("attempt 1 earns 30 from the tests");
+    course.write("adjustments.csv", "student,group,points\ns3,style,20\ns3,a,30\ns3,b,50\n");
+    assert!(scores(course.judge(&["report", "--json"])).ends_with(" null>70"));
+}
+
+#[test]
+fn own_tests_that_come_late_do_not_make_the_work_late() {
+    let course = course("");
+    hand_in(&course, "s1", "10-09-00", RIGHT);
+    course.write("submissions/Lab_s1_attempt_2027-01-19-09-00-00_test_sum.py", "import unittest\nimport sum\n");
+    course.write("adjustments.csv", "student,group,points\ns1,style,20\n");
+    assert_eq!(scores(course.judge(&["grade", "--json"])), "80>100");
 }
 
 #[test]
@@ -140,6 +154,8 @@ fn adjustments_are_read_as_spreadsheets_save_them_and_a_row_that_fits_nothing_is
         ("007,sum,,-5,,", "looks like a change"),
         ("007,sum,,,2/3/2027,", "which is the day"),
         ("007,sum,,,1/18/2027 0:00,", "the start or the end"),
+        ("007,sum,,,2026-01-18,", "before the problem's due time"),
+        ("007,sum,,,,\"Nice work\n007,sum,,75,,", "a quote is not closed"),
         ("007,sum,style,9,,", "another score for style"),
     ] {
         course.write("adjustments.csv", format!("{HEADER}007,sum,style,8,,\n{row}\n"));
@@ -147,7 +163,12 @@ fn adjustments_are_read_as_spreadsheets_save_them_and_a_row_that_fits_nothing_is
     }
     course.write("adjustments.csv", "student,pionts,comment\n007,8,\n");
     course.judge(&["report"]).exits(2).says("did you mean `points`");
+    course.write("adjustments.csv", "student,part,points\n007,style,8\n");
+    course.judge(&["report"]).exits(2).says("not in the column `group`");
+    std::fs::remove_file(course.path("adjustments.csv")).unwrap();
+    course.judge(&["report"]).exits(2).says("these results have adjustments");
     assert_eq!(course.read("results/grades.csv"), before);
+    assert_eq!(scores(course.judge(&["report", "results/history/002", "--json"])), "80>87.5");
 }
 
 #[test]

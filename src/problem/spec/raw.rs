@@ -95,7 +95,7 @@ pub struct RawSpec {
 }
 
 impl RawSpec {
-    /// Takes over the keys that it lacks, and so each of the limits.
+    /// Takes over the keys that it lacks, and so each of the limits. `due` is each problem's own.
     pub fn extending(self, parent: Self) -> Self {
         let (own, other) = (self.limits.unwrap_or_default(), parent.limits.unwrap_or_default());
         let limits = Some(RawLimits {
@@ -104,11 +104,11 @@ impl RawSpec {
             output: own.output.or(other.output),
         });
         macro_rules! nearest {
-            ($($key:ident)*) => { Self { limits, $($key: self.$key.or(parent.$key),)* } };
+            ($($key:ident)*) => { Self { limits, due: self.due, $($key: self.$key.or(parent.$key),)* } };
         }
         nearest!(name extends reference generator validator tests public input require groups compare function class
             functions proof unit languages submit start arguments files writes exits rules order sanitize
-            constant_answer verbatim due late attempt)
+            constant_answer verbatim late attempt)
     }
 
     /// `submit`, as the files are named in a build.

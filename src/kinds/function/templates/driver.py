@@ -19,7 +19,7 @@ def divert_output() -> "io.TextIOWrapper":
 
 
 def go_on_after(error: BaseException, path: str, scope: "dict[str, object]") -> None:
-    """Runs the rest of a file whose try-out has failed or has exited. It may have wanted input of another form."""
+    """Runs the rest of a file whose try-out has failed. It may have wanted input of another form."""
     import ast
 
     with open(path, "rb") as code:
@@ -29,12 +29,14 @@ def go_on_after(error: BaseException, path: str, scope: "dict[str, object]") -> 
     needed = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
     if isinstance(error, MemoryError) or isinstance(statements[-len(rest) - 1], needed):
         raise error
-    if not isinstance(error, (SystemExit, EOFError)):
+    if not isinstance(error, EOFError):
         print(f"Line {line} was passed over: {error!r}", file=sys.stderr)
     for statement in rest:
         try:
             exec(compile(ast.Module([statement], []), path, "exec"), scope)
-        except (Exception, SystemExit):
+        except SystemExit:
+            return
+        except Exception:
             if isinstance(statement, needed):
                 raise
 
@@ -50,7 +52,9 @@ def load(file: str, prelude: str) -> object:
     exec(prelude, vars(module))
     try:
         exec(program, vars(module))
-    except (Exception, SystemExit) as error:
+    except SystemExit:
+        pass
+    except Exception as error:
         go_on_after(error, path, vars(module))
     # The student's own top-level code may have read the input.
     sys.stdin = open(stdin)

@@ -195,7 +195,9 @@ function showRows(problem) {
   $("search").value = view.find;
   $("selection").hidden = !view.only;
   $("selection").textContent = `${selection.label.slice(0, 50)} ×`;
-  asOneStop(fill($("rows"), shown.map((row) => (row.node ??= rowNode(row, problem)))));
+  const nodes = shown.map((row) => (row.node ??= rowNode(row, problem)));
+  const before = [...$("rows").children];
+  if (nodes.length !== before.length || nodes.some((node, at) => node !== before[at])) asOneStop(fill($("rows"), nodes));
   $("count").textContent = `${shown.length} of ${problem.rows.length} students`;
   const filters = [view.find && `“${view.find}” in the name`, view.verdict, view.only && selection.label].filter(Boolean);
   $("empty").hidden = shown.length > 0;

@@ -13,7 +13,7 @@ function go(changes) {
   const isTyping = Object.keys(changes).join() === "find" && view.find;
   const address = `#${new URLSearchParams(Object.entries({ ...view, ...changes }).filter(([, value]) => value))}`;
   if (address === (location.hash || "#")) return;
-  if (isTyping) location.replace(address);
+  if (isTyping) history.replaceState(null, "", address);
   else location.hash = address;
   draw();
 }

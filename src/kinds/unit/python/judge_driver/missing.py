@@ -78,12 +78,12 @@ class WatchedModule(ModuleType):
 
 
 def go_on_after(error: BaseException, module: ModuleType, path: str) -> None:
-    """Runs the rest of a file whose try-out has asked for input or has exited."""
+    """Runs the rest of a file whose try-out has asked for input."""
     line = next(line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path)
     with open(path, "rb") as file:
         rest = [statement for statement in ast.parse(file.read()).body if statement.lineno > line]
     for statement in rest:
-        with contextlib.suppress(EOFError, SystemExit, NameError):
+        with contextlib.suppress(EOFError, NameError):
             exec(compile(ast.Module([statement], []), path, "exec"), vars(module))
 
 
@@ -94,7 +94,9 @@ class WatchingLoader(SourceFileLoader):
         except (EOFError, SystemExit) as error:
             if not is_loading:
                 raise
-            go_on_after(error, module, self.path)
+            if isinstance(error, EOFError):
+                with contextlib.suppress(SystemExit):
+                    go_on_after(error, module, self.path)
         if is_loading and type(module) is ModuleType:
             module.__class__ = WatchedModule
             watched.append(module)
