@@ -35,7 +35,7 @@ pub fn usual_slip(how: &Compare, answer: &Data, output: &Data) -> Result<&'stati
         "Only the spaces or line ends differ, and in this problem they count."
     } else if alike(Tokens { ignore_case: true, ..rules }, &expected, &got) {
         "Only the letter case differs."
-    } else if ends_right() {
+    } else if ends_right() && !alike(rules, &expected[..shared], &got[..shared]) {
         "The output ends with the answer, but has a prompt or other text before it."
     } else if !alike(rules, &expected[..shared], &got[..shared]) {
         ""

@@ -15,8 +15,6 @@ use crate::units::ByteSize;
 const PATIENCE: usize = 256;
 /// The extra tests of a set. The first is as many as keep grading within twice its time when every test is tiny.
 const EXTRA: [usize; 2] = [68, 300];
-/// A group with a test of more bytes has large ones.
-const LARGE: u64 = 4 << 10;
 
 /// The narrowest first: an input that fits two groups is more at home there.
 pub fn ranked_groups(problem: &Problem) -> Vec<usize> {
@@ -34,7 +32,12 @@ pub fn asked_for(problem: &Problem, rank: usize, hidden: bool) -> usize {
     let counts = problem.counts;
     let groups = problem.groups.len() - 1;
     let share = |total: u16| (usize::from(total) + rank) / groups;
-    if hidden { counts.hidden.map_or((68 / groups).max(18), share) } else { share(counts.public.unwrap_or(6)) }
+    // An export for students holds only the groups that have a public test.
+    if hidden {
+        counts.hidden.map_or((68 / groups).max(18), share)
+    } else {
+        counts.public.map_or(share(6).max(1), share)
+    }
 }
 
 pub fn patience(problem: &Problem) -> usize {
@@ -52,15 +55,9 @@ pub fn allowance(problem: &Problem) -> Allowance {
 }
 
 /// Where each test is a share of the points, the extra ones would leave the large ones hardly any.
-pub fn without_outweighing(problem: &Problem, mut tests: Vec<Test>) -> Result<Vec<Test>> {
-    for (index, group) in problem.groups.iter().enumerate().filter(|(_, group)| !group.stops) {
-        let sizes: Vec<_> =
-            tests.iter().filter(|test| test.group == index).map(|test| test.input.size()).try_collect()?;
-        if sizes.iter().any(|size| *size > LARGE) {
-            tests.retain(|test| test.group != index || !is_extra(&test.name, &group.name));
-        }
-    }
-    Ok(tests)
+pub fn without_outweighing(problem: &Problem, mut tests: Vec<Test>) -> Vec<Test> {
+    tests.retain(|test| problem.groups[test.group].stops || !is_extra(&test.name, &problem.groups[test.group].name));
+    tests
 }
 
 /// A remark for each group that has fewer generated tests than were asked for. It needs only the stored set.

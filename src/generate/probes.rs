@@ -15,7 +15,7 @@ const MOST_PROBES: usize = 400;
 
 /// With these, the way through a program can differ from run to run or from one library to another.
 const UNREPEATABLE: &str = "rand srand random random_device mt19937 mt19937_64 shuffle random_shuffle time clock chrono \
-    Instant SystemTime thread threading HashMap HashSet unordered_map unordered_set";
+    Instant SystemTime thread threading HashMap HashSet unordered_map unordered_set unordered_multimap unordered_multiset";
 /// Calls that may be made twice.
 const PURE: &str = "abs fabs llabs sqrt pow hypot min max len size length strlen top front back";
 /// Code in these runs while compiling, or as often as a library's sort cares to call it.
@@ -103,7 +103,7 @@ pub fn probed(code: &str, grammar: Grammar) -> Option<(String, usize)> {
 /// The order of a set differs between versions of Python. One that is only asked `x in {...}` has no order.
 fn makes_set(syntax: &Syntax) -> bool {
     syntax.root().into_iter().flat_map(|root| syntax::descendants(root, |_| true)).any(|node| match node.kind() {
-        "call" => listed("set frozenset", syntax.field(node, "function")),
+        "identifier" => listed("set frozenset", syntax.text(node)),
         "set" | "set_comprehension" => node.parent().is_none_or(|parent| parent.kind() != "comparison_operator"),
         _ => false,
     })

@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         let Some(catalog) = self.source.catalog.as_ref().filter(|_| self.extra > 0) else { return Ok(()) };
         let all = enumeration::all(catalog.input, count + self.extra);
         let mut inputs = all.unwrap_or_else(|| enumeration::simplest(catalog.input, self.extra / 3));
-        inputs.retain(|drawn| !has_outer_space(catalog.input, drawn));
+        inputs.retain(|drawn| self.is_exact(&drawn.values) && !has_outer_space(catalog.input, drawn));
         let candidates =
             self.source.oracle.runner.map(&inputs, |drawn| self.source.admit(catalog.input, drawn.clone()))?;
         self.add(candidates.into_iter().flatten().collect())?;
@@ -142,10 +142,13 @@ impl<'a> Search<'a> {
     /// The search looks for ties. Among decimals such as 0.1, rounding would decide those, and right programs differ.
     fn is_exact(&self, values: &Values) -> bool {
         let variables = self.source.changeable_input().into_iter().flat_map(|input| &input.variables);
-        variables.enumerate().all(|(id, variable)| {
-            let Some(step) = variable.exact_steps(variable.range).last() else { return true };
-            values.column(id).iter().all(|value| i128::from(*value) % step == 0 || self.is_near_constant(id, *value))
-        })
+        let mut inexact = Vec::new();
+        for (id, variable) in variables.enumerate() {
+            let Some(step) = variable.exact_steps(variable.range).last() else { continue };
+            inexact
+                .extend(values.column(id).iter().filter(|value| i128::from(**value) % step != 0).map(|it| (id, *it)));
+        }
+        inexact.len() <= 1 && inexact.iter().all(|(id, value)| self.is_near_constant(*id, *value))
     }
 
     fn is_near_constant(&self, id: VariableId, value: i64) -> bool {

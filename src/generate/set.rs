@@ -97,7 +97,7 @@ impl SetBuilder<'_> {
             let public = public.tests(|| public.archived().with_context(|| lost(&public)))?;
             (public, hidden.tests(|| bail!(lost(&hidden)))?)
         };
-        let hidden = counts::without_outweighing(self.problem, hidden)?;
+        let hidden = counts::without_outweighing(self.problem, hidden);
         let (written, samples): (Vec<_>, Vec<_>) = self.stored.iter().cloned().partition(|test| test.hidden);
         Ok(TestSet { id, tests: [samples, public, written, hidden].concat() })
     }

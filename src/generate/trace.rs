@@ -114,7 +114,9 @@ impl<'a> Tracer<'a> {
             let setup = problem.channels.setup(problem.input.as_ref(), input)?;
             let execution = runner.execute(program, &setup, &problem.channels.writes, self.oracle.limits(program))?;
             output = execution.failure.is_none().then(|| execution.output(program)).transpose()?;
-            report = Some(execution.run.stderr).filter(|report| report.len() <= WHOLE_REPORT).unwrap_or_default();
+            report = Some(execution.run.stderr)
+                .filter(|report| output.is_some() && report.len() <= WHOLE_REPORT)
+                .unwrap_or_default();
         }
         let answer = match answer {
             None if output.is_none() => Some(self.oracle.answer(input, true)?),

@@ -7,6 +7,7 @@ use crate::expr::VariableId;
 use crate::input::{Input, Values, Variable};
 use crate::language::{Source, SourceFile};
 use crate::syntax::Grammar;
+use crate::test::SAMPLES;
 
 /// The most words or numbers of each origin, and the most characters in a word.
 const MOST: usize = 200;
@@ -37,9 +38,9 @@ impl Vocabulary {
         vocabulary
     }
 
-    /// Hidden hand-written tests are left out, since `stress` shows its inputs to students.
+    /// Other hand-written tests are left out: `stress` shows its inputs, and a set's id does not say which are public.
     pub fn with_samples(oracle: &Oracle, input: Option<&Input>) -> Self {
-        let shown = oracle.problem.stored.iter().filter(|test| !test.hidden).map(|test| &test.input);
+        let shown = oracle.problem.stored.iter().filter(|test| test.group == SAMPLES).map(|test| &test.input);
         let small = shown.filter(|sample| sample.size().is_ok_and(|size| size <= SAMPLE_SIZE));
         let samples = small.filter_map(|sample| input?.validate(&sample.bytes().ok()?).ok()).collect();
         Self { samples, ..Self::of_reference(oracle) }

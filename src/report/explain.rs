@@ -61,7 +61,10 @@ pub fn sections(graded: &Graded) -> Vec<Section<'_>> {
                 let (cause, messages) = split_review(message);
                 let title =
                     if graded.needs_a_look() { "No score until a person has looked" } else { "A person has looked" };
-                Section::new(title).note(cause).note(graded.fallback.as_deref().unwrap_or_default()).quote("Messages", messages)
+                Section::new(title)
+                    .note(cause)
+                    .note(graded.fallback.as_deref().unwrap_or_default())
+                    .quote("Messages", messages)
             }
             _ => Section::new("Not graded").note(message).quote("Its messages", checker_said(graded)),
         });

@@ -83,7 +83,8 @@ impl Results {
             sandbox: sandbox.into(),
             problems,
             shard: None,
-            revealed: false, adjusted: false,
+            revealed: false,
+            adjusted: false,
             results,
             absent: Vec::new(),
         }

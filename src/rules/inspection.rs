@@ -43,13 +43,17 @@ impl<'a> Inspection<'a> {
         }
         let reachable = calls::reachable(code, &references, start);
         let Start::Function(names) = start else { return Self { code, references, reachable, of_function: None } };
-        let is_variable = |name| code.files.iter().flat_map(|it| it.usage.exported(name)).any(|it| matches!(it, Meaning::Variable(_)));
-        let is_called = |(file, reference, _): &&Resolved| reference.site.within.is_some_and(|at| reachable.contains(&(*file, at)));
+        let is_variable = |name| {
+            code.files.iter().flat_map(|it| it.usage.exported(name)).any(|it| matches!(it, Meaning::Variable(_)))
+        };
+        let is_called =
+            |(file, reference, _): &&Resolved| reference.site.within.is_some_and(|at| reachable.contains(&(*file, at)));
         let used = references.iter().filter(is_called).map(|(_, reference, _)| &reference.path[0]);
         let uses_top = used.chain(names).any(|name| is_variable(name));
         let called = reachable.clone();
         let callers = names.iter().cloned().collect();
-        let reachable = if uses_top { calls::reachable(code, &references, Start::Program(&callers)) } else { reachable };
+        let reachable =
+            if uses_top { calls::reachable(code, &references, Start::Program(&callers)) } else { reachable };
         Self { code, references, reachable, of_function: Some(FunctionCode { called, uses_top }) }
     }
 
@@ -94,7 +98,8 @@ impl<'a> Inspection<'a> {
         let of_function = |found: Use| match found.site.within.map(|within| (found.file, within)) {
             Some(function) if called.contains(&function) => Some(found),
             None if matches!(rule, Rule::Construct(Construct::Global)) => Some(found),
-            function => (*uses_top && function.is_none_or(|it| self.reachable.contains(&it))).then_some(Use { is_certain: false, ..found }),
+            function => (*uses_top && function.is_none_or(|it| self.reachable.contains(&it)))
+                .then_some(Use { is_certain: false, ..found }),
         };
         self.all_uses(rule).into_iter().filter_map(of_function).collect()
     }

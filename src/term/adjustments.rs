@@ -117,7 +117,8 @@ impl Row {
         let (width, delimiter) = (sheet.headings.len(), char::from(sheet.delimiter));
         let cells = (0..record.len()).map(|at| cell(record, at)).collect_vec();
         // Prose has a space after its commas.
-        let is_row = |line: &str| line.split(delimiter).skip(1).filter(|it| !it.starts_with(' ')).count() >= width.min(4) - 1;
+        let is_row =
+            |line: &str| line.split(delimiter).skip(1).filter(|it| !it.starts_with(' ')).count() >= width.min(4) - 1;
         if cells.iter().any(|cell| cell.lines().skip(1).any(is_row)) {
             return Err("a quote is not closed, so the next rows would become part of this one".into());
         }
@@ -132,7 +133,8 @@ impl Row {
         }
         let points = (!points.is_empty()).then(|| TypedPoints::read(&points)).transpose()?;
         let due = (!due.is_empty()).then(|| read_extension(&due)).transpose()?;
-        let unread = cells.into_iter().enumerate().filter(|(at, _)| !columns.contains(&Some(*at))).map(|it| it.1).collect();
+        let unread =
+            cells.into_iter().enumerate().filter(|(at, _)| !columns.contains(&Some(*at))).map(|it| it.1).collect();
         Ok(Self { line, student, problem, group, points, due, comment, unread })
     }
 }

@@ -9,8 +9,11 @@ use super::adjustments::{Adjustments, Row};
 use super::final_score::Adjustment;
 use crate::class::names;
 use crate::results::{Graded, ProblemInfo, Results};
-use crate::{dates, text};
 use crate::units::Points;
+use crate::{dates, text};
+
+/// A final score above this share of the points possible is a slip, such as 750 for 75.
+const MOST_WITH_BONUS: f64 = 1.5;
 
 /// What rows may be about besides these results.
 #[derive(Default)]
@@ -91,6 +94,9 @@ fn add_row(adjustment: &mut Adjustment, row: &Row, info: &ProblemInfo) -> Result
                 return Err(format!("{} is worth {max}, not {points}; for more, set the final score", group.name));
             }
             Some(group) => adjustment.groups.insert(group.name.clone(), points),
+            None if points.0 > max.0 * MOST_WITH_BONUS => {
+                return Err(format!("{} is worth {max}, so {points} is too much even with a bonus", info.problem));
+            }
             None => adjustment.score.replace(points),
         };
         if earlier.is_some_and(|earlier| earlier != points) {
@@ -152,6 +158,9 @@ impl<'a> StudentIndex<'a> {
                 None => Ok(Some(student)),
             },
             [] if self.is_part_of_class || row.points.is_none() && absent.is_some() => Ok(None),
+            [] if absent.is_some() => {
+                Err(format!("{typed} handed in nothing, so enter that grade in the gradebook itself"))
+            }
             [] => {
                 let suggestion = text::suggestion(typed, self.results.students().map(|student| &student[0].student));
                 let advice = "; name students as grades.csv does, and leave out those who handed in nothing";

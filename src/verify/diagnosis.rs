@@ -19,7 +19,13 @@ const MAX_WARNINGS: usize = 5;
 
 /// Fills in `Graded::warnings` and `finding`. `results` are those of `submissions`, in order. They are extras, so
 /// what cannot be had is left out.
-pub fn add(runner: &Runner, tasks: &[Task], submissions: &[Submission], results: &mut Results, deadline: Option<Instant>) {
+pub fn add(
+    runner: &Runner,
+    tasks: &[Task],
+    submissions: &[Submission],
+    results: &mut Results,
+    deadline: Option<Instant>,
+) {
     let diagnose = |(submission, graded): &(&Submission, &Graded)| {
         let task = tasks.iter().find(|task| task.problem.id == graded.problem)?;
         let Work::Path(path) = &submission.work else { return None };

@@ -508,8 +508,14 @@ fn one_function_loses_nothing_for_anothers_rule_or_for_a_try_out_between_them() 
     assert_eq!(course.run("f", "a.py", format!("{low}def high(): return 2\n"))["score"], 3);
     assert_eq!(course.run("f", "a.py", format!("{low}def high(): return low() + 1\n"))["score"], 1);
     assert_eq!(course.run("f", "a.py", low)["score"], 1);
-    assert_verdict(&course.run("f", "a.py", format!("{low}order = sorted\ndef high(): return order([2])[0]\n")), "REVIEW");
-    assert_eq!(course.run("f", "a.py", format!("{low}def high(): return 2\nexit()\ndef high(): return 0\n"))["score"], 3);
+    assert_verdict(
+        &course.run("f", "a.py", format!("{low}order = sorted\ndef high(): return order([2])[0]\n")),
+        "REVIEW",
+    );
+    assert_eq!(
+        course.run("f", "a.py", format!("{low}def high(): return 2\nexit()\ndef high(): return 0\n"))["score"],
+        3
+    );
     let calls_missing = "int high(void);\nint low(void) { return 1; }\nint main(void) { return high(); }\n";
     assert_ne!(course.run("f", "a.c", calls_missing)["score"], 0);
 }

@@ -346,10 +346,7 @@ fn extra_tests_with_one_verdict_share_a_line() {
 #[test]
 fn extra_tests_do_not_outweigh_large_ones_where_each_is_a_share_of_the_points() {
     let course = course();
-    course.write(
-        "problems/total/problem.yaml",
-        spec().replace("300", "2000").replace(" }\ntests", ", scoring: each }\ntests"),
-    );
+    course.write("problems/total/problem.yaml", spec().replace(" }\ntests", ", scoring: each }\ntests"));
     let tests = course.run("total", "right.c", TOTAL)["tests"].to_string();
     assert!(tests.contains("small-extra001") && !tests.contains("large-extra"));
 }

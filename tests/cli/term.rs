@@ -151,6 +151,7 @@ fn adjustments_are_read_as_spreadsheets_save_them_and_a_row_that_fits_nothing_is
         ("007,summ,style,8,,", "did you mean `sum`"),
         ("007,sum,stile,8,,", "it has a, b, style"),
         ("007,sum,style,80,,", "style is worth 20"),
+        ("007,sum,,750,,", "too much even with a bonus"),
         ("007,sum,,-5,,", "looks like a change"),
         ("007,sum,,,2/3/2027,", "which is the day"),
         ("007,sum,,,1/18/2027 0:00,", "the start or the end"),

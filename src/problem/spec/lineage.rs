@@ -44,7 +44,7 @@ impl Lineage {
 
     /// Each key from the nearest spec that has it.
     pub fn spec(&self) -> RawSpec {
-        self.0.iter().map(|layer| layer.spec.clone()).fold(RawSpec::default(), RawSpec::extending).for_its_kind()
+        self.0.iter().map(|layer| layer.spec.clone()).reduce(RawSpec::extending).unwrap_or_default().for_its_kind()
     }
 
     /// The layer that a key's value came from.

@@ -18,7 +18,9 @@ fn render(results: &Shown) -> Result<Vec<u8>> {
     )?;
     for graded in &results.results {
         let origin = graded.origin.as_ref();
-        let notes = [explain::cause(graded)].into_iter().chain(graded.fallback.iter().chain(&graded.repairs).map(String::as_str));
+        let notes = [explain::cause(graded)]
+            .into_iter()
+            .chain(graded.fallback.iter().chain(&graded.repairs).map(String::as_str));
         let lateness = match graded {
             graded if graded.is_late() => "late",
             graded if graded.may_be_late() => "unknown",

@@ -40,7 +40,8 @@ fn of_tests(graded: &Graded) -> Option<String> {
     let what = test.public_reason.as_deref().unwrap_or(test.verdict.meaning());
     Some(match example.or(quoted).filter(|(_, command, input, ..)| !command.is_empty() || !input.is_empty()) {
         Some((Verdict::Wa, .., output, answer)) if output.is_empty() && answer.is_empty() => {
-            let message = graded.example.as_ref().map(|it| &it.message).or(test.detail.as_ref().map(|it| &it.message))?;
+            let message =
+                graded.example.as_ref().map(|it| &it.message).or(test.detail.as_ref().map(|it| &it.message))?;
             text::excerpt(message.lines().next()?.as_bytes(), 1, 160)
         }
         Some((Verdict::Wa, command, input, output, answer)) => {
