@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use crate::results::Shard;
 use crate::store::{Key, listing};
@@ -73,7 +73,9 @@ impl Class {
             |problem: &String| Submission { work: Work::Missing, ..Submission::single(student, problem, "".as_ref()) };
         let origin = attempts.last().and_then(|attempt| attempt.origin.clone());
         let takes_all = |problem: &String| count > 1 && !is_unordered && options.every_attempt.contains(problem);
-        let mut found = vec![Vec::new(); options.problems.len()];
+        let mut found = vec![Vec::<Submission>::new(); options.problems.len()];
+        // For each problem, a later upload with no source in it, such as a report.
+        let mut passed_over = vec![None::<Submission>; options.problems.len()];
 
         while let Some(attempt) = attempts.pop() {
             let number = attempts.len() + 1;
@@ -100,12 +102,23 @@ impl Class {
                     submission.repairs.extend((completed.guess.is_none() && !takes_all(problem)).then_some(taken));
                     submission.guess = completed.guess.clone().or(submission.guess.take());
                 }
+                if matches!(submission.work, Work::Review(_))
+                    && !is_unordered
+                    && !files.has_work()
+                    && !takes_all(problem)
+                {
+                    passed_over[at].get_or_insert(submission);
+                    continue;
+                }
+                if let Some(Work::Review(why)) = passed_over[at].as_ref().map(|later| &later.work) {
+                    submission.guess.get_or_insert(format!("a later upload was passed over: {why}"));
+                }
                 found.extend((submission.work != Work::Missing).then_some(submission));
             }
         }
-        for (problem, found) in options.problems.iter().zip(found) {
-            self.submissions
-                .extend(found.is_empty().then(|| Submission { origin: origin.clone(), ..missing(problem) }));
+        for (problem, found, passed_over) in izip!(&options.problems, found, passed_over) {
+            let otherwise = || passed_over.unwrap_or_else(|| Submission { origin: origin.clone(), ..missing(problem) });
+            self.submissions.extend(found.is_empty().then(otherwise));
             self.submissions.extend(found);
         }
         Ok(())

@@ -90,6 +90,10 @@ impl<'a> AttemptFiles<'a> {
         }
     }
 
+    pub fn has_work(&self) -> bool {
+        self.files.iter().any(|file| file.is_work)
+    }
+
     /// Whether any file is named after `problem`.
     pub fn names(&self, problem: &str) -> bool {
         let is_claimed = |file: &ClaimedFile| file.claim.is_some_and(|(_, claimed)| claimed == problem);

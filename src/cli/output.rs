@@ -164,6 +164,7 @@ impl<'a> Destination<'a> {
             Some(path) => Adjustments::read(&global.path(path))?,
             None => Adjustments::of_course(&course.path(""))?,
         };
+        adjustments.ensure_has_rows_of(&out.join(folder::MANUAL))?;
         let scope = Scope { course_problems: course.problem_ids()?, is_part_of_class: false };
         Ok(Self { out, gradebook: args.read_gradebook(global)?, scope, is_history: false, adjustments, args, global })
     }

@@ -17,7 +17,7 @@ use crate::store::{self, Hash, Ledger};
 use crate::text;
 
 const GRADEBOOK: &str = "gradebook.csv";
-const MANUAL: &str = "manual.csv";
+pub const MANUAL: &str = "manual.csv";
 const LEFT_OUT: &str = "left-out.csv";
 
 /// What the folder may hold, and what each is for.

@@ -74,7 +74,7 @@ pub fn groups(graded: &Graded) -> String {
             progress = "a rule is broken".into();
         } else if skipped > 0 {
             let failed = tests().count() - passed - skipped;
-            progress = format!("{passed} passed and {failed} failed, and {skipped} more went untried");
+            progress = format!("{passed} passed, {failed} failed; no need to run the other {skipped}");
         } else if group.verdict.is_failure() && passed == tests().count() {
             progress += ", but a sample failed";
         }
@@ -102,7 +102,9 @@ pub fn verdict_line(graded: &Graded) -> String {
         (None, Some(raw)) => format!("{raw} points from the tests, and the teacher's are still to come"),
         (None, None) => "no score".into(),
     };
-    format!("{style}{}{style:#} {}: {score}\n", graded.verdict, graded.verdict.meaning())
+    let is_settled = graded.raw_score.is_none() && graded.score.is_some();
+    let meaning = if is_settled { "settled by the teacher" } else { graded.verdict.meaning() };
+    format!("{style}{}{style:#} {meaning}: {score}\n", graded.verdict)
 }
 
 pub fn section(section: &Section) -> String {

@@ -193,6 +193,9 @@ pub struct Graded {
     /// From the raw score to the final one. Without any, they are equal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
+    /// Whether the teacher has set the final score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_overridden: bool,
     /// The teacher's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<String>,

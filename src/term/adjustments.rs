@@ -1,5 +1,6 @@
 //! Reading `adjustments.csv`. It is the teacher's, and is never written.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -83,6 +84,19 @@ impl Adjustments {
         // A row of the blank sheet that is not yet filled in says nothing.
         adjustments.rows.retain(|row| row.points.is_some() || row.due.is_some() || !row.comment.is_empty());
         Ok(adjustments)
+    }
+
+    /// Fails if the blank sheet at `path` was filled in where it lies, since it is about to be replaced.
+    pub fn ensure_has_rows_of(&self, path: &Path) -> Result<()> {
+        let key = |row: &Row| (fold(&row.student), fold(&row.group));
+        let known: HashSet<_> = self.rows.iter().map(key).collect();
+        let is_copied = Self::read(path).unwrap_or_default().rows.iter().all(|row| known.contains(&key(row)));
+        ensure!(
+            is_copied,
+            "{} has your points, but is never read; move its rows to the course's {FILE}",
+            path.display()
+        );
+        Ok(())
     }
 
     pub fn has_file(&self) -> bool {

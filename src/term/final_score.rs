@@ -63,6 +63,7 @@ impl Scorer<'_> {
         graded.score = graded.raw_score;
         graded.steps.clear();
         graded.fallback = None;
+        graded.is_overridden = false;
         graded.comments.clear();
         graded.groups.retain(|group| !group.manual);
         let days = self.days_late(graded);
@@ -132,7 +133,8 @@ impl Scorer<'_> {
             0 => self.adjustment.due.map(|_| step(format!("On time for {due}"), Some(0.0))),
             days => {
                 let (days, percent) = (text::count(days as usize, "day"), Points::new(rule.per_day * 100.0));
-                Some(step(format!("{days} late for {due}, at {percent}% a day"), Some(-cost)))
+                let floor = if cost < self.late_cost(graded) { ", down to 0" } else { "" };
+                Some(step(format!("{days} late for {due}, at {percent}% a day{floor}"), Some(-cost)))
             }
         }
     }
@@ -146,6 +148,7 @@ impl Scorer<'_> {
         }
         steps.extend(self.late_step(graded, sum(&steps)));
         if let Some(score) = self.adjustment.score {
+            graded.is_overridden = true;
             steps.retain(|step| step.change.is_some());
             steps.push(step(format!("Set to {score} by the teacher"), sum(&steps).map(|so_far| score.0 - so_far)));
         }

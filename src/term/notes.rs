@@ -18,7 +18,11 @@ pub fn notes(results: &Results) -> Vec<(String, Vec<String>)> {
     let undated = "Work whose date cannot be read loses no points for lateness; download in English, or check";
     let above =
         |graded: &Graded| !graded.steps.is_empty() && graded.score.is_some_and(|score| score > graded.max_score);
+    let is_lowered = |graded: &Graded| {
+        graded.is_overridden && graded.score.zip(graded.raw_score).is_some_and(|(score, raw)| score < raw)
+    };
     let mut notes = vec![
+        ("The final score is set below the tests', as if the row lacked its group".into(), students(&is_lowered)),
         (undated.to_string(), students(&Graded::may_be_late)),
         ("Given more than the points possible".into(), students(&above)),
     ];

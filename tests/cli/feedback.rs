@@ -26,7 +26,7 @@ fn each_group_that_lost_points_is_explained_and_each_failed_test_is_named() {
     let text = feedback(&course, "sum.py", "print(-8)\n");
     assert_has(
         &text,
-        &["in the group a", "in the group b", "Also failed", "+ -8", "0 passed and 1 failed, and 1 more"],
+        &["in the group a", "in the group b", "Also failed", "+ -8", "0 passed, 1 failed; no need to run the other 1"],
     );
 }
 

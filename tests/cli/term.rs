@@ -46,6 +46,8 @@ fn a_term_ends_with_the_grades_worked_out_by_hand() {
     for (student, points) in [("s1", 18), ("s2", 20), ("s3", 10), ("s4", 15), ("s6", 5)] {
         sheet = sheet.replace(&format!("{student},sum,style,"), &format!("{student},sum,style,{points}"));
     }
+    course.write("results/manual.csv", &sheet);
+    course.judge(&["report"]).exits(2).says("manual.csv has your points, but is never read");
     course.write("adjustments.csv", &sheet);
     assert_eq!(scores(course.judge(&["report", "--json"])), "30>48 30>50 30>20 30>45 0>null 30>0");
     assert_eq!(course.read("results/manual.csv"), format!("{HEADER}s5,sum,style,,,\n"));
@@ -110,12 +112,16 @@ fn an_attempt_that_a_person_must_look_at_counts_only_if_it_could_be_the_best() {
 }
 
 #[test]
-fn own_tests_that_come_late_do_not_make_the_work_late() {
+fn own_tests_or_a_report_that_come_late_do_not_make_the_work_late() {
     let course = course("");
     hand_in(&course, "s1", "10-09-00", RIGHT);
     course.write("submissions/Lab_s1_attempt_2027-01-19-09-00-00_test_sum.py", "import unittest\nimport sum\n");
-    course.write("adjustments.csv", "student,group,points\ns1,style,20\n");
-    assert_eq!(scores(course.judge(&["grade", "--json"])), "80>100");
+    for (student, code) in [("s2", RIGHT), ("s3", WRONG)] {
+        hand_in(&course, student, "10-09-00", code);
+        course.write(&format!("submissions/Lab_{student}_attempt_2027-01-19-09-00-00_notes.pdf"), "%PDF");
+    }
+    course.write("adjustments.csv", "student,group,points\ns1,style,20\ns2,style,20\ns3,style,20\n");
+    assert_eq!(scores(course.judge(&["grade", "--json"])), "80>100 80>100 null>null");
 }
 
 #[test]

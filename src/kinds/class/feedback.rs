@@ -45,7 +45,8 @@ impl Feedback<'_> {
         }
         let remark = |call: usize| {
             let signature = &sequence[call].signature;
-            let should = format!("should {}", self.outcome(expected[call]?, signature, "return", "throw an error"));
+            let throw = format!("throw {}", signature.error_in(self.spelling.dialect.id));
+            let should = format!("should {}", self.outcome(expected[call]?, signature, "return", &throw));
             Some(match &given {
                 Some(given) if wrong == Some(call) => match given[call] {
                     Some(result) => {

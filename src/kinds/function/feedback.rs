@@ -38,6 +38,9 @@ pub fn outcome(
     })?;
     if let Some(detail) = outcome.detail.as_mut().filter(|_| outcome.verdict != Verdict::Wa) {
         detail.command = feedback.call()?.unwrap_or_default();
+        if test_run.test.answer.head(THROWS.len())? == THROWS.as_bytes() {
+            detail.hint = format!("This call should throw {}.", feedback.error());
+        }
     }
     Ok(outcome)
 }
@@ -67,10 +70,14 @@ impl Feedback<'_> {
         if given == "None" && !detail.stderr.is_empty() && words(&detail.stderr) == words(&expected) {
             detail.hint = format!("It printed {}: return it instead.", detail.stderr.trim());
         }
-        let expected = if expected == THROWS { "an error" } else { &expected };
+        let expected = if expected == THROWS { self.error() } else { &expected };
         detail.message = format!("{said}; expected {expected}.");
         [&mut detail.answer, &mut detail.output, &mut detail.diff].into_iter().for_each(String::clear);
         Ok(())
+    }
+
+    fn error(&self) -> &str {
+        self.signature.error_in(&self.test_run.program.source.language.id)
     }
 
     /// `None` if it is long, or if the test's input is not a legal one.

@@ -213,6 +213,11 @@ fn shape_of_all(variable: &Variable, input: &Input) -> Option<Shape> {
 }
 
 impl Signature {
+    /// What it must throw in a language, in words.
+    pub fn error_in(&self, language: &str) -> &str {
+        self.throws.as_ref().and_then(|errors| errors.get(language)).map_or("an error", String::as_str)
+    }
+
     pub fn changed(&self) -> impl Iterator<Item = &Argument> {
         self.changes.iter().map(|position| &self.arguments[*position])
     }
