@@ -16,6 +16,8 @@ use statements::Statement;
 
 /// From this score on, a pair joins its students in a cluster.
 const CLUSTER_SCORE: f64 = 0.8;
+/// What no more students than this wrote is never usual, however small the class.
+const LEAST_USUAL: usize = 8;
 /// Pairs below it are not listed.
 const LEAST_SCORE: f64 = 0.005;
 
@@ -79,9 +81,10 @@ impl<'a> Similarity<'a> {
             }
         });
         trim(&mut best);
+        let unremarkable = given.iter().copied().chain(usual(&statements)).collect();
         let pair = |(score, a, b): (f64, usize, usize)| {
             let code = [works[a].code, works[b].code];
-            let passages = passages::between([&statements[a], &statements[b]], code, &given);
+            let passages = passages::between([&statements[a], &statements[b]], code, &unremarkable);
             Pair { problem, students: [works[a].student, works[b].student], score, passages, code }
         };
         let clusters =
@@ -101,6 +104,13 @@ impl<'a> Similarity<'a> {
         self.clusters.extend(other.clusters);
         self
     }
+}
+
+/// The statements that most of a class wrote.
+fn usual(works: &[Vec<Statement>]) -> impl Iterator<Item = u64> {
+    let holders = works.iter().flat_map(|work| work.iter().map(|statement| statement.hash).unique()).counts();
+    let most = (works.len() / 2).max(LEAST_USUAL);
+    holders.into_iter().filter(move |(_, holders)| *holders > most).map(|(hash, _)| hash)
 }
 
 /// Parsing takes most of the time, so all cores share it.

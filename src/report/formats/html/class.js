@@ -98,8 +98,7 @@ function showLists(problem) {
   list("failures", alike.sort((a, b) => b.length - a.length).map(failure), "Nobody failed.");
   const groups = problem.rows.flatMap((row) => (row.groups ?? []).map((group) => group.name));
   const names = problem.id ? [...new Set(groups)] : data.problems.map(({ id }) => id);
-  const part = (name) => item(`lost:${name}`, problem.rows.filter(selectionOf(`lost:${name}`).has).length, name);
-  $("parts-title").textContent = `Who lost points, by ${problem.id ? "group" : "problem"}`;
+  const part = (name) => item(`lost:${name}`, problem.rows.filter(selectionOf(`lost:${name}`).has).length, `in ${name}`);
   list("parts", names.map(part), "No test was run.");
 }
 
@@ -143,7 +142,9 @@ function testColumns({ tests, rows }) {
     return node;
   };
   const bands = [];
-  for (const [, group] of tests) {
+  const hasHidden = tests.some(([, , hidden]) => hidden);
+  for (const [, name, hidden] of tests) {
+    const group = hasHidden && !hidden ? "public" : name;
     if (bands.at(-1)?.group === group) bands.at(-1).size += 1;
     else bands.push({ group, size: 1 });
   }
@@ -163,7 +164,7 @@ function showProblem(problem) {
   showLists(problem);
   const sorter = (order) => {
     const onclick = () => go({ sort: (view.sort || "Student") === order ? `-${order}` : order });
-    return make("button", { className: `sorter ${order.toLowerCase()}`, value: order, onclick }, order, quiet(""));
+    return make("button", { className: order === "Score" ? "sorter score" : "sorter", value: order, onclick }, order, quiet(""));
   };
   const titles = () => make("span", { className: "columns" }, ...data.problems.map(({ id }) => make("span", { title: id }, id)));
   $("head").replaceChildren(...Object.keys(ORDERS).map(sorter), problem.id ? testColumns(problem) : titles());
