@@ -48,7 +48,10 @@ pub fn patience(problem: &Problem) -> usize {
 pub fn allowance(problem: &Problem) -> Allowance {
     // Groups of one input cover for each other. Those of several functions do not.
     let are_apart = problem.groups.iter().any(|group| problem.kind.function_of(&group.name).is_some());
-    let groups = if are_apart { 1 } else { problem.groups.len() - 1 };
+    allowance_among(problem, if are_apart { 1 } else { problem.groups.len() - 1 })
+}
+
+pub fn allowance_among(problem: &Problem, groups: usize) -> Allowance {
     let (work, extra) = match problem.counts.hidden {
         None => (8 * patience(problem), EXTRA.map(|extra| extra.min(2 * patience(problem)))),
         Some(hidden) => (patience(problem) * usize::from(hidden / 10).min(8), [0, 0]),

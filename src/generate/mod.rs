@@ -49,7 +49,7 @@ pub use input_source::{InputSource, Reach};
 pub use oracle::{Oracle, check_typed_size};
 pub use recipe::Recipe;
 pub use replay::replay;
-pub use set::{EarlierSet, tests, tests_with};
+pub use set::{EarlierSet, searched, tests, tests_with};
 pub use stored::Faults;
 
 #[cfg(test)]

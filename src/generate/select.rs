@@ -41,6 +41,15 @@ pub fn public(source: &InputSource, used: &mut UsedInputs, count: usize) -> Resu
     Ok(group.kept)
 }
 
+/// Tests like a group's extra ones.
+pub fn extra(source: &InputSource, allowance: Allowance) -> Result<Vec<DraftTest>> {
+    let mut used = UsedInputs::default();
+    let mut group = GroupTests::new(source, &mut used)?;
+    let search = Search::run(&group, allowance, 0)?;
+    search.map_or(Ok(()), |mut search| search.add_extra(&mut group))?;
+    Ok(group.kept)
+}
+
 pub fn hidden(source: &InputSource, used: &mut UsedInputs, quota: Quota) -> Result<Vec<DraftTest>> {
     let mut group = GroupTests::new(source, used)?;
     let count = quota.count.min((GROUP_BYTES / group.small_size).max(6) as usize);

@@ -63,6 +63,14 @@ pub fn tests_with(runner: &Runner, course: &Course, problem: &Problem, earlier: 
     set().with_context(|| format!("problem {}", problem.id))
 }
 
+/// What the search for extra tests finds among the inputs of `source`, the smallest first. None if a set has no extra tests.
+pub fn searched(source: &InputSource) -> Result<Vec<Test>> {
+    let allowance = counts::allowance_among(source.oracle.problem, 1);
+    let mut found = if allowance.most_extra > 0 { select::extra(source, allowance)? } else { Vec::new() };
+    found.sort_by_key(|test| test.size);
+    found.into_iter().map(|test| Test::new("stress", SAMPLES, false, test.input, test.answer)).collect()
+}
+
 struct SetBuilder<'a> {
     runner: &'a Runner,
     problem: &'a Problem,

@@ -90,6 +90,9 @@ fn search(runner: &Runner, Task { problem, set }: &Task, stress: &Stress, source
     if failure.is_none() && budget.reach == Reach::Small && set.tests.iter().all(is_cheap) {
         failure = stress.run(&program, FULL_BUDGET)?.1;
     }
+    if failure.is_none() {
+        failure = stress.run_rare(&program, budget)?;
+    }
     let Some(failure) = failure else { return Ok(None) };
     // An input that had to be cut short could not be tried by the student.
     let is_whole = problem.kind.calls().is_some() || Outcome::quotes_all_of(&failure.test.input)?;

@@ -1,7 +1,7 @@
 //! Runs a program against the reference on fresh inputs. Neither the secret nor any test has a part in it.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -11,7 +11,7 @@ use super::shorten::{Trial, shorten};
 use super::shrink::shrink;
 use crate::build::Program;
 use crate::data::Data;
-use crate::generate::{Drawn, InputSource, Oracle, Reach};
+use crate::generate::{self, Drawn, InputSource, Oracle, Reach};
 use crate::results::{Detail, Example, Verdict};
 use crate::runner::Outcome;
 use crate::store::Hash;
@@ -40,6 +40,7 @@ pub struct Counterexample {
 pub struct Stress<'a> {
     supply: InputSource<'a>,
     answers: Mutex<HashMap<Hash, Data>>,
+    searched: OnceLock<Vec<Test>>,
 }
 
 impl Counterexample {
@@ -62,7 +63,7 @@ impl<'a> Stress<'a> {
             problem.id
         );
         ensure!(problem.is_generated(), "problem {} has no `input` and `reference` to make inputs from", problem.id);
-        Ok(Self { supply: InputSource::fresh(oracle, seed), answers: Mutex::default() })
+        Ok(Self { supply: InputSource::fresh(oracle, seed), answers: Mutex::default(), searched: OnceLock::new() })
     }
 
     /// How many inputs it passed, and the smallest failure found.
@@ -87,6 +88,16 @@ impl<'a> Stress<'a> {
             self.supply.check()?;
         }
         Ok((passed, None))
+    }
+
+    /// The smallest failure among the rare inputs that a search of the reference finds. All programs share that search.
+    pub fn run_rare(&self, program: &Program, budget: Budget) -> Result<Option<Counterexample>> {
+        for test in self.searched.get_or_init(|| generate::searched(&self.supply).unwrap_or_default()) {
+            if let Some(failure) = self.trial(program, test.clone())? {
+                return self.shrunk(program, failure, budget).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     fn answered(&self, input: Data) -> Result<Test> {

@@ -52,3 +52,17 @@ fn a_long_public_input_is_shrunk_and_a_failure_that_needs_a_full_line_has_an_exa
     let text = feedback(&course, "size.py", "print(min(len(input()), 299))\n");
     assert_has(&text, &["A small input that fails", "Answer\n    300\n"]);
 }
+
+#[test]
+fn a_slip_at_an_exact_boundary_has_an_example() {
+    let course = Course::new();
+    let number = "{ type: int, min: 0, max: 5000 }";
+    course.write("problems/gap/problem.yaml", format!("reference: gap.c\ninput: [{{ a: {number}, b: {number} }}]\n"));
+    let code =
+        "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", b - a > 137); }\n";
+    course.write("problems/gap/gap.c", code);
+    assert_has(
+        &feedback(&course, "gap.c", &code.replace("> 137", ">= 137")),
+        &["A small input that fails", "expected `0`, got `1`"],
+    );
+}
