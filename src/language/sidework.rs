@@ -36,6 +36,10 @@ pub fn is_test(path: &str, outline: &Outline) -> bool {
     has_framework(outline) && is_among(TEST_WORDS, path)
 }
 
+pub fn is_named_like_test(path: &str) -> bool {
+    is_among(TEST_WORDS, path)
+}
+
 /// Whether it has some sign of being a test or a scratch file.
 pub fn may_be_sidework(path: &str, outline: &Outline) -> bool {
     has_framework(outline) || is_among(TEST_WORDS, path) || is_among(SCRATCH_WORDS, path)

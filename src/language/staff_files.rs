@@ -260,8 +260,8 @@ fn take_misnamed(name: &str, missing: &[&String], files: &mut Vec<SourceFile>, g
     if alike.is_empty() {
         return;
     }
-    let is_sidework = !sidework::version_rank(file_name(&files[alike[0]].name)).0;
-    if !is_only_one || is_sidework || gathered.files.iter().any(|file| is_alike(&file.name)) {
+    let is_test = sidework::is_named_like_test(file_name(&files[alike[0]].name));
+    if !is_only_one || is_test || gathered.files.iter().any(|file| is_alike(&file.name)) {
         gathered.guess.get_or_insert(format!("it has no {name}, which could be {names}"));
     }
     alike.retain(|at| is_only_one || paths::mentions(stem(&files[*at].name), stem(name)));

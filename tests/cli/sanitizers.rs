@@ -26,7 +26,7 @@ fn reason(result: &Value, test: usize) -> &str {
 fn they_give_the_line_in_every_sandbox_and_quote_no_hidden_test() {
     let course = course();
     course.write("a.c", program("int *p = malloc(8); if (a == 20) p[2] = 1;"));
-    course.write("b.c", program("if (a == 20) a += 2147483647;"));
+    course.write("b.c", program("if (a == 20) a += (int)(~0u >> 1);"));
     for mode in ["auto", "namespaces", "landlock", "none"] {
         if mode != "auto"
             && course.judge(&["--sandbox", mode, "run", "sum", "a.c"]).stderr.contains("cannot be confined")
