@@ -14,7 +14,7 @@ pub fn of(set: &TestSet, outcomes: &[Outcome]) -> Option<String> {
     let mut key = Key::new("behaviour");
     for (test, Outcome { verdict, public_reason, detail, .. }) in failed {
         let output = detail.as_ref().filter(|_| *verdict == Verdict::Wa).map_or("", |detail| {
-            // A call's result is in the message.
+            // A class's result is in the message.
             if detail.output.is_empty() { &detail.message } else { &detail.output }
         });
         // With the test's hash in it, the output on a hidden test cannot be found by trying.

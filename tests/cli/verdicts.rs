@@ -291,7 +291,7 @@ fn the_usual_slips_are_named() {
     let course = Course::with_sum();
     for (code, hint) in [
         (PYTHON.replace("input()", "input('Two numbers:')"), "a prompt"),
-        (format!("{PYTHON}print('done')"), "more output follows"),
+        (format!("{PYTHON}print('done')"), "more follows"),
         ("pass".into(), "printed nothing"),
     ] {
         assert_holds(&course.run("sum", "a.py", code)["tests"][0]["detail"]["hint"], hint);

@@ -72,7 +72,11 @@ impl Feedback<'_> {
         }
         let expected = if expected == THROWS { self.error() } else { &expected };
         detail.message = format!("{said}; expected {expected}.");
-        [&mut detail.answer, &mut detail.output, &mut detail.diff].into_iter().for_each(String::clear);
+        detail.diff.clear();
+        if output.head(1)? == b"<" {
+            // The driver's mark for a value of another type.
+            detail.output = given + "\n";
+        }
         Ok(())
     }
 
