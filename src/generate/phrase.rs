@@ -94,7 +94,10 @@ impl Composer<'_> {
 
     fn edited(&mut self, mut word: Vec<i64>, edits: u8) -> Vec<i64> {
         for _ in 0..edits {
-            let (at, letter) = (self.random.below(word.len()), self.letter(&word));
+            // A slip in matching a word is most often at one of its ends.
+            let anywhere = self.random.below(word.len());
+            let at = self.random.choose(&[0, word.len().saturating_sub(1), anywhere, anywhere]);
+            let letter = self.letter(&word);
             let Some(&old) = word.get(at) else { return vec![letter] };
             let other_case =
                 Some(old ^ 0x20).filter(|code| (old as u8).is_ascii_alphabetic() && self.letters.contains(code));

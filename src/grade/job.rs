@@ -249,10 +249,11 @@ fn refuse(graded: &mut Graded, messages: String) {
     graded.message = Some(messages);
 }
 
+/// Whether it does not compile, or fails outside any function.
 fn never_started(graded: &Graded) -> bool {
-    let is_at_top = |test: &TestResult| test.detail.as_ref().is_some_and(|it| it.assertion.contains("in <module>"));
-    let is_crash = |test: &TestResult| matches!(test.verdict, Verdict::Re | Verdict::Skipped) || is_at_top(test);
-    graded.tests.iter().all(is_crash) && !graded.is_refused_by_rules()
+    let mut details = graded.tests.iter().filter_map(|test| test.detail.as_ref());
+    let is_at_top = details.any(|it| [&it.assertion, &it.message].iter().any(|text| text.contains("in <module>")));
+    is_at_top || graded.tests.is_empty() && !graded.is_refused_by_rules()
 }
 
 /// Messages are about the Python file that a notebook became, which the student has never seen.

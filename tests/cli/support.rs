@@ -18,8 +18,10 @@ pub fn shipped(path: &str) -> PathBuf {
 pub struct Course(TempDir);
 
 impl Course {
+    /// Its secret is fixed, so that a test gets the same hidden inputs each time.
     pub fn new() -> Self {
         let course = Self(TempDir::new().unwrap());
+        course.write(".judge/secret", "the secret of the tests\n");
         course.write("judge.toml", "");
         course
     }

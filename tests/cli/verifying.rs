@@ -80,6 +80,7 @@ fn hardening_kills_a_wrong_solution_with_tests_that_can_be_made_again() {
 #[test]
 fn stress_shrinks_without_the_secret_or_the_tests() {
     let course = course();
+    fs::remove_file(course.path(".judge/secret")).unwrap();
     course.write("wrong.c", TOTAL.replace("total += value", "total += value < -700 ? 0 : value"));
     let found = course.judge(&["stress", "total", "wrong.c", "--json", "--save", "failing.in"]).exits(1).json();
     assert_eq!([&found["input"], &found["answer"], &found["output"]], ["1\n-701\n", "-701\n", "0\n"]);
